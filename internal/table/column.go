@@ -1,0 +1,199 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A column ties a heading to a field of the struct being filled.
+// A struct has at most 64.
+type column struct {
+	name     string
+	required bool
+	field    reflect.Value
+	position int // among a record's cells
+
+	// The first of the columns that fill one struct field validates it.
+	group      reflect.Value
+	groupNames []string
+}
+
+const absent = -1
+
+type validator interface{ Validate() error }
+
+// bind returns the columns that the tags of *target name.
+func bind[T any](target *T) []column {
+	v := reflect.ValueOf(target).Elem()
+	return appendColumns(nil, v)
+}
+
+func appendColumns(columns []column, v reflect.Value) []column {
+	for info, field := range v.Fields() {
+		if info.Anonymous {
+			columns = appendColumns(columns, field)
+			continue
+		}
+		tag, required := strings.CutSuffix(info.Tag.Get("table"), ",required")
+		names := strings.Fields(tag)
+		for i, name := range names {
+			c := column{name: name, required: required, field: field, position: absent}
+			if field.Kind() == reflect.Struct {
+				c.field = field.Field(i)
+				if i == 0 {
+					c.group, c.groupNames = field, names
+				}
+			}
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+func (c *column) cell(cells []string) string {
+	if c.position == absent || c.position >= len(cells) {
+		return ""
+	}
+	return cells[c.position]
+}
+
+func (c *column) isNumber() bool { return c.field.CanFloat() || c.field.CanInt() || c.field.CanUint() }
+
+func (c *column) isList() bool { return c.field.Kind() == reflect.Slice }
+
+// validateGroup lays a struct's fault on the column with the largest magnitude.
+func (c *column) validateGroup() (name string, err error) {
+	if !c.group.IsValid() {
+		return "", nil
+	}
+	if err = validate(c.group); err == nil {
+		return "", nil
+	}
+	largest := 0
+	for i := range c.groupNames {
+		if math.Abs(c.group.Field(i).Float()) > math.Abs(c.group.Field(largest).Float()) {
+			largest = i
+		}
+	}
+	return c.groupNames[largest], err
+}
+
+func validate(v reflect.Value) error {
+	if v, ok := reflect.TypeAssert[validator](v.Addr()); ok {
+		return v.Validate()
+	}
+	return nil
+}
+
+func (r *Row) set(c *column, cell string) error {
+	switch {
+	case !c.field.CanSet():
+		return nil
+	case c.isNumber():
+		return r.setNumber(c, c.field, cell)
+	case c.isList():
+		return r.setList(c, cell)
+	case c.field.Kind() == reflect.Bool:
+		return setBool(c.field, cell)
+	}
+	c.field.SetString(strings.Clone(cell)) // or it would keep the whole file alive
+	return nil
+}
+
+func setBool(field reflect.Value, cell string) error {
+	switch strings.ToLower(cell) {
+	case "true", "t", "yes", "y", "on", "1", "1.0", "1,0", "wahr", "vrai", "verdadero":
+		field.SetBool(true)
+	case "false", "f", "no", "n", "off", "0", "0.0", "0,0", "falsch", "faux", "falso":
+		field.SetBool(false)
+	default:
+		return fmt.Errorf("%s is not true or false, yes or no, 1 or 0", quote(cell))
+	}
+	return nil
+}
+
+func (r *Row) setNumber(c *column, field reflect.Value, cell string) error {
+	plain, err := r.plainNumber(c.name, cell)
+	if err != nil {
+		return err
+	}
+	if !field.CanFloat() {
+		err = setWhole(field, plain)
+	} else if f, rangeErr := strconv.ParseFloat(plain, field.Type().Bits()); rangeErr != nil {
+		err = errTooLarge
+	} else {
+		field.SetFloat(f)
+	}
+	if err != nil {
+		return fmt.Errorf("%s %w", quote(cell), err)
+	}
+	return validate(field)
+}
+
+func setWhole(field reflect.Value, plain string) error {
+	negative, magnitude, err := parseWhole(plain)
+	switch {
+	case err != nil:
+		return err
+	case field.CanUint() && negative:
+		return errNegative
+	case field.CanUint() && !field.OverflowUint(magnitude):
+		field.SetUint(magnitude)
+	case field.CanUint() || magnitude > math.MaxInt32: // so that an int is read alike on every machine
+		return errTooLarge
+	case negative:
+		field.SetInt(-int64(magnitude))
+	default:
+		field.SetInt(int64(magnitude))
+	}
+	return nil
+}
+
+// maxItems is the most numbers that one cell may list.
+const maxItems = 1 << 16
+
+func (r *Row) setList(c *column, cell string) error {
+	items := splitList(cell)
+	switch {
+	case len(items) == 0:
+		return fmt.Errorf("%s lists no numbers", quote(cell))
+	case len(items) > maxItems:
+		return fmt.Errorf("lists more than %d numbers", maxItems)
+	case mayBePairs(items) && r.table.survey() != decimalComma:
+		return fmt.Errorf("%s is ambiguous: put only spaces or | between numbers, and write decimals with a point", quote(cell))
+	}
+	list := reflect.MakeSlice(c.field.Type(), len(items), len(items))
+	for i, item := range items {
+		if err := r.setNumber(c, list.Index(i), item); err != nil {
+			return err
+		}
+	}
+	c.field.Set(list)
+	return nil
+}
+
+// splitList returns the items of a list, stopping once there are too many.
+func splitList(cell string) []string {
+	var items []string
+	for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == '|' || unicode.IsSpace(r) }) {
+		if items = append(items, item); len(items) > maxItems {
+			break
+		}
+	}
+	return items
+}
+
+// mayBePairs reports whether a list could be "x,y x,y", as SVG and Tiled write
+// points, as well as numbers with decimal commas.
+func mayBePairs(items []string) bool {
+	for _, item := range items {
+		if !strings.Contains(item, ",") {
+			return false
+		}
+	}
+	return true
+}

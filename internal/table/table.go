@@ -1,0 +1,189 @@
+// Package table reads tables, as people really save them, into structs.
+//
+// A struct's tags name its columns:
+//
+//	type shot struct {
+//		Kind string      `table:"kind,required"`
+//		From spatial.Vec `table:"x y"`  // a column for each field of a struct
+//		_    string      `table:"note"` // known, and ignored
+//	}
+//
+// A field may be a string, a bool, a number, a slice of numbers or a struct of
+// floats. The fields of an embedded struct count as the outer struct's own.
+// A value with a Validate method must pass it.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// The limits of one table.
+const (
+	MaxBytes   = 64 << 20
+	MaxRows    = 2_000_000
+	MaxColumns = 16384 // as in a spreadsheet
+)
+
+// Read returns what convert makes of each row of the text table in r, or else
+// every problem with it. See [Rows].
+func Read[T, R any](name string, r io.Reader, warn func(string), defaults T, convert func(Row, T) R) ([]R, error) {
+	report := Report{Warn: warn}
+	var all []R
+	for row, value := range Rows(&report, Text(name, r), defaults) {
+		all = append(all, convert(row, value))
+	}
+	if err := report.Err(); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// Rows yields the rows of src, each a copy of defaults overlaid with the cells
+// that are not empty. Problems go to the report. A row with a bad cell is
+// yielded too, so that the caller can find what else is wrong with it.
+func Rows[T any](report *Report, src Source, defaults T) iter.Seq2[Row, T] {
+	return func(yield func(Row, T) bool) {
+		var value T
+		t := &table{report: report, name: src.name, columns: bind(&value)}
+		if !t.open(src) {
+			return
+		}
+		number := 0
+		for rec := range t.body() {
+			number++
+			row := Row{Line: rec.line, Number: number, table: t}
+			switch {
+			case report.full():
+				return
+			case rec.err != nil:
+				row.Check("", rec.err)
+				return
+			case number > MaxRows:
+				row.Failf("", "the table has more than %d rows", MaxRows)
+				return
+			case isTotal(rec.cells[0]):
+				row.Failf("", "%q looks like a row of totals: delete it", rec.cells[0])
+				continue
+			}
+			value = defaults
+			row.decode(rec.cells)
+			if !yield(row, value) {
+				return
+			}
+		}
+	}
+}
+
+// isTotal spots the sums that would otherwise be read as a thing named Total.
+func isTotal(cell string) bool {
+	return strings.EqualFold(cell, "total") || strings.EqualFold(cell, "totals") || strings.EqualFold(cell, "grand total")
+}
+
+// A table is the state of one reading.
+type table struct {
+	report  *Report
+	name    string
+	columns []column
+	layout
+	header record
+
+	marks          marks // of the whole body, once surveyed
+	surveyed       bool
+	warnedGrouping bool
+	warnedUnnamed  bool
+}
+
+// body yields the records below the header.
+func (t *table) body() iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for rec := range t.records {
+			if rec.line > t.header.line && !yield(rec) {
+				return
+			}
+		}
+	}
+}
+
+// A Row is a place to report problems at. It stays valid after the reading.
+type Row struct {
+	Line   int // in the file, from 1
+	Number int // among the rows of data, from 1
+
+	table  *table
+	filled uint64 // a bit for each of the table's columns
+}
+
+// Has reports whether the row has anything in the named column.
+func (r Row) Has(column string) bool {
+	for i := range r.table.columns {
+		if r.table.columns[i].name == column {
+			return r.filled>>i&1 != 0
+		}
+	}
+	return false
+}
+
+// Check reports err, unless it is nil, as the problem with one cell, or with
+// the whole row if column is empty. A cell keeps only its first problem.
+func (r Row) Check(column string, err error) {
+	if err != nil {
+		r.table.report.add(r.place(column), err)
+	}
+}
+
+// Failf is like [Row.Check] with a formatted error.
+func (r Row) Failf(column, format string, args ...any) { r.Check(column, fmt.Errorf(format, args...)) }
+
+// Failed reports whether a problem has been found with the row.
+func (r Row) Failed() bool {
+	return slices.ContainsFunc(r.table.report.problems, func(p problem) bool {
+		return p.line == r.Line && p.file == r.table.name
+	})
+}
+
+func (r Row) warnf(column, format string, args ...any) {
+	r.table.report.Warnf("%v: %s", r.place(column), fmt.Sprintf(format, args...))
+}
+
+func (r Row) place(column string) place {
+	return place{file: r.table.name, inSheet: r.table.separator == inSheet, line: r.Line, column: column}
+}
+
+func (r *Row) decode(cells []string) {
+	t := r.table
+	for i := range t.columns {
+		c := &t.columns[i]
+		switch cell := c.cell(cells); {
+		case cell != "":
+			r.filled |= 1 << i
+			r.Check(c.name, r.set(c, cell))
+		case c.required:
+			r.Check(c.name, errors.New("needs a value"))
+		}
+	}
+	for i := range t.columns {
+		r.Check(t.columns[i].validateGroup())
+	}
+	r.checkStrays(cells)
+}
+
+// checkStrays looks for cells that have no heading.
+func (r *Row) checkStrays(cells []string) {
+	t := r.table
+	for i, cell := range cells {
+		switch {
+		case cell == "" || i < len(t.header.cells) && t.header.cells[i] != "":
+		case i >= len(t.header.cells) && t.separator != inSheet:
+			r.Failf("", "%s is beyond the last column: put quotes around any value that contains %q", quote(cell), t.separator)
+			return
+		case !t.warnedUnnamed:
+			t.warnedUnnamed = true
+			r.warnf("", "%s is ignored: column %d has no name", quote(cell), i+1)
+		}
+	}
+}
