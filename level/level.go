@@ -12,7 +12,18 @@ type Level struct {
 	Colliders []spatial.Collider
 	Spawns    []Spawn
 	Layers    layers.Names // the game's names, extended by the file's
-	Taken     []Taken      // for a Tiled map, where the colliders came from
+
+	// These are nil for a table. A Tiled map's colliders have the IDs 1, 2, 3
+	// and so on, so the origin of a collider is Origins[ID-1].
+	Origins []Origin // one for each collider
+	Taken   []Taken  // by layer, in the map's order
+}
+
+// An Origin is the tile or object of a Tiled map that a collider came from.
+type Origin struct {
+	Layer, Name, Class string // as in [Item]
+	Object             int    // the object's id; 0 in a tile layer
+	Column, Row        int    // the cell, in a tile layer
 }
 
 // A Spawn is a place to stand.
@@ -21,8 +32,9 @@ type Spawn struct {
 	Floor    layers.Floor
 }
 
-// Taken counts the colliders that one rule took from one part of a Tiled map.
+// Taken counts the colliders that one rule took from one layer of a Tiled map.
 type Taken struct {
-	Rule, Source string
-	Count        int
+	Rule   string // the first that matched; "Decide" if only [Options.Decide] did
+	Source string // the layer, as in [Item]
+	Count  int
 }

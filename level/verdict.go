@@ -1,0 +1,118 @@
+package level
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A Verdict says what becomes of an [Item].
+type Verdict struct {
+	Solid bool // it becomes an obstacle
+	Link  bool // it becomes a floor link to ToFloor instead, solid or not
+	Spawn bool // its centre is a spawn point, on each floor of Mask
+
+	Mask     layers.Mask // its floors and game layers
+	Material string
+	ToFloor  layers.Floor
+}
+
+func (v *Verdict) collides() bool { return v.Solid || v.Link }
+
+// maxList bounds the floor and layers properties, in bytes.
+const maxList = 1024
+
+// A judge gives items their verdicts.
+type judge struct {
+	rules  []rule
+	used   []bool // by index, the rules that have matched something
+	decide func(Item, Verdict) Verdict
+	names  layers.Names
+	masks  map[property]layers.Mask // lists already read
+}
+
+type property struct{ name, value string }
+
+// verdict returns what becomes of an item and, if it collides, for what reason.
+func (j *judge) verdict(it *Item) (v Verdict, reason string, err error) {
+	for i := range j.rules {
+		if r := &j.rules[i]; it.scope.matched[i] || r.matches(it) {
+			j.used[i], v.Solid, reason = true, true, cmp.Or(reason, string(r.text))
+		}
+	}
+	if to, _ := it.lookup("to_floor"); to != "" {
+		v.Link, reason = true, "property:to_floor"
+	}
+	v.Spawn = it.scope.spawns || namesSpawn(it.Name) || namesSpawn(it.Class)
+	if v == (Verdict{}) && j.decide == nil {
+		return v, "", nil
+	}
+	err = j.readProperties(it, &v)
+	if j.decide != nil {
+		v, reason = j.decide(*it, v), cmp.Or(reason, "Decide")
+	}
+	// Scenery may use the same property names for ends of its own.
+	if !v.collides() && !v.Spawn {
+		return v, "", nil
+	}
+	return v, reason, err
+}
+
+func (j *judge) readProperties(it *Item, v *Verdict) error {
+	material, _ := it.lookup("material")
+	v.Material = cmp.Or(material, spatial.DefaultMaterial)
+	floors, floorErr := j.mask(it, "floor", layers.On(0), parseFloors)
+	gameLayers, layersErr := j.mask(it, "layers", layers.Solid, j.names.Define)
+	v.Mask = floors | gameLayers
+	target, linkErr := j.mask(it, "to_floor", 0, parseFloor)
+	for floor := range target.Floors() {
+		v.ToFloor = floor
+	}
+	return cmp.Or(floorErr, layersErr, linkErr)
+}
+
+// mask reads a property that stands for a mask. It returns the fallback if that is absent or bad.
+func (j *judge) mask(it *Item, name string, fallback layers.Mask, parse func(string) (layers.Mask, error)) (layers.Mask, error) {
+	value, _ := it.lookup(name)
+	switch {
+	case value == "":
+		return fallback, nil
+	case len(value) > maxList:
+		return fallback, fmt.Errorf("property %s is longer than %d bytes", name, maxList)
+	}
+	m, ok := j.masks[property{name, value}]
+	if !ok {
+		var err error
+		if m, err = parse(value); err != nil {
+			return fallback, fmt.Errorf("property %s: %w", name, err)
+		}
+		j.masks[property{name, value}] = m
+	}
+	return m, nil
+}
+
+func parseFloors(list string) (layers.Mask, error) {
+	var floors layers.Mask
+	for text := range strings.SplitSeq(list, "|") {
+		floor, err := parseFloor(text)
+		if err != nil {
+			return 0, err
+		}
+		floors |= floor
+	}
+	return floors, nil
+}
+
+func parseFloor(text string) (layers.Mask, error) {
+	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 8)
+	floor := layers.Floor(n)
+	if errors.Join(err, floor.Validate()) != nil {
+		return 0, fmt.Errorf("%.40q is not a floor from 0 to %d", text, layers.Floors-1)
+	}
+	return layers.On(floor), nil
+}
