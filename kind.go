@@ -2,49 +2,46 @@ package salvo
 
 import "github.com/salvo-sim/salvo/spatial"
 
-// An Arsenal is everything that a designer tunes. Names are unique within
-// each list, and are compared without regard to letter case.
-type Arsenal struct {
-	Kinds     []Kind
-	Materials []Material
-	Weapons   []Weapon
-}
-
 // A Kind describes a projectile. Start from [NewKind], which fills in the
-// defaults. Times are in seconds and angles in degrees.
+// defaults. Times are in seconds and angles in degrees. The tags name the
+// columns of an arsenal's tables.
 type Kind struct {
-	Name        string
-	Speed       float32
-	Damage      float32
-	Penetration float32 // spent on materials; at zero the projectile stops
-	Lifetime    float32
-	Range       float32 // the length of its path; 0 for no limit
-	Radius      float32
+	Name        string  `table:"name,required"`
+	Speed       float32 `table:"speed,required"`
+	Damage      float32 `table:"damage"`
+	Penetration float32 `table:"penetration"` // spent on materials; at zero the projectile stops
+	Lifetime    float32 `table:"lifetime"`
+	Range       float32 `table:"range"` // the length of its path; 0 for no limit
+	Radius      float32 `table:"radius"`
 
-	Drag         float32     // linear, per second
+	Drag         float32     `table:"drag"` // linear, per second
 	DragCurve    []DragPoint // by rising Mach number; takes units to be metres
-	BC           float32     // the ballistic coefficient for DragCurve, in lb/in²
-	Acceleration spatial.Vec // constant, along the world's axes
-	Inherit      float32     // the share of the shooter's velocity added at the muzzle
-	RestSpeed    float32     // below this it comes to rest, and touches nothing more
+	BC           float32     `table:"bc"`              // the ballistic coefficient for DragCurve, in lb/in²
+	Acceleration spatial.Vec `table:"accel_x accel_y"` // constant, along the world's axes
+	Inherit      float32     `table:"inherit"`         // the share of the shooter's velocity added at the muzzle
+	RestSpeed    float32     `table:"rest_speed"`      // below this it comes to rest, and touches nothing more
 
 	// Damage falls in a straight line from FalloffStart to FalloffEnd along
 	// the path, by when the share Falloff of it is lost.
-	Falloff, FalloffStart, FalloffEnd float32
+	Falloff      float32 `table:"falloff"`
+	FalloffStart float32 `table:"falloff_start"`
+	FalloffEnd   float32 `table:"falloff_end"`
 
 	// The shares of damage and speed lost for each unit of penetration spent.
-	DamageLoss, SpeedLoss float32
+	DamageLoss float32 `table:"damage_loss"`
+	SpeedLoss  float32 `table:"speed_loss"`
 
-	Bounces       int
-	Restitution   float32 // the share of its speed that a bounce leaves
-	RicochetAngle float32 // the steepest angle to a surface at which it bounces
+	Bounces       int     `table:"bounces"`
+	Restitution   float32 `table:"restitution"`    // the share of its speed that a bounce leaves
+	RicochetAngle float32 `table:"ricochet_angle"` // the steepest angle to a surface at which it bounces
 
 	// Fuse, if set, replaces Lifetime, and a projectile that is stopped lies
 	// where it is until the fuse has run.
-	Fuse float32
+	Fuse float32 `table:"fuse"`
 	// A projectile with a BlastRadius explodes when it stops, expires or
 	// reaches its range. Damage falls from BlastDamage to zero at the radius.
-	BlastRadius, BlastDamage float32
+	BlastRadius float32 `table:"blast_radius"`
+	BlastDamage float32 `table:"blast_damage"`
 }
 
 // NewKind returns a kind with the defaults of the projectiles table.
@@ -53,14 +50,17 @@ func NewKind(name string, speed float32) Kind {
 }
 
 // A DragPoint is one point of a drag curve.
-type DragPoint struct{ Mach, Cd float32 }
+type DragPoint struct {
+	Mach float32 `table:"mach,required"`
+	Cd   float32 `table:"cd,required"`
+}
 
 // A Material says what a collider costs a projectile. Start from [NewMaterial].
 type Material struct {
-	Name         string
-	Cost         float32 // penetration taken on entering a surface
-	CostPerMetre float32 // and for each unit of length flown inside a solid
-	Bounce       bool    // whether projectiles may bounce off it
+	Name         string  `table:"name,required"`
+	Cost         float32 `table:"cost"`           // penetration taken on entering a surface
+	CostPerMetre float32 `table:"cost_per_metre"` // and for each unit of length flown inside a solid
+	Bounce       bool    `table:"bounce"`         // whether projectiles may bounce off it
 }
 
 // NewMaterial returns a material with the defaults of the materials table.
@@ -68,14 +68,14 @@ func NewMaterial(name string) Material { return Material{Name: name, Cost: 1, Bo
 
 // A Weapon describes a gun. Start from [NewWeapon].
 type Weapon struct {
-	Name       string
-	Projectile string  // the name of a Kind
-	RPM        float32 // shots a minute
-	Magazine   int     // 0 for endless
-	Reload     float32 // seconds
-	Pellets    int     // projectiles a shot
-	Spread     float32 // the whole cone, in degrees
-	Burst      int     // shots for each pull of the trigger: 1 is single fire, 0 automatic
+	Name       string  `table:"name,required"`
+	Projectile string  `table:"projectile,required"` // the name of a Kind
+	RPM        float32 `table:"rpm,required"`        // shots a minute
+	Magazine   int     `table:"magazine"`            // 0 for endless
+	Reload     float32 `table:"reload"`              // seconds
+	Pellets    int     `table:"pellets"`             // projectiles a shot
+	Spread     float32 `table:"spread"`              // the whole cone, in degrees
+	Burst      int     `table:"burst"`               // shots for each pull of the trigger: 1 is single fire, 0 automatic
 }
 
 // NewWeapon returns a weapon with the defaults of the weapons table.

@@ -1,0 +1,234 @@
+package salvo
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// tinyArsenal has one of everything.
+func tinyArsenal() Arsenal {
+	k := NewKind("Dart", 50)
+	k.DragCurve, k.BC = []DragPoint{{0, 0.25}, {1, 0.5}}, 0.5
+	return Arsenal{[]Kind{k}, []Material{NewMaterial("cork")}, []Weapon{NewWeapon("pipe", "dart", 30)}}
+}
+
+func entryNames[E arsenalEntry](entries []E) string {
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.entryName())
+	}
+	return strings.Join(names, " ")
+}
+
+func TestBuiltinArsenal(t *testing.T) {
+	a := Builtin()
+	if err := a.Validate(); err != nil {
+		t.Fatal(err)
+	}
+	for got, want := range map[string]string{
+		entryNames(a.Kinds):     "9mm gauge sniper thrown rifle ricochet explosive",
+		entryNames(a.Materials): "default concrete wood metal flesh glass",
+		entryNames(a.Weapons):   "pistol smg gauge sniper thrown rifle carbine ricochet explosive",
+	} {
+		if got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	}
+	rifle := NewKind("rifle", 790)
+	rifle.Damage, rifle.Lifetime = 35, 2
+	if !reflect.DeepEqual(a.Kinds[4], rifle) || a.Weapons[5].RPM != 700 || a.Materials[0] != NewMaterial("default") {
+		t.Errorf("got %+v, %+v and %+v", a.Kinds[4], a.Weapons[5], a.Materials[0])
+	}
+	if a.Kinds[0].Speed = 1; Builtin().Kinds[0].Speed == 1 {
+		t.Error("copies share memory")
+	}
+}
+
+func TestArsenalWith(t *testing.T) {
+	base := tinyArsenal()
+	got := base.With(Arsenal{Materials: []Material{{Name: "ice"}, {Name: "CORK", Cost: 7}}})
+	want := tinyArsenal()
+	want.Materials = []Material{{Name: "ice"}, {Name: "CORK", Cost: 7}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	got.Kinds[0].DragCurve[0].Cd, got.Weapons[0].RPM = 9, 9
+	if !reflect.DeepEqual(base, tinyArsenal()) {
+		t.Error("the result shares memory with the original")
+	}
+}
+
+func TestArsenalRules(t *testing.T) {
+	for want, spoil := range map[string]func(*Arsenal){
+		`projectiles[0] "Dart", speed: 0 must be above 0 and at most 100000`: func(a *Arsenal) { a.Kinds[0].Speed = 0 },
+
+		`duplicate name "DART"`:        func(a *Arsenal) { a.Kinds = append(a.Kinds, NewKind("DART", 1)) },
+		`"drat"; did you mean "Dart"?`: func(a *Arsenal) { a.Weapons[0].Projectile = "drat" },
+		"name: is empty":               func(a *Arsenal) { a.Materials[0].Name = "" },
+		"longer than 128":              func(a *Arsenal) { a.Materials[0].Name = strings.Repeat("x", 129) },
+		"control character":            func(a *Arsenal) { a.Weapons[0].Name = "a\nb" },
+		"lifetime: 0":                  func(a *Arsenal) { a.Kinds[0].Lifetime = 0 },
+		"fuse: 3601":                   func(a *Arsenal) { a.Kinds[0].Fuse = 3601 },
+		"radius: 1025":                 func(a *Arsenal) { a.Kinds[0].Radius = 1025 },
+		"speed_loss: 1":                func(a *Arsenal) { a.Kinds[0].SpeedLoss = 1 },
+		"restitution: 1.5":             func(a *Arsenal) { a.Kinds[0].Restitution = 1.5 },
+		"bounces: 65536":               func(a *Arsenal) { a.Kinds[0].Bounces = 65536 },
+		"falloff_end: 0":               func(a *Arsenal) { a.Kinds[0].Falloff = 0.5 },
+		"accel_y":                      func(a *Arsenal) { a.Kinds[0].Acceleration.Y = -1e6 },
+		"bc: a drag curve":             func(a *Arsenal) { a.Kinds[0].BC = 0 },
+		"point 2, mach":                func(a *Arsenal) { a.Kinds[0].DragCurve[1].Mach = 0 },
+		"1024 points":                  func(a *Arsenal) { a.Kinds[0].DragCurve = make([]DragPoint, 1025) },
+		"pellets: 0":                   func(a *Arsenal) { a.Weapons[0].Pellets = 0 },
+		"at most 4096 materials": func(a *Arsenal) {
+			for i := range 5000 {
+				a.Materials = append(a.Materials, NewMaterial(fmt.Sprint(i)))
+			}
+		},
+	} {
+		a := tinyArsenal()
+		spoil(&a)
+		if err := a.Validate(); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("got %v, want only %s", err, want)
+		}
+	}
+}
+
+// eachValue calls f with every string, number and bool in v, and its path.
+func eachValue(path string, v reflect.Value, f func(string, reflect.Value)) {
+	switch v.Kind() {
+	case reflect.Struct:
+		for info, field := range v.Fields() {
+			eachValue(path+"."+info.Name, field, f)
+		}
+	case reflect.Slice:
+		eachValue(path, v.Index(0), f)
+	default:
+		f(path, v)
+	}
+}
+
+// A field that is added to a struct must be added to the rules too.
+func TestArsenalChecksEveryNumber(t *testing.T) {
+	a := tinyArsenal()
+	eachValue("", reflect.ValueOf(&a).Elem(), func(path string, v reflect.Value) {
+		if !v.CanFloat() && !v.CanInt() {
+			return
+		}
+		old := reflect.ValueOf(v.Interface())
+		for _, bad := range []float64{-1e6, math.NaN(), math.Inf(1)} {
+			if v.CanFloat() {
+				v.SetFloat(bad)
+			} else {
+				v.SetInt(-1)
+			}
+			if a.Validate() == nil {
+				t.Errorf("%s may be %v", path, v)
+			}
+		}
+		v.Set(old)
+	})
+	if err := a.Validate(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// And to the encoding, which the hash shares.
+func TestArsenalHashesEveryField(t *testing.T) {
+	a := tinyArsenal()
+	eachValue("", reflect.ValueOf(&a).Elem(), func(path string, v reflect.Value) {
+		before := a.Hash()
+		switch {
+		case v.CanFloat():
+			v.SetFloat(v.Float() + 1)
+		case v.CanInt():
+			v.SetInt(v.Int() + 1)
+		case v.Kind() == reflect.Bool:
+			v.SetBool(!v.Bool())
+		default:
+			v.SetString(v.String() + "x")
+		}
+		if a.Hash() == before {
+			t.Errorf("the hash ignores %s", path)
+		}
+	})
+}
+
+func TestArsenalHashIgnoresOrderAndCase(t *testing.T) {
+	a := Builtin()
+	slices.Reverse(a.Kinds)
+	slices.Reverse(a.Materials)
+	a.Kinds[0].Name, a.Weapons[0].Projectile = strings.ToUpper(a.Kinds[0].Name), "9MM"
+	a.Kinds[0].Drag = float32(math.Copysign(0, -1))
+	if a.Hash() != Builtin().Hash() {
+		t.Error("the hash changed")
+	}
+}
+
+func TestArsenalVersion1(t *testing.T) {
+	const (
+		stored = "53564101010444617274c29001bf8002bf8002c1400000003f000000000000000000bf8002c2e8020000000002" +
+			"00be8002bf80023f0104636f726bbf800200010104706970650464617274c1e0030000000100"
+		hash uint64 = 0xfd3072e5e42392a4
+	)
+	data, err := tinyArsenal().MarshalBinary()
+	if got := hex.EncodeToString(data); err != nil || got != stored {
+		t.Errorf("encoded as %s, %v", got, err)
+	}
+	var a Arsenal
+	if err := a.UnmarshalBinary(data); err != nil || !reflect.DeepEqual(a, tinyArsenal()) {
+		t.Errorf("decoded as %+v, %v", a, err)
+	}
+	if a.Hash() != hash {
+		t.Errorf("hash is %#x", a.Hash())
+	}
+}
+
+func TestDamagedArsenalChangesNothing(t *testing.T) {
+	data, err := Builtin().With(tinyArsenal()).MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	damaged := []string{
+		string(data) + "\x00",
+		"SVA\x02\x00\x00\x00",
+		"SVA\x01\xff\xff\xff\xff\x0f",
+		strings.Replace(string(data), "Dart", "Dirt", 1),
+	}
+	for n := range data {
+		damaged = append(damaged, string(data[:n]))
+	}
+	for _, data := range damaged {
+		a := tinyArsenal()
+		if err := a.UnmarshalBinary([]byte(data)); err == nil || !reflect.DeepEqual(a, tinyArsenal()) {
+			t.Fatalf("%q: got %+v, %v", data, a, err)
+		}
+	}
+}
+
+func FuzzArsenalBinary(f *testing.F) {
+	for _, a := range []Arsenal{{}, tinyArsenal(), Builtin()} {
+		data, err := a.MarshalBinary()
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var a, again Arsenal
+		if a.UnmarshalBinary(data) != nil {
+			return
+		}
+		data, err := a.MarshalBinary()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := again.UnmarshalBinary(data); err != nil || !reflect.DeepEqual(a, again) {
+			t.Fatalf("%+v came back as %+v, %v", a, again, err)
+		}
+	})
+}
