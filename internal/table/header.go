@@ -93,7 +93,7 @@ func (t *table) placeColumns() (ok bool) {
 		switch c := t.columnFor(heading); {
 		case c == nil && !warned[heading]:
 			warned[heading] = true
-			header.warnf("", "unknown column %s is ignored%s", quote(heading), t.suggest(heading))
+			header.Warnf("", "unknown column %s is ignored%s", quote(heading), t.suggest(heading))
 		case c == nil:
 		case c.position != absent:
 			header.Failf(c.name, "appears twice, as columns %d and %d", c.position+1, i+1)
@@ -112,7 +112,7 @@ func (t *table) placeColumns() (ok bool) {
 }
 
 func (t *table) suggest(heading string) string {
-	if name, edits := spell.Nearest(heading, t.names()); edits <= min(2, len(name)/2) {
+	if name, edits := spell.Nearest(heading, t.names()); edits <= min(2, (len(name)-1)/2) {
 		return fmt.Sprintf("; did you mean %q?", name)
 	}
 	return ""

@@ -133,7 +133,7 @@ func (r *Row) plainNumber(column, cell string) (string, error) {
 	case (decimalPoint | decimalComma) &^ mark:
 		if !t.warnedGrouping {
 			t.warnedGrouping = true
-			r.warnf(column, "%s is read as %s, going by the table's other numbers", quote(cell), thousands)
+			r.Warnf(column, "%s is read as %s, going by the table's other numbers", quote(cell), thousands)
 		}
 		return thousands, nil
 	}
@@ -150,8 +150,7 @@ func notNumber(cell string) error {
 // convention returns the decimal mark by which to read an ambiguous number
 // that contains the given mark: neither or both if there is no telling.
 func (t *table) convention(mark marks) marks {
-	if t.separator == inSheet {
-		// Stored numbers have points in any locale, so they say nothing of typed text.
+	if t.pointIsDecimal {
 		return mark & decimalPoint
 	}
 	if t.separator == ',' && mark == decimalPoint {

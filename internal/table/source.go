@@ -20,6 +20,9 @@ type Source struct {
 type layout struct {
 	separator byte
 	records   iter.Seq[record] // leaves out empty rows; may be run many times
+
+	// pointIsDecimal is set where no other number can cast doubt on 1.234.
+	pointIsDecimal bool
 }
 
 // inSheet is the separator of a source that came already divided.
@@ -44,7 +47,8 @@ func Text(name string, r io.Reader) Source {
 		separators = declared
 	}
 	for _, separator := range []byte(separators) {
-		src.layouts = append(src.layouts, layout{separator, scan(text, separator)})
+		commaFree := separator == ',' && !strings.Contains(text, `"`)
+		src.layouts = append(src.layouts, layout{separator: separator, records: scan(text, separator), pointIsDecimal: commaFree})
 	}
 	return src
 }
@@ -75,7 +79,8 @@ func Sheet(name string, rows [][]string) Source {
 			}
 		}
 	}
-	return Source{name: name, layouts: []layout{{inSheet, records}}}
+	// Stored numbers have points in any locale, so they say nothing of typed text.
+	return Source{name: name, layouts: []layout{{separator: inSheet, records: records, pointIsDecimal: true}}}
 }
 
 // scan divides text as RFC 4180 does, but allows space around quotes and

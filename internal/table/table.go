@@ -50,6 +50,7 @@ func Rows[T any](report *Report, src Source, defaults T) iter.Seq2[Row, T] {
 	return func(yield func(Row, T) bool) {
 		var value T
 		t := &table{report: report, name: src.name, columns: bind(&value)}
+		defer t.release()
 		if !t.open(src) {
 			return
 		}
@@ -97,6 +98,9 @@ type table struct {
 	warnedGrouping bool
 	warnedUnnamed  bool
 }
+
+// release lets go of the source's text, which rows kept for later do not need.
+func (t *table) release() { t.records, t.header.cells = nil, nil }
 
 // body yields the records below the header.
 func (t *table) body() iter.Seq[record] {
@@ -146,7 +150,8 @@ func (r Row) Failed() bool {
 	})
 }
 
-func (r Row) warnf(column, format string, args ...any) {
+// Warnf warns about one cell, or about the whole row if column is empty.
+func (r Row) Warnf(column, format string, args ...any) {
 	r.table.report.Warnf("%v: %s", r.place(column), fmt.Sprintf(format, args...))
 }
 
@@ -183,7 +188,7 @@ func (r *Row) checkStrays(cells []string) {
 			return
 		case !t.warnedUnnamed:
 			t.warnedUnnamed = true
-			r.warnf("", "%s is ignored: column %d has no name", quote(cell), i+1)
+			r.Warnf("", "%s is ignored: column %d has no name", quote(cell), i+1)
 		}
 	}
 }

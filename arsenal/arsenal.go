@@ -1,0 +1,46 @@
+// Package arsenal reads a game's projectiles, materials and weapons from the
+// tables that designers edit, and reads them again whenever they are saved.
+//
+// An arsenal is a folder with any of projectiles.csv, materials.csv and
+// weapons.csv, or an .xlsx workbook with sheets of those names, or one such
+// CSV file alone. Its rows add to [salvo.Builtin] and replace entries of the
+// same name. docs/tables.md lists the columns.
+//
+// A bad arsenal is refused whole. The error gives each problem a line of its
+// own, with the file, row and column. What is odd but usable, such as an
+// unknown column, goes to a warn function, which may be nil.
+package arsenal
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+
+	"github.com/salvo-sim/salvo"
+)
+
+// Load reads the arsenal at path: a folder, a workbook or one table.
+// Drag curves may be anywhere on the disk.
+func Load(path string, warn func(string)) (salvo.Arsenal, error) {
+	return newLoader(disk{}, warn).load(path)
+}
+
+// LoadFS is like [Load], but reads nothing outside fsys.
+func LoadFS(fsys fs.FS, name string, warn func(string)) (salvo.Arsenal, error) {
+	return newLoader(confined{fsys}, warn).load(name)
+}
+
+// Read reads a workbook from r if name ends in .xlsx, and otherwise the one
+// table that name says, such as "weapons.csv". It opens no file, so it refuses
+// a drag curve.
+func Read(name string, r io.Reader, warn func(string)) (salvo.Arsenal, error) {
+	l := newLoader(confined{noFiles{}}, warn)
+	l.read(name, r)
+	return l.finish()
+}
+
+type noFiles struct{}
+
+func (noFiles) Open(string) (fs.File, error) {
+	return nil, errors.New("a reader has no files beside it: use Load or LoadFS")
+}

@@ -1,0 +1,112 @@
+package arsenal
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/rule"
+	"github.com/salvo-sim/salvo/internal/table"
+)
+
+// Most columns are the tagged fields of the root package's types. These rows
+// add the columns that take interpreting.
+type (
+	kindCells struct {
+		salvo.Kind
+		CurveFile string `table:"drag_curve"`
+	}
+	weaponCells struct {
+		salvo.Weapon
+		Mode string `table:"mode"`
+	}
+)
+
+// readTable reads the named table, which is kept in file.
+func (l *loader) readTable(name, file string, src table.Source) {
+	switch name {
+	case rule.Projectiles:
+		l.rows[name] = readRows(l, src, rule.MaxEntries, kindCells{Kind: salvo.NewKind("", 0)}, func(row table.Row, c kindCells) {
+			l.addKind(file, row, c)
+		})
+	case rule.Materials:
+		l.rows[name] = readRows(l, src, rule.MaxEntries, salvo.NewMaterial(""), func(_ table.Row, m salvo.Material) {
+			l.own.Materials = append(l.own.Materials, m)
+		})
+	case rule.Weapons:
+		l.rows[name] = readRows(l, src, rule.MaxEntries, weaponCells{Weapon: salvo.NewWeapon("", "", 0)}, l.addWeapon)
+	}
+}
+
+// readRows stops one row past the limit, which is enough for validation to refuse.
+func readRows[T any](l *loader, src table.Source, limit int, defaults T, add func(table.Row, T)) []table.Row {
+	var rows []table.Row
+	for row, cells := range table.Rows(&l.report, src, defaults) {
+		add(row, cells)
+		if rows = append(rows, row); len(rows) > limit {
+			break
+		}
+	}
+	return rows
+}
+
+func (l *loader) addKind(file string, row table.Row, c kindCells) {
+	var curveRows []table.Row
+	if c.CurveFile != "" {
+		path := l.files.join(l.files.join(file, ".."), strings.ReplaceAll(c.CurveFile, `\`, "/"))
+		curve := l.curve(path)
+		if curve.err != nil {
+			row.Failf("drag_curve", "%.200q: %w", path, curve.err)
+		}
+		c.DragCurve, curveRows = curve.points, curve.rows
+	} else if c.BC > 0 {
+		row.Warnf("bc", "has no effect without a drag_curve")
+	}
+	l.own.Kinds = append(l.own.Kinds, c.Kind)
+	l.curveRows = append(l.curveRows, curveRows)
+}
+
+// A curve is a drag curve's file, read once however many kinds name it.
+type curve struct {
+	points []salvo.DragPoint
+	rows   []table.Row
+	err    error
+}
+
+func (l *loader) curve(file string) *curve {
+	if c, ok := l.curves[file]; ok {
+		return c
+	}
+	c := new(curve)
+	l.curves[file] = c
+	c.err = l.withFile(file, func(r io.Reader) {
+		c.rows = readRows(l, table.Text(file, r), rule.MaxCurvePoints, salvo.DragPoint{}, func(_ table.Row, p salvo.DragPoint) {
+			c.points = append(c.points, p)
+		})
+	})
+	if c.err == nil && len(c.points) == 0 {
+		c.err = errors.New("no points could be read")
+	}
+	return c
+}
+
+func (l *loader) addWeapon(row table.Row, c weaponCells) {
+	const usualBurst = 3
+	switch strings.ToLower(c.Mode) {
+	case "": // the burst column decides
+	case "auto", "automatic":
+		c.Burst = 0
+	case "single":
+		c.Burst = 1
+	case "burst":
+		if row.Has("burst") && c.Burst == 0 {
+			row.Failf("burst", "a burst needs at least 1 shot")
+		}
+		c.Burst = cmp.Or(c.Burst, usualBurst)
+	default:
+		row.Failf("mode", "%.40q is not auto, single or burst", c.Mode)
+	}
+	l.own.Weapons = append(l.own.Weapons, c.Weapon)
+}

@@ -1,0 +1,129 @@
+package arsenal
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/salvo-sim/salvo/internal/table"
+)
+
+// maxWorkbookBytes bounds a workbook's file, its inflated parts together, and
+// the text of each sheet.
+const maxWorkbookBytes = 16 << 20
+
+func (l *loader) readWorkbook(file string, r io.Reader) error {
+	data, err := table.ReadAll(r, maxWorkbookBytes)
+	if err != nil {
+		return err
+	}
+	book, err := openWorkbook(data)
+	if err != nil {
+		return err
+	}
+	place := func(sheet string) string { return file + ", sheet " + sheet }
+	found := map[string]string{}
+	for _, sheet := range book.file.GetSheetList() {
+		if name := strings.ToLower(strings.TrimSpace(sheet)); slices.Contains(tableNames(), name) {
+			l.claim(found, name, sheet)
+		} else {
+			l.warnIfMeant(place(sheet), name, "")
+		}
+	}
+	l.eachTable(file, found, func(name, sheet string) {
+		if rows, err := book.cells(sheet); err != nil {
+			l.report.Fail(place(sheet), err)
+		} else {
+			l.readTable(name, file, table.Sheet(place(sheet), rows))
+		}
+	})
+	return book.file.Close()
+}
+
+type workbook struct {
+	file       *excelize.File
+	uncomputed map[cellPosition]bool // formulas with no stored result, in any sheet
+}
+
+type cellPosition struct{ column, row int } // from 1
+
+func openWorkbook(data []byte) (book *workbook, err error) {
+	defer recoverDamage(&err)
+	if !bytes.HasPrefix(data, []byte("PK")) {
+		return nil, errors.New("not an .xlsx workbook, or one locked with a password")
+	}
+	// With the two limits equal, excelize writes no temporary files.
+	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
+		UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: maxWorkbookBytes,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the workbook: %w", err)
+	}
+	book = &workbook{file: file, uncomputed: map[cellPosition]bool{}}
+	return book, book.inspect()
+}
+
+// recoverDamage turns a panic in excelize, which trusts a file's indexes, into an error.
+func recoverDamage(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("the workbook is damaged: %v", p)
+	}
+}
+
+// dateLike matches how spreadsheets show dates and times.
+var dateLike = regexp.MustCompile(`(?i)\d+[-/.]\d+[-/.]\d+|\d:\d\d|^\d\d\.\d\d\.$|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
+
+// cells returns a sheet's values as stored, not as rounded for display.
+func (b *workbook) cells(sheet string) (rows [][]string, err error) {
+	defer recoverDamage(&err)
+	if rows, err = b.stream(sheet, excelize.Options{RawCellValue: true}); err != nil {
+		return nil, err
+	}
+	shown, err := b.stream(sheet, excelize.Options{})
+	if err != nil {
+		return nil, err
+	}
+	for y, row := range rows {
+		for x, cell := range row {
+			if cell == "" && b.uncomputed[cellPosition{x + 1, y + 1}] {
+				name, _ := excelize.CoordinatesToCellName(x+1, y+1) // in range: it came from a name
+				return nil, fmt.Errorf("cell %s has a formula with no stored result: save the workbook from a spreadsheet program", name)
+			}
+			// A spreadsheet may take 1.5 for the first of May. Its day number must not pass for a value.
+			if y < len(shown) && x < len(shown[y]) && shown[y][x] != cell && dateLike.MatchString(shown[y][x]) {
+				row[x] = shown[y][x]
+			}
+		}
+	}
+	return rows, nil
+}
+
+// stream is excelize's GetRows with a bound on memory and no error dropped.
+func (b *workbook) stream(sheet string, options excelize.Options) ([][]string, error) {
+	const cellOverhead = 16
+	source, err := b.file.Rows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	var rows [][]string
+	for size := 0; source.Next(); {
+		row, err := source.Columns(options)
+		if err != nil {
+			return nil, err
+		}
+		for _, cell := range row {
+			size += cellOverhead + len(cell)
+		}
+		if size > maxWorkbookBytes {
+			return nil, fmt.Errorf("the sheet's cells take more than %d MiB", maxWorkbookBytes>>20)
+		}
+		rows = append(rows, row)
+	}
+	return rows, source.Close()
+}

@@ -1,0 +1,143 @@
+package arsenal
+
+import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+)
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// modWorkbook returns testdata/mod as a workbook, after the edit if there is one.
+func modWorkbook(tb testing.TB, edit func(*excelize.File) error) []byte {
+	tb.Helper()
+	book := excelize.NewFile()
+	for sheet, rows := range map[string][][]any{
+		"Projectiles": {
+			{"Rounds"}, {},
+			{"Name", "Speed", "Damage", "Penetration", "Radius", "Drag curve", "BC"},
+			{"flèche", 1250.5, "12,5", 2, 0.125, "curves/dart.csv", 0.365},
+			{"nail", 90, 4},
+		},
+		"materials ": {{"name", "cost", "cost_per_metre", "bounce"}, {"concrete", 3, 1500.5, true}, {"liège", 0.25, 2, false}},
+		"weapons": {
+			{"name", "projectile", "rpm", "magazine", "reload", "mode"},
+			{"sarbacane", "flèche", 30, 1, 1.5, "single"},
+			{"nailgun", "nail", 1200, 2500, nil, "burst"},
+		},
+	} {
+		_, err := book.NewSheet(sheet)
+		must(tb, err)
+		for i, row := range rows {
+			must(tb, book.SetSheetRow(sheet, "A"+string(rune('1'+i)), &row))
+		}
+	}
+	if edit != nil {
+		must(tb, edit(book))
+	}
+	data, err := book.WriteToBuffer()
+	must(tb, err)
+	return data.Bytes()
+}
+
+func formatted(sheet, cell string, format int) func(*excelize.File) error {
+	return func(book *excelize.File) error {
+		style, err := book.NewStyle(&excelize.Style{NumFmt: format})
+		if err != nil {
+			return err
+		}
+		return book.SetCellStyle(sheet, cell, cell, style)
+	}
+}
+
+func TestWorkbookGivesStoredValues(t *testing.T) {
+	const roundedWithCommas = 3
+	data := modWorkbook(t, formatted("Projectiles", "B4", roundedWithCommas))
+	fsys := folder("mod/a.XLSX", string(data), "mod/curves/dart.csv", "mach,cd\n0,.25\n.9,.275\n1.125,.5\n3,.375")
+	if got, err := LoadFS(fsys, "mod/a.XLSX", noWarnings(t)); err != nil || !reflect.DeepEqual(got, mod()) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestWorkbookRefusals(t *testing.T) {
+	const dayAndMonth = 16
+	set := func(cell string, value any) []byte {
+		return modWorkbook(t, func(book *excelize.File) error { return book.SetCellValue("weapons", cell, value) })
+	}
+	oneSheet := func(rows, shared string) []byte { return withSheet(t, emptyWorkbook(t), rows, shared) }
+	for want, data := range map[string][]byte{
+		"a.xlsx, sheet weapons: row 3, column rpm: -5 must": set("C3", -5),
+		`row 2, column reload: "1,500" is ambiguous`:        set("E2", "1,500"),
+		`row 3, column rpm: "14-Apr" is not a number`:       modWorkbook(t, formatted("weapons", "C3", dayAndMonth)),
+		"cell E3 has a formula": modWorkbook(t, func(book *excelize.File) error {
+			return book.SetCellFormula("weapons", "E3", "1+1")
+		}),
+		"not an .xlsx":      []byte("name,speed"),
+		"cannot open":       modWorkbook(t, nil)[:900],
+		"damaged":           oneSheet("<row><c><v>1</v></row>", ""),
+		"unzip size":        oneSheet(strings.Repeat(" ", maxWorkbookBytes), ""),
+		"take more than 16": oneSheet(strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 100), ""),
+		"1024 values":       oneSheet("<row>"+strings.Repeat("<c><v>1</v></c>", 1025)+"</row>", ""),
+		"128 KiB":           oneSheet("", "<si><t>"+strings.Repeat("x", maxStringBytes)+"</t></si>"),
+	} {
+		_, err := Read("a.xlsx", bytes.NewReader(data), nil)
+		wantError(t, err, want)
+	}
+}
+
+func emptyWorkbook(tb testing.TB) *zip.Reader {
+	tb.Helper()
+	book := excelize.NewFile()
+	must(tb, book.SetSheetName("Sheet1", "materials"))
+	data, err := book.WriteToBuffer()
+	must(tb, err)
+	parts, err := zip.NewReader(bytes.NewReader(data.Bytes()), int64(data.Len()))
+	must(tb, err)
+	return parts
+}
+
+// withSheet returns a workbook with the given XML for its rows and shared strings.
+func withSheet(tb testing.TB, parts *zip.Reader, rows, shared string) []byte {
+	tb.Helper()
+	own := map[string]string{
+		"xl/worksheets/sheet1.xml": "<worksheet><sheetData>" + rows + "</sheetData></worksheet>",
+		"xl/sharedStrings.xml":     `<sst xmlns="` + excelize.NameSpaceSpreadSheet.Value + `">` + shared + "</sst>",
+	}
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	for _, part := range parts.File {
+		if own[part.Name] == "" {
+			must(tb, archive.Copy(part))
+		}
+	}
+	for name, content := range own {
+		w, err := archive.Create(name)
+		must(tb, err)
+		_, err = io.WriteString(w, content)
+		must(tb, err)
+	}
+	must(tb, archive.Close())
+	return data.Bytes()
+}
+
+// Mutating the archive itself would seldom get past its checksums.
+func FuzzWorkbook(f *testing.F) {
+	parts := emptyWorkbook(f)
+	f.Add(`<row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" t="inlineStr"><is><t>cost</t></is></c></row>`+
+		`<row r="3"><c r="A3" t="s"><v>1</v></c><c r="B3" s="0"><f>1+1</f><v>2</v></c></row>`,
+		"<si><t>name</t></si><si><r><t>ice</t></r></si>")
+	f.Fuzz(func(t *testing.T, rows, shared string) {
+		a, err := Read("a.xlsx", bytes.NewReader(withSheet(t, parts, rows, shared)), nil)
+		checkAllOrNothing(t, a, err)
+	})
+}
