@@ -106,7 +106,7 @@ func (s *scope) enter(l *tiled.Layer, rules []rule) *scope {
 		path:    l.Name,
 		offset:  s.offset.Add(l.Offset),
 		hidden:  s.hidden || l.Hidden,
-		spawns:  s.spawns || mentionsSpawn(l.Name),
+		spawns:  s.spawns || strings.Contains(strings.ToLower(l.Name), spawnWord),
 		matched: slices.Clone(s.matched),
 	}
 	if s.group != nil {

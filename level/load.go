@@ -89,6 +89,6 @@ func load(name string, o Options, open func(string) (fs.File, error)) (*Level, e
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	return readTable(name, f, o.Layers, o.Warn)
 }

@@ -107,7 +107,8 @@ func (r *rule) matches(it *Item) bool {
 
 func (r *rule) is(name string) bool { return strings.EqualFold(name, r.name) }
 
-func mentionsSpawn(name string) bool { return strings.Contains(strings.ToLower(name), "spawn") }
+// spawnWord marks spawn points wherever it stands in a name.
+const spawnWord = "spawn"
 
 // namesSpawn reports whether an item's name or class makes it a spawn point.
 func namesSpawn(name string) bool {
@@ -115,5 +116,5 @@ func namesSpawn(name string) bool {
 	case "player", "start", "playerstart", "player start", "player-start", "player_start":
 		return true
 	}
-	return mentionsSpawn(name)
+	return strings.Contains(name, spawnWord)
 }

@@ -10,7 +10,7 @@ import (
 
 // Limits on what a Tiled map may come to.
 const (
-	maxItems     = 1 << 20
+	maxItems     = 1 << 19
 	maxColliders = 1 << 22 // as many as a space holds
 	maxSpawns    = 1 << 20
 	maxPoints    = 1 << 24 // of all shapes together

@@ -67,43 +67,50 @@ func (f *file) chunk(n, data *node, form format) Chunk {
 	want := width * height
 	f.cells += max(want, minChunk)
 
-	var cells []Cell
+	c := Chunk{Width: width}
+	var found int
 	switch {
 	case form.encoding == "base64":
-		cells = f.binaryCells(data, form.compression, want)
+		c.Cells = f.binaryCells(data, form.compression, want)
+		found = len(c.Cells)
 	case form.encoding != "" && form.encoding != "csv":
 		f.fail(data, "unknown encoding %.40q", form.encoding)
 	case data.child("tile") != nil:
 		for tile := range data.list("tile", "tiles") {
-			cells = append(cells, f.cell(tile, cmp.Or(tile.value("gid"), "0")))
+			c.Cells = append(c.Cells, f.cell(tile, cmp.Or(tile.value("gid"), "0")))
 		}
+		found = len(c.Cells)
 	default:
-		cells = f.textCells(data, want)
+		c.Cells, found = f.textCells(data, want)
 	}
-	if len(cells) != want {
-		f.fail(data, "tile data has %d cells, but %d by %d needs %d", len(cells), width, height, want)
+	if found != want {
+		f.fail(data, "tile data has %d cells, but %d by %d needs %d", found, width, height, want)
 	}
-	return Chunk{Width: width, Cells: cells}
+	return c
 }
 
-func (f *file) textCells(data *node, want int) []Cell {
+// textCells counts the cells, and decodes them if there are as many as wanted.
+func (f *file) textCells(data *node, want int) (cells []Cell, found int) {
 	text := strings.TrimSuffix(strings.TrimSpace(data.text), ",")
 	if text == "" {
-		return nil
+		return nil, 0
 	}
-	cells := make([]Cell, 0, min(want, len(text)))
+	if found = strings.Count(text, ",") + 1; found != want {
+		return nil, found
+	}
+	cells = make([]Cell, 0, want)
 	for field := range strings.SplitSeq(text, ",") {
-		cells = append(cells, f.cell(data, field))
-		if f.err != nil {
-			return nil
+		if cells = append(cells, f.cell(data, field)); f.err != nil {
+			break
 		}
 	}
-	return cells
+	return cells, found
 }
 
 func (f *file) cell(at *node, text string) Cell {
 	text = strings.TrimSpace(text)
-	gid, err := strconv.ParseUint(text, 10, 32)
+	// Scripts that keep a grid as floats write 1.0.
+	gid, err := strconv.ParseUint(strings.TrimSuffix(text, ".0"), 10, 32)
 	if err != nil {
 		f.fail(at, "%.40q is not a tile number", text)
 		return 0

@@ -86,7 +86,7 @@ func (r *reader) readAll(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer in.Close()
+	defer func() { _ = in.Close() }()
 	data, err := io.ReadAll(io.LimitReader(in, int64(maxBytes-r.bytes+1)))
 	if err != nil {
 		return nil, err

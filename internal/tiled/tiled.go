@@ -11,17 +11,18 @@ import (
 
 // Limits on one map, with its tilesets and templates.
 const (
-	maxBytes   = 64 << 20
-	maxFiles   = 4096
-	maxNodes   = 1 << 22 // elements and attributes, or JSON values other than tile data
-	maxDepth   = 128     // of elements, or of JSON arrays and objects
-	maxGroups  = 32      // inside one another
-	maxLayers  = 4096
-	maxCells   = 1 << 25
-	maxObjects = 1 << 20 // and as many described tiles
-	maxName    = 256     // bytes
-	maxPath    = 1024    // bytes
-	maxNumber  = 1e9     // so that no product of a few numbers overflows
+	maxBytes    = 64 << 20
+	maxFiles    = 4096
+	maxNodes    = 1 << 22 // elements and attributes, or JSON values other than tile data
+	maxChildren = 1 << 20 // of one node
+	maxDepth    = 128     // of elements, or of JSON arrays and objects
+	maxGroups   = 32      // inside one another
+	maxLayers   = 4096
+	maxCells    = 1 << 25
+	maxObjects  = 1 << 19 // and as many described tiles
+	maxName     = 256     // bytes
+	maxPath     = 1024    // bytes
+	maxNumber   = 1e9     // so that no product of a few numbers overflows
 )
 
 // A Map is a decoded map, with every reference resolved.

@@ -10,7 +10,7 @@ func (f *file) tileset(n *node) *Tileset {
 		Name:      f.name(n, "name"),
 		tiles:     map[int]Tile{},
 		count:     -1,
-		tileSize:  f.point(n, "tilewidth", "tileheight"),
+		tileSize:  Point{1, 1},
 		offset:    f.point(n.child("tileoffset"), "x", "y"),
 		anchor:    f.anchor(n),
 		fitGrid:   n.value("tilerendersize") == "grid",
@@ -19,11 +19,10 @@ func (f *file) tileset(n *node) *Tileset {
 	if n.has("tilecount") {
 		set.count = f.integer(n, "tilecount")
 	}
-	// An empty collection of images has no tile size, but a map may still list it.
-	if n.has("image") || set.count != 0 && !n.has("tile") && !n.has("tiles") {
+	// An empty collection of images may give its tile size as zero.
+	if set.count != 0 || n.has("image") {
 		set.tileSize = Point{float64(f.positive(n, "tilewidth")), float64(f.positive(n, "tileheight"))}
 	}
-	set.tileSize = Point{max(set.tileSize.X, 1), max(set.tileSize.Y, 1)}
 
 	isometric := n.child("grid").value("orientation") == "isometric"
 	for c := range n.list("tile", "tiles") {

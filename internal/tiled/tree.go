@@ -67,6 +67,7 @@ func (n *node) has(name string) bool {
 
 var (
 	errTooManyNodes = fmt.Errorf("more than %d elements, attributes and values", maxNodes)
+	errTooWide      = fmt.Errorf("an element or a list has more than %d members", maxChildren)
 	errTooDeep      = fmt.Errorf("nested more than %d deep", maxDepth)
 	errTruncated    = errors.New("the file ends too soon")
 )
@@ -102,8 +103,11 @@ func (p *parser) count(nodes, depth int) error {
 
 func (p *parser) parseXML(data []byte) (root node, offset int, err error) {
 	// The decoder gathers all of an element's attributes before they can be counted.
-	if bytes.Count(data, []byte("=")) > maxNodes {
-		return node{}, 0, errTooManyNodes
+	for tag := range bytes.SplitSeq(data, []byte("<")) {
+		if len(tag) > maxChildren && bytes.Count(tag, []byte("=")) > maxChildren {
+			return node{}, offset, errTooWide
+		}
+		offset += len(tag) + len("<")
 	}
 	d := xml.NewDecoder(bytes.NewReader(data))
 	// The text is known to be UTF-8, whatever it declares.
@@ -117,10 +121,11 @@ func (p *parser) parseXML(data []byte) (root node, offset int, err error) {
 			}
 		}
 	}
-	if int(d.InputOffset()) == len(data) && !errors.Is(err, errTooManyNodes) && !bytes.HasSuffix(data, []byte(">")) {
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		err = errors.New(syntax.Msg) // without its own line number
+	}
+	if errors.Is(err, io.EOF) || strings.HasPrefix(err.Error(), "unexpected EOF") {
 		err = errTruncated
-	} else if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		err = errors.New(syntax.Msg)
 	}
 	return node{}, int(d.InputOffset()), err
 }
@@ -141,6 +146,9 @@ func (p *parser) element(d *xml.Decoder, start xml.StartElement, depth int) (nod
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
+			if len(n.children) == maxChildren {
+				return node{}, errTooWide
+			}
 			child, err := p.element(d, t, depth+1)
 			if err != nil {
 				return node{}, err
@@ -162,26 +170,27 @@ func (p *parser) parseJSON(data []byte) (root node, offset int, err error) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			offset = int(syntax.Offset)
 		}
-		if offset == len(data) && !bytes.HasSuffix(data, []byte("}")) {
+		if errors.Is(json.NewDecoder(bytes.NewReader(data)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) {
 			err = errTruncated
 		}
 		return node{}, offset, err
 	}
 	d := json.NewDecoder(bytes.NewReader(data))
 	d.UseNumber()
-	root, err = p.value(d, "", 1)
+	root, _, err = p.value(d, "", 1)
 	return root, int(d.InputOffset()), err
 }
 
-func (p *parser) value(d *json.Decoder, name string, depth int) (node, error) {
+// value reads the next value, and reports whether it is anything but null.
+func (p *parser) value(d *json.Decoder, name string, depth int) (n node, present bool, err error) {
 	if err := p.count(1, depth); err != nil {
-		return node{}, err
+		return node{}, false, err
 	}
 	if name == "data" {
 		return jsonTileData(d)
 	}
 	token, err := d.Token()
-	n := node{name: name, offset: int(d.InputOffset())}
+	n = node{name: name, offset: int(d.InputOffset())}
 	switch t := token.(type) {
 	case string:
 		n.text = t
@@ -192,13 +201,16 @@ func (p *parser) value(d *json.Decoder, name string, depth int) (node, error) {
 	case json.Delim:
 		n.children, err = p.members(d, t == '{', depth+1)
 	}
-	return n, err
+	return n, token != nil, err
 }
 
-// members reads the rest of an object or an array.
+// members reads the rest of an object or an array, leaving out nulls.
 func (p *parser) members(d *json.Decoder, named bool, depth int) ([]node, error) {
 	var members []node
 	for d.More() {
+		if len(members) == maxChildren {
+			return nil, errTooWide
+		}
 		var name string
 		if named {
 			key, err := d.Token()
@@ -207,32 +219,32 @@ func (p *parser) members(d *json.Decoder, named bool, depth int) ([]node, error)
 			}
 			name, _ = key.(string)
 		}
-		member, err := p.value(d, name, depth)
+		member, present, err := p.value(d, name, depth)
 		if err != nil {
 			return nil, err
 		}
-		members = append(members, member)
+		if present {
+			members = append(members, member)
+		}
 	}
 	_, err := d.Token()
 	return members, err
 }
 
 // jsonTileData keeps an array of cells as the text that TMX calls CSV, to spare a node for each.
-func jsonTileData(d *json.Decoder) (node, error) {
-	n := node{name: "data", offset: int(d.InputOffset())}
+func jsonTileData(d *json.Decoder) (n node, present bool, err error) {
+	n = node{name: "data", offset: int(d.InputOffset())}
 	var raw json.RawMessage
 	if err := d.Decode(&raw); err != nil {
-		return n, err
+		return n, false, err
 	}
 	switch raw[0] {
 	case '"':
-		err := json.Unmarshal(raw, &n.text)
-		return n, err
+		err = json.Unmarshal(raw, &n.text)
 	case '[':
 		n.text = string(raw[1 : len(raw)-1])
-	case 'n':
 	default:
 		n.text = string(raw)
 	}
-	return n, nil
+	return n, string(raw) != "null", err
 }
