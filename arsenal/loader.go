@@ -80,7 +80,7 @@ func (l *loader) claim(found map[string]string, name, holder string) {
 
 // warnIfMeant warns of a file or a sheet that is all but named after a table.
 func (l *loader) warnIfMeant(place, stem, ext string) {
-	if name, edits := spell.Nearest(stem, tableNames()); edits <= 2 {
+	if name, ok := spell.Meant(stem, tableNames()); ok {
 		l.report.Warnf("%s is ignored; should it be %s?", place, name+ext)
 	}
 }

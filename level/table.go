@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salvo-sim/salvo/internal/spell"
 	"github.com/salvo-sim/salvo/internal/table"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
@@ -53,11 +54,9 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 
 		mask, known := masks[c.Layers]
 		if !known {
-			var err error
-			if mask, err = names.Define(c.Layers); err == nil {
+			if mask = defineLayers(row, &names, c.Layers); mask != 0 {
 				masks[c.Layers] = mask
 			}
-			row.Check("layers", err)
 		}
 		return c.collider(row, mask)
 	})
@@ -65,6 +64,19 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 		return nil, err
 	}
 	return &Level{Colliders: colliders, Layers: names}, nil
+}
+
+// defineLayers warns of a likely slip, which would make a wall that stops nothing.
+func defineLayers(row table.Row, names *layers.Names, list string) layers.Mask {
+	known := strings.Split(names.Format(layers.AllLayers), "|")
+	mask, err := names.Define(strings.NewReplacer(",", "|", ";", "|").Replace(list))
+	row.Check("layers", err)
+	for _, name := range strings.Split(names.Format(layers.AllLayers), "|")[len(known):] {
+		if meant, ok := spell.Meant(name, strings.Split(names.Format(layers.Solid), "|")); ok {
+			row.Warnf("layers", "%.40q is a new layer; did you mean %q?", name, meant)
+		}
+	}
+	return mask
 }
 
 func (c *colliderCells) collider(row table.Row, gameLayers layers.Mask) spatial.Collider {

@@ -73,6 +73,31 @@ func TestTableBlamesOneCell(t *testing.T) {
 	}
 }
 
+func TestTableWarnsOfAMistypedLayer(t *testing.T) {
+	const text = "shape,x1,y1,radius,layers\ncircle,0,0,1,\"movement, projectile\"\ncircle,0,0,1,projectle|glass\ncircle,0,0,1,projectle"
+	var got []string
+	level, err := readTable("l", strings.NewReader(text), layers.Names{}, func(w string) { got = append(got, w) })
+	want := []string{`l: line 3, column layers: "projectle" is a new layer; did you mean "projectile"?`}
+	if err != nil || !slices.Equal(got, want) || level.Colliders[0].Mask != layers.On(0)|layers.Solid {
+		t.Errorf("got %v, %q, %v", level, got, err)
+	}
+}
+
+func FuzzTable(f *testing.F) {
+	f.Add("shape,x1,y1,x2,y2,radius,points,angle,floor,layers,to_floor\ncapsule,0,0,1,1,2,,30,0|1,a|b,2\npolygon,,,,,,0 0 1 0 1 1")
+	f.Fuzz(func(t *testing.T, text string) {
+		level, err := readTable("l", strings.NewReader(text), layers.Names{}, nil)
+		if err != nil {
+			return
+		}
+		for _, c := range level.Colliders {
+			if err := c.Validate(); err != nil {
+				t.Fatal("accepted:", err)
+			}
+		}
+	})
+}
+
 func TestReadSpawns(t *testing.T) {
 	got, err := ReadSpawns("s.csv", strings.NewReader("Y;X;Floor\n1,5;2\n3;4;7"), nil)
 	if want := []Spawn{{spatial.V(2, 1.5), 0}, {spatial.V(4, 3), 7}}; err != nil || !slices.Equal(got, want) {

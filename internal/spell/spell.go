@@ -19,6 +19,12 @@ func Nearest(word string, names []string) (nearest string, edits int) {
 	return nearest, edits
 }
 
+// Meant returns the name that word is close enough to be a slip for, if any.
+func Meant(word string, names []string) (name string, ok bool) {
+	name, edits := Nearest(word, names)
+	return name, name != "" && edits <= min(2, (len(name)-1)/2)
+}
+
 func letters(s string) []rune { return []rune(strings.ToLower(s[:min(len(s), longest)])) }
 
 // distance is Levenshtein's.

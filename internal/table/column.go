@@ -28,8 +28,7 @@ type validator interface{ Validate() error }
 
 // bind returns the columns that the tags of *target name.
 func bind[T any](target *T) []column {
-	v := reflect.ValueOf(target).Elem()
-	return appendColumns(nil, v)
+	return appendColumns(nil, reflect.ValueOf(target).Elem())
 }
 
 func appendColumns(columns []column, v reflect.Value) []column {
@@ -117,7 +116,7 @@ func setBool(field reflect.Value, cell string) error {
 }
 
 func (r *Row) setNumber(c *column, field reflect.Value, cell string) error {
-	plain, err := r.plainNumber(c.name, cell)
+	plain, err := r.plainNumber(c, cell)
 	if err != nil {
 		return err
 	}

@@ -112,7 +112,7 @@ func (t *table) placeColumns() (ok bool) {
 }
 
 func (t *table) suggest(heading string) string {
-	if name, edits := spell.Nearest(heading, t.names()); edits <= min(2, (len(name)-1)/2) {
+	if name, ok := spell.Meant(heading, t.names()); ok {
 		return fmt.Sprintf("; did you mean %q?", name)
 	}
 	return ""

@@ -109,8 +109,8 @@ func cutDigits(s string) (digits, rest string) {
 	return s[:n], s[n:]
 }
 
-// plainNumber returns a cell respelled for strconv.
-func (r *Row) plainNumber(column, cell string) (string, error) {
+// plainNumber returns a cell, or an item of one, respelled for strconv.
+func (r *Row) plainNumber(c *column, cell string) (string, error) {
 	n := readNumber(cell)
 	switch {
 	case n == number{}:
@@ -127,13 +127,15 @@ func (r *Row) plainNumber(column, cell string) (string, error) {
 		decimal, thousands, mark = n.withComma, n.withPoint, decimalComma
 	}
 	t := r.table
-	switch t.convention(mark) {
-	case mark:
+	switch {
+	case c.isList() || t.isDecimal(mark): // a list is text, which no spreadsheet groups
 		return decimal, nil
-	case (decimalPoint | decimalComma) &^ mark:
+	case t.separator == inSheet:
+		return "", fmt.Errorf("%s is ambiguous in a sheet that holds numbers as text: convert them all to numbers", quote(cell))
+	case t.isThousands(mark):
 		if !t.warnedGrouping {
 			t.warnedGrouping = true
-			r.Warnf(column, "%s is read as %s, going by the table's other numbers", quote(cell), thousands)
+			r.Warnf(c.name, "%s is read as %s, going by the table's other numbers", quote(cell), thousands)
 		}
 		return thousands, nil
 	}
@@ -147,17 +149,24 @@ func notNumber(cell string) error {
 	return fmt.Errorf("%s is not a number", quote(cell))
 }
 
-// convention returns the decimal mark by which to read an ambiguous number
-// that contains the given mark: neither or both if there is no telling.
-func (t *table) convention(mark marks) marks {
-	if t.pointIsDecimal {
-		return mark & decimalPoint
+// isDecimal reports whether mark is sure to be the table's decimal mark.
+func (t *table) isDecimal(mark marks) bool {
+	if mark == decimalPoint && t.presumesPoint() {
+		return t.commaFree || t.survey()&decimalComma == 0
 	}
-	if t.separator == ',' && mark == decimalPoint {
-		return t.survey() | decimalPoint
-	}
-	return t.survey()
+	return t.survey() == mark
 }
+
+// isThousands reports whether the other mark is sure to be the decimal one.
+func (t *table) isThousands(mark marks) bool {
+	if mark == decimalPoint {
+		return !t.presumesPoint() && t.survey() == decimalComma
+	}
+	return t.survey() == decimalPoint
+}
+
+// presumesPoint reports whether the format itself suggests decimal points.
+func (t *table) presumesPoint() bool { return t.separator == ',' || t.separator == inSheet }
 
 // survey returns the decimal marks that the table's numbers are sure to use.
 // Text is no evidence: a round may be named 5.56 in any locale.
@@ -179,10 +188,12 @@ func (t *table) survey() marks {
 	return t.marks
 }
 
+// listEvidence counts only commas: a list keeps its points when a spreadsheet
+// respells the numbers around it.
 func listEvidence(items []string) (m marks) {
 	if !mayBePairs(items) {
 		for _, item := range items {
-			m |= readNumber(item).evidence()
+			m |= readNumber(item).evidence() & decimalComma
 		}
 	}
 	return m

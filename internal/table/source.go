@@ -20,9 +20,7 @@ type Source struct {
 type layout struct {
 	separator byte
 	records   iter.Seq[record] // leaves out empty rows; may be run many times
-
-	// pointIsDecimal is set where no other number can cast doubt on 1.234.
-	pointIsDecimal bool
+	commaFree bool             // no cell can hold a comma
 }
 
 // inSheet is the separator of a source that came already divided.
@@ -48,7 +46,7 @@ func Text(name string, r io.Reader) Source {
 	}
 	for _, separator := range []byte(separators) {
 		commaFree := separator == ',' && !strings.Contains(text, `"`)
-		src.layouts = append(src.layouts, layout{separator: separator, records: scan(text, separator), pointIsDecimal: commaFree})
+		src.layouts = append(src.layouts, layout{separator: separator, records: scan(text, separator), commaFree: commaFree})
 	}
 	return src
 }
@@ -79,8 +77,7 @@ func Sheet(name string, rows [][]string) Source {
 			}
 		}
 	}
-	// Stored numbers have points in any locale, so they say nothing of typed text.
-	return Source{name: name, layouts: []layout{{separator: inSheet, records: records, pointIsDecimal: true}}}
+	return Source{name: name, layouts: []layout{{separator: inSheet, records: records}}}
 }
 
 // scan divides text as RFC 4180 does, but allows space around quotes and

@@ -176,16 +176,27 @@ func TestEachUnknownColumnWarnsOnce(t *testing.T) {
 	}
 }
 
-func TestSheetsStoreDecimalPoints(t *testing.T) {
-	var report Report
-	var sizes []float64
-	rows := [][]string{nil, {" Name", "top_size"}, {"a", "1.234"}, {"b", "0,5"}, {"c", "1,234"}}
-	for _, i := range Rows(&report, Sheet("s", rows), item{}) {
-		sizes = append(sizes, i.Size)
+func TestListsHaveNoThousands(t *testing.T) {
+	got, _, err := readItems(strings.NewReader("name;top_size;path\na;1,125;2.5 1.125\nb;0,5"))
+	if err != nil || got[0].Size != 1.125 || !reflect.DeepEqual(got[0].Path, []float32{2.5, 1.125}) {
+		t.Errorf("got %v, %v", got, err)
 	}
-	err := report.Err()
-	if !reflect.DeepEqual(sizes, []float64{1.234, 0.5, 0}) || err == nil || !strings.HasPrefix(err.Error(), "s: row 5, column top_size") {
-		t.Errorf("got %v, %v", sizes, err)
+}
+
+func TestSheetsNeverGuessThousands(t *testing.T) {
+	for cells, ambiguous := range map[[2]string]bool{
+		{"1.234", "2"}: false, {"1,234", "0,5"}: false,
+		{"1.234", "0,5"}: true, {"1,234", "0.5"}: true,
+	} {
+		var report Report
+		var sizes []float64
+		for _, i := range Rows(&report, Sheet("s", [][]string{nil, {" Name", "top_size"}, {"a", cells[0]}, {"b", cells[1]}}), item{}) {
+			sizes = append(sizes, i.Size)
+		}
+		err := report.Err()
+		if refused := err != nil && strings.HasPrefix(err.Error(), "s: row 3, column top_size"); refused != ambiguous || !refused && sizes[0] != 1.234 {
+			t.Errorf("%q: got %v, %v", cells, sizes, err)
+		}
 	}
 }
 
