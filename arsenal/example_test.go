@@ -33,7 +33,7 @@ func ExampleWatch() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer watcher.Close()
+	defer func() { _ = watcher.Close() }()
 
 	for range time.Tick(time.Second / 60) {
 		changed, err := watcher.Poll()

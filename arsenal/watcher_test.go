@@ -63,12 +63,6 @@ func TestWatcherSeesEveryWayOfSaving(t *testing.T) {
 			must(t, os.Rename(filepath.Join(dir, name), filepath.Join(dir, name+"~")))
 			must(t, os.Rename(filepath.Join(dir, "new.tmp"), filepath.Join(dir, name)))
 		},
-		"in several writes": func(t *testing.T, dir string) {
-			for n := range len(after) + 1 {
-				save(t, filepath.Join(dir, name), after[:n])
-				time.Sleep(time.Millisecond)
-			}
-		},
 		"by replacing the folder": func(t *testing.T, dir string) {
 			save(t, filepath.Join(dir+".new", name), after)
 			must(t, os.Rename(dir, dir+".old"))
@@ -90,6 +84,24 @@ func TestWatcherSeesEveryWayOfSaving(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWatcherWaitsForTheLastWrite(t *testing.T) {
+	t.Parallel()
+	const text, brief = "name,speed\ndart,25", 100 * time.Millisecond
+	dir := t.TempDir()
+	w := watch(t, dir, nil)
+	start := time.Now()
+	for n := range len(text) {
+		save(t, filepath.Join(dir, "projectiles.csv"), text[:n])
+		time.Sleep(2 * time.Millisecond)
+		// On a stalled machine, a pause really is the end of a save.
+		if changed, err := w.Poll(); (changed || err != nil) && time.Since(start) < brief {
+			t.Fatalf("read %q, half written: %v", text[:n], err)
+		}
+	}
+	save(t, filepath.Join(dir, "projectiles.csv"), text)
+	eventually(t, "the whole table", func() bool { return lastKind(w.Arsenal()).Speed == 25 })
 }
 
 func TestWatcherKeepsTheLastGoodArsenal(t *testing.T) {
