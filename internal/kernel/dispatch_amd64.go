@@ -1,0 +1,39 @@
+//go:build !purego
+
+package kernel
+
+import "github.com/klauspost/cpuid/v2"
+
+// AVX2 returns the 8-wide implementation, or nil if this CPU cannot run it.
+func AVX2() *Set {
+	if !cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.POPCNT, cpuid.CMOV) {
+		return nil
+	}
+	return &Set{
+		width:    8,
+		launch:   launchAVX2,
+		look:     lookAVX2,
+		test:     testAVX2,
+		nominate: nominateAVX2,
+		advance:  advanceAVX2,
+		nonzero:  nonzeroAVX2,
+		move:     moveAVX2,
+	}
+}
+
+// AVX512 returns the 16-wide implementation, or nil if this CPU cannot run it.
+func AVX512() *Set {
+	if AVX2() == nil || !cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512VL) {
+		return nil
+	}
+	return &Set{
+		width:    16,
+		launch:   launchAVX512,
+		look:     lookAVX512,
+		test:     testAVX2, // a block is eight lanes on both
+		nominate: nominateAVX2,
+		advance:  advanceAVX512,
+		nonzero:  nonzeroAVX512,
+		move:     moveAVX512,
+	}
+}

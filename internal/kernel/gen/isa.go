@@ -1,0 +1,190 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// An isa emits operations on vectors of 32-bit lanes. Each returns a new
+// virtual register, and takes its operands in the order that Go writes them.
+type isa struct {
+	name  string
+	lanes int
+	data  *pool
+}
+
+type (
+	vec = VecVirtual
+	// A mask is an opmask register on AVX-512 and a vector on AVX2.
+	mask = Register
+)
+
+// Predicates of VCMPPS. All are false for NaN.
+const (
+	less    = 0x11
+	atMost  = 0x12
+	greater = 0x1e
+)
+
+const signBit = 1 << 31
+
+func (v isa) wide() bool { return v.lanes == 16 }
+
+// begin starts the function for one pass.
+func (v isa) begin(pass, signature string) {
+	TEXT(pass+v.name, NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+func (v isa) vec() vec {
+	if v.wide() {
+		return ZMM()
+	}
+	return YMM()
+}
+
+// op emits an instruction whose last operand is its result.
+func (v isa) op(instruction func(...Op), operands ...Op) vec {
+	r := v.vec()
+	instruction(append(operands, r)...)
+	return r
+}
+
+func (v isa) load(m Mem) vec        { return v.op(VMOVUPS, m) }
+func (v isa) store(m Mem, a vec)    { VMOVUPS(a, m) }
+func (v isa) splat(m Mem) vec       { return v.op(VBROADCASTSS, m) }
+func (v isa) float(f float32) vec   { return v.splat(v.data.float(f)) }
+func (v isa) bits(word uint32) vec  { return v.splat(v.data.table(word)) }
+func (v isa) add(a vec, b Op) vec   { return v.op(VADDPS, b, a) }
+func (v isa) sub(a vec, b Op) vec   { return v.op(VSUBPS, b, a) }
+func (v isa) mul(a vec, b Op) vec   { return v.op(VMULPS, b, a) }
+func (v isa) div(a vec, b Op) vec   { return v.op(VDIVPS, b, a) }
+func (v isa) and(a vec, b Op) vec   { return v.op(VANDPS, b, a) }
+func (v isa) clear(a Op, b vec) vec { return v.op(VANDNPS, a, b) } // a &^ b
+func (v isa) or(a vec, b Op) vec    { return v.op(VORPS, b, a) }
+func (v isa) xor(a vec, b Op) vec   { return v.op(VXORPS, b, a) }
+func (v isa) abs(a Op) vec          { return v.and(v.bits(signBit-1), a) }
+
+// min and max return b where either operand is NaN.
+func (v isa) min(a vec, b Op) vec { return v.op(VMINPS, b, a) }
+func (v isa) max(a vec, b Op) vec { return v.op(VMAXPS, b, a) }
+
+// addProduct and subProduct change acc in place, by a*b.
+func (v isa) addProduct(acc, a vec, b Op) vec { VFMADD231PS(b, a, acc); return acc }
+func (v isa) subProduct(acc, a vec, b Op) vec { VFNMADD231PS(b, a, acc); return acc }
+
+func (v isa) floor(a vec) vec {
+	const down = U8(9)
+	if v.wide() {
+		return v.op(VRNDSCALEPS, down, a)
+	}
+	r := v.vec()
+	VROUNDPS(down, a, r)
+	return r
+}
+
+// permute returns a[order(0)], a[order(1)], ….
+func (v isa) permute(a Op, order func(lane int) int) vec {
+	return v.op(VPERMPS, a, v.load(v.data.series(v.lanes, order)))
+}
+
+// unzip returns the even and the odd lanes of a followed by b.
+func (v isa) unzip(a, b vec) (even, odd vec) {
+	// VSHUFPS takes two lanes from a, then two from b, in each 128 bits.
+	gather := func(lane int) int {
+		source, n := lane/(v.lanes/2), lane%(v.lanes/2)
+		return n/2*4 + source*2 + n%2
+	}
+	return v.permute(v.op(VSHUFPS, U8(0x88), b, a), gather), v.permute(v.op(VSHUFPS, U8(0xdd), b, a), gather)
+}
+
+// rows returns i, i+1, ….
+func (v isa) rows(i Register) vec {
+	return v.op(VPADDD, v.data.series(v.lanes, func(lane int) int { return lane }), v.broadcast(i))
+}
+
+func (v isa) broadcast(r Register) vec {
+	x := XMM()
+	VMOVQ(r, x)
+	return v.op(VPBROADCASTD, x)
+}
+
+func (v isa) test(instruction func(...Op), operands ...Op) mask {
+	var m mask = v.vec()
+	if v.wide() {
+		m = K()
+	}
+	instruction(append(operands, m)...)
+	return m
+}
+
+func (v isa) compare(a vec, predicate int, b Op) mask { return v.test(VCMPPS, U8(predicate), b, a) }
+func (v isa) intGreater(a vec, b Op) mask             { return v.test(VPCMPGTD, b, a) }
+func (v isa) isZero(a Op) mask                        { return v.test(VPCMPEQD, a, v.bits(0)) }
+
+func (v isa) logic(onVectors func(...Op), onOpmasks func(a, b, r Op), a, b mask) mask {
+	if v.wide() {
+		r := K()
+		onOpmasks(a, b, r)
+		return r
+	}
+	return v.op(onVectors, a, b)
+}
+
+func (v isa) both(a, b mask) mask   { return v.logic(VANDPS, KANDW, a, b) }
+func (v isa) unless(a, b mask) mask { return v.logic(VANDNPS, KANDNW, a, b) } // a && !b
+
+// pick returns a where m is set and b elsewhere.
+func (v isa) pick(m mask, a Op, b vec) vec {
+	r := v.vec()
+	if v.wide() {
+		VBLENDMPS(a, b, m, r)
+	} else {
+		VBLENDVPS(m, a, b, r)
+	}
+	return r
+}
+
+// maskBits returns m as a bit for each lane.
+func (v isa) maskBits(m mask) GPVirtual {
+	r := GP64()
+	if v.wide() {
+		KMOVW(m, r.As32())
+	} else {
+		VMOVMSKPS(m, r.As32())
+	}
+	return r
+}
+
+// gather overwrites into with table[indexes] where m is set. It destroys m.
+func (v isa) gather(into vec, m mask, table Register, indexes vec) vec {
+	address := Mem{Base: table, Index: indexes, Scale: 4}
+	if v.wide() {
+		VPGATHERDD(address, m, into)
+	} else {
+		VPGATHERDD(m, address, into)
+	}
+	return into
+}
+
+// pack lets emit append the lanes in m to any number of columns, at row count,
+// and then adds their number to count. Lanes past those are overwritten too.
+func (v isa) pack(m mask, count Register, emit func(put func(column Mem, a vec))) {
+	set := v.maskBits(m)
+	if v.wide() {
+		emit(func(column Mem, a vec) {
+			// Packing in place spares the instruction a false dependency.
+			packed := v.op(VMOVAPS, a)
+			VCOMPRESSPS(packed, m, packed)
+			v.store(column.Idx(count, 4), packed)
+		})
+	} else {
+		table := GP64()
+		LEAQ(v.data.packings(), table)
+		order := v.op(VPMOVZXBD, Mem{Base: table}.Idx(set, 8))
+		emit(func(column Mem, a vec) { v.store(column.Idx(count, 4), v.op(VPERMPS, a, order)) })
+	}
+	POPCNTQ(set, set)
+	ADDQ(set, count)
+}

@@ -1,0 +1,46 @@
+// Package kernel holds the loops that run on vector units, each with a portable twin.
+//
+// The ray kernels decide nothing. They walk a grid of slightly padded boxes
+// and nominate, for each ray, the first box it meets and a distance before
+// which it meets no other. The caller tests the nominee exactly, so the answer
+// cannot depend on the kernel. [Set.Move] does produce results, and gives the
+// same bits in every implementation.
+package kernel
+
+//go:generate env GOFLAGS=-tags=purego go run -C gen . -out ../passes_amd64.s -stubs ../passes_amd64.go -pkg kernel
+
+// A Set is one instruction set's implementation of every pass.
+type Set struct {
+	width    int // launch and move take a multiple of this many rows
+	launch   func(w *Wave, from, to []float32, floors []uint8)
+	look     func(w *Wave, walkers int) (work int)
+	test     func(w *Wave, work int)
+	nominate func(w *Wave, finds int)
+	advance  func(w *Wave, walkers int) (left int)
+	nonzero  func(dst, src *[Column]int32, n int) int
+	move     func(m *Motion, position, velocity, carry []float32) (strays bool)
+}
+
+// Portable returns the implementation in plain Go.
+func Portable() *Set {
+	return &Set{
+		width:    1,
+		launch:   func(w *Wave, from, to []float32, floors []uint8) { launch(w, from, to, floors, 0) },
+		look:     look,
+		test:     test,
+		nominate: nominate,
+		advance:  advance,
+		nonzero:  nonzero,
+		move:     func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
+	}
+}
+
+const (
+	// Batch is the most rows that one call takes. It keeps a call's columns
+	// in cache, and bounds the time for which assembly cannot be preempted.
+	Batch = 1024
+	// Column leaves room for a whole vector to be stored at the last row.
+	Column = Batch + 16
+	// Limit is the largest magnitude of a valid coordinate.
+	Limit = 32768
+)

@@ -1,0 +1,115 @@
+package kernel
+
+import "math"
+
+// A Grid is the caller's index of boxes. It has planes of cells, each a
+// power of two wide and high, that wrap around at their edges.
+type Grid struct {
+	Cells  []int32 // a cell's first block, or 0
+	Blocks []Block
+	Next   []int32 // a block's successor in its cell, or 0
+
+	PerUnit float32 // cells in a unit of length
+	Reach   float32 // the largest radius for which one cell has every box that a ray in it can touch
+	MaskX   int32   // the width, less one
+	MaskY   int32   // the height less one, times the width
+	Width   int32
+}
+
+// Planes gives the offset in [Grid.Cells] of each floor's plane. It is
+// negative for a floor that does not exist.
+type Planes [256]int32
+
+const (
+	// Unsure is the nominee of a ray that the kernel leaves to the caller:
+	// one that is invalid, wider than Reach or longer than MaxCells.
+	Unsure = -1
+	// MaxCells keeps one long ray from holding up its wave.
+	MaxCells = 256
+
+	// NoKey is above the key of every box that was met. A key is the bits of
+	// a fraction, with the lane in place of the lowest three.
+	NoKey = 0xfffffff0
+	// Never is a gap that no ray closes.
+	Never = 0x1p40
+	// Tiny stands in for a zero divisor.
+	Tiny = 0x1p-60
+)
+
+// A Wave is a batch of rays on their way through a grid. All of them take a
+// step together, in short passes that hardly branch:
+//
+//	launch    start a walker for each ray
+//	look      list the walkers that have a block to test
+//	test      test a block's eight boxes at once
+//	nominate  keep the nearest box met, and end that walk
+//	advance   go on to the next block or cell, and drop finished walkers
+//
+// Fields are exported for the assembly generator. Callers use the first group.
+type Wave struct {
+	// By ray. Radius and Ignore are inputs, the rest results.
+	Radius  [Column]float32
+	Ignore  [Column]int32   // a tag to pass over
+	Nominee [Column]int32   // the tag of the first box met, 0 or Unsure
+	Bound   [Column]float32 // nothing but the nominee is met before this fraction
+
+	// By ray.
+	OX, OY, DX, DY, Pad [Column]float32
+	Key                 [Column]uint32 // the nominee's
+
+	// By walker. A gap is the distance in cells to the next grid line, and a
+	// rate the fraction of the ray that crosses one cell, signed by direction.
+	Ray, Cell, Block         [Column]int32
+	GapX, GapY, RateX, RateY [Column]float32
+	Exit                     [Column]float32 // where the ray leaves the cell
+
+	// By block to test.
+	WorkWalker, WorkBlock, Met [Column]int32
+	Near                       [Column][Lanes]uint32 // all ones for a miss
+
+	Listed [Column]int32 // the output of nonzero
+
+	Grid   Grid
+	Planes *Planes
+	Layers uint32 // a box must have all of these
+}
+
+// Begin forgets the nominations of the first n rays.
+func (w *Wave) Begin(n int) {
+	clear(w.Nominee[:n])
+	fill(w.Key[:n], NoKey)
+	fill(w.Bound[:n], math.MaxFloat32)
+}
+
+// Walk sends rays through one plane of g each, and merges what they meet into
+// their nominations. The points are x, y pairs, at most Batch of them.
+func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []float32, floors []uint8) {
+	w.Grid, w.Planes, w.Layers = *g, planes, layers
+	walkers := len(floors)
+	from, to = from[:2*walkers], to[:2*walkers]
+	whole := walkers &^ (s.width - 1)
+	s.launch(w, from, to, floors[:whole])
+	launch(w, from, to, floors, whole)
+	for walkers > 0 {
+		work := s.look(w, walkers)
+		s.test(w, work)
+		s.nominate(w, s.nonzero(&w.Listed, &w.Met, work))
+		walkers = s.advance(w, walkers)
+	}
+}
+
+// Nominated returns, in order, those of the first n rays that have a nominee.
+func (s *Set) Nominated(w *Wave, n int) []int32 {
+	return w.Listed[:s.nonzero(&w.Listed, &w.Nominee, n)]
+}
+
+// fill sets every element, by doubling copies.
+func fill[T uint32 | float32](dst []T, v T) {
+	if len(dst) == 0 {
+		return
+	}
+	dst[0] = v
+	for n := 1; n < len(dst); n *= 2 {
+		copy(dst[n:], dst[:n])
+	}
+}
