@@ -1,7 +1,6 @@
 package spatial
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/salvo-sim/salvo/layers"
@@ -44,17 +43,14 @@ func (c *Collider) Validate() error {
 	if err := c.Shape.Validate(); err != nil {
 		return err
 	}
-	if err := c.Position.Validate(); err != nil {
-		return fmt.Errorf("position %w", err)
-	}
-	if err := c.Shape.bounds().shift(c.Position).validate(); err != nil {
-		return fmt.Errorf("at position %v, extent %w", c.Position, err)
+	if err := c.Shape.validateAt(c.Position); err != nil {
+		return err
 	}
 	if !c.Velocity.finite() {
 		return fmt.Errorf("velocity %v is not finite", c.Velocity)
 	}
 	if c.Mask != 0 && c.Mask&layers.AllFloors == 0 {
-		return errors.New("mask has no floor")
+		return errNoFloor
 	}
 	if err := c.ToFloor.Validate(); err != nil {
 		return fmt.Errorf("link to %w", err)

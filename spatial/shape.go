@@ -117,6 +117,16 @@ func (s Shape) Validate() error {
 	return nil
 }
 
+func (s *Shape) validateAt(position Vec) error {
+	if err := position.Validate(); err != nil {
+		return fmt.Errorf("position %w", err)
+	}
+	if err := s.bounds().shift(position).validate(); err != nil {
+		return fmt.Errorf("at position %v, extent %w", position, err)
+	}
+	return nil
+}
+
 func (s *Shape) points() []Vec {
 	if s.many != nil {
 		return s.many

@@ -4,8 +4,8 @@ package kernel
 
 import "github.com/klauspost/cpuid/v2"
 
-// AVX2 returns the 8-wide implementation, or nil if this CPU cannot run it.
-func AVX2() *Set {
+// avx2 returns the 8-wide implementation, or nil if this CPU cannot run it.
+func avx2() *Set {
 	if !cpuid.CPU.Supports(cpuid.AVX, cpuid.AVX2, cpuid.FMA3, cpuid.POPCNT, cpuid.CMOV) {
 		return nil
 	}
@@ -21,9 +21,9 @@ func AVX2() *Set {
 	}
 }
 
-// AVX512 returns the 16-wide implementation, or nil if this CPU cannot run it.
-func AVX512() *Set {
-	if AVX2() == nil || !cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512VL) {
+// avx512 returns the 16-wide implementation, or nil if this CPU cannot run it.
+func avx512() *Set {
+	if avx2() == nil || !cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512VL) {
 		return nil
 	}
 	return &Set{

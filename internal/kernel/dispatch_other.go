@@ -2,8 +2,8 @@
 
 package kernel
 
-// AVX2 returns nil: this build has no assembly.
-func AVX2() *Set { return nil }
+// avx2 returns nil: this build has no assembly.
+func avx2() *Set { return nil }
 
-// AVX512 returns nil: this build has no assembly.
-func AVX512() *Set { return nil }
+// avx512 returns nil: this build has no assembly.
+func avx512() *Set { return nil }

@@ -9,6 +9,8 @@ package kernel
 
 //go:generate env GOFLAGS=-tags=purego go run -C gen . -out ../passes_amd64.s -stubs ../passes_amd64.go -pkg kernel
 
+import "unsafe"
+
 // A Set is one instruction set's implementation of every pass.
 type Set struct {
 	width    int // launch and move take a multiple of this many rows
@@ -21,8 +23,7 @@ type Set struct {
 	move     func(m *Motion, position, velocity, carry []float32) (strays bool)
 }
 
-// Portable returns the implementation in plain Go.
-func Portable() *Set {
+func portable() *Set {
 	return &Set{
 		width:    1,
 		launch:   func(w *Wave, from, to []float32, floors []uint8) { launch(w, from, to, floors, 0) },
@@ -44,3 +45,32 @@ const (
 	// Limit is the largest magnitude of a valid coordinate.
 	Limit = 32768
 )
+
+// Named returns the implementation called "portable", "avx2" or "avx512", or
+// nil if it cannot run here.
+func Named(name string) *Set {
+	switch name {
+	case "portable":
+		return portable()
+	case "avx2":
+		return avx2()
+	case "avx512":
+		return avx512()
+	}
+	return nil
+}
+
+// Pairs views points as their coordinates.
+func Pairs[P ~struct{ X, Y float32 }](points []P) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(points))), 2*len(points))
+}
+
+// Points views coordinates as points.
+func Points[P ~struct{ X, Y float32 }](pairs []float32) []P {
+	return unsafe.Slice((*P)(unsafe.Pointer(unsafe.SliceData(pairs))), len(pairs)/2)
+}
+
+// Bytes views one-byte values as bytes.
+func Bytes[B ~uint8](values []B) []uint8 {
+	return unsafe.Slice((*uint8)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
+}

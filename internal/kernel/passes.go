@@ -65,7 +65,7 @@ func test(w *Wave, work int) {
 		a, b := w.WorkWalker[j], w.WorkBlock[j]
 		w.Block[a] = w.Grid.Next[b]
 		i, block, limit := w.Ray[a], &w.Grid.Blocks[b], min(w.Exit[a], 1)
-		p := Probe{w.OX[i], w.OY[i], w.DX[i], w.DY[i], w.Pad[i]}
+		p := w.probe(int(i))
 		w.Met[j] = 0
 		for lanes := p.Candidates(block, limit); lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros(lanes) % Lanes
@@ -86,14 +86,18 @@ func nominate(w *Wave, finds int) {
 			if w.Layers&^block.Layers[lane] != 0 || block.Tag[lane] == w.Ignore[i] {
 				continue
 			}
-			key := w.Near[j][lane]&^(Lanes-1) | uint32(lane)
-			loser := max(key, w.Key[i]) &^ (Lanes - 1)
-			w.Bound[i] = math.Float32frombits(min(math.Float32bits(w.Bound[i]), math.Float32bits(w.Exit[a]), loser))
-			if key < w.Key[i] {
-				w.Key[i], w.Nominee[i] = key, block.Tag[lane]
-			}
+			w.merge(int(i), w.Near[j][lane]&^(Lanes-1)|uint32(lane), block.Tag[lane], w.Exit[a])
 			w.GapX[a], w.GapY[a] = Never, Never
 		}
+	}
+}
+
+// merge enters a box in a ray's nomination. Boxes beyond exit are not known yet.
+func (w *Wave) merge(i int, key uint32, tag int32, exit float32) {
+	loser := max(key, w.Key[i]) &^ (Lanes - 1)
+	w.Bound[i] = math.Float32frombits(min(math.Float32bits(w.Bound[i]), math.Float32bits(exit), loser))
+	if key < w.Key[i] {
+		w.Key[i], w.Nominee[i] = key, tag
 	}
 }
 

@@ -98,6 +98,17 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []f
 	}
 }
 
+// Offer adds a box that is not in the grid to the nomination of a ray that
+// has been walked.
+func (w *Wave) Offer(ray int, box Box, tag int32) {
+	p := w.probe(ray)
+	if near, ok := p.Enter(box, 1); ok && tag != w.Ignore[ray] {
+		w.merge(ray, math.Float32bits(near), tag, math.MaxFloat32)
+	}
+}
+
+func (w *Wave) probe(i int) Probe { return Probe{w.OX[i], w.OY[i], w.DX[i], w.DY[i], w.Pad[i]} }
+
 // Nominated returns, in order, those of the first n rays that have a nominee.
 func (s *Set) Nominated(w *Wave, n int) []int32 {
 	return w.Listed[:s.nonzero(&w.Listed, &w.Nominee, n)]

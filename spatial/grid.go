@@ -1,0 +1,136 @@
+package spatial
+
+import (
+	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/layers"
+)
+
+// A grid keeps boxes in the cells that they touch. It wraps around at its
+// edges, so it has no bounds: far-apart cells share a chain of blocks, and the
+// boxes in it tell themselves apart.
+//
+// Each floor has two planes, one for what stops projectiles and one for the
+// rest, so that a projectile never reads a railing. Plane 0 and block 0 stay empty.
+type grid struct {
+	kernel.Grid
+	planes [2]kernel.Planes // by class, then floor
+	floors [2]layers.Mask   // the floors that have a plane
+	chains []chain          // by block
+	spare  int32            // the first unused block
+	lanes  int              // boxes in all cells
+}
+
+// The classes of plane.
+const (
+	stopsShots = iota
+	passesShots
+)
+
+func classOf(mask layers.Mask) int {
+	if mask&layers.Projectile != 0 {
+		return stopsShots
+	}
+	return passesShots
+}
+
+// A chain says where a block belongs. Only a cell's first block has free lanes.
+type chain struct{ cell, used int32 }
+
+// A lane is a block's index times kernel.Lanes, plus a position in it.
+type lane int32
+
+func (l lane) split() (block int32, position int) {
+	return int32(l) / kernel.Lanes, int(l) % kernel.Lanes
+}
+
+// A box is entered in every cell within reach of it, so that a thin swept
+// circle need only walk the cells under its centre. Blur covers the rounding
+// of that walk. Both are in cells.
+const (
+	reach = 1.0 / 32
+	blur  = 1.0 / 256
+)
+
+// reset empties the grid and gives it a new layout. The sizes are powers of two.
+func (g *grid) reset(cell float64, width, height int32) {
+	*g = grid{chains: append(g.chains[:0], chain{}), Grid: kernel.Grid{
+		Cells:   append(g.Cells[:0], make([]int32, width*height)...),
+		Blocks:  append(g.Blocks[:0], kernel.Block{}),
+		Next:    append(g.Next[:0], 0),
+		PerUnit: float32(1 / cell), Reach: float32(cell * reach),
+		MaskX: width - 1, MaskY: (height - 1) * width, Width: width,
+	}}
+	for class := range g.planes {
+		for floor := layers.Floors; floor < len(g.planes[class]); floor++ {
+			g.planes[class][floor] = -1
+		}
+	}
+}
+
+// plane returns the offset of a plane, making it if need be.
+func (g *grid) plane(class int, floor layers.Floor) int32 {
+	if g.planes[class][floor] == 0 {
+		g.planes[class][floor] = int32(len(g.Cells))
+		g.floors[class] |= layers.On(floor)
+		g.Cells = append(g.Cells, make([]int32, (g.MaskX|g.MaskY)+1)...)
+	}
+	return g.planes[class][floor]
+}
+
+func (g *grid) cell(plane, x, y int32) int32 { return plane | x&g.MaskX | (y*g.Width)&g.MaskY }
+
+// push returns a new lane in a cell.
+func (g *grid) push(cell int32) lane {
+	head := g.Cells[cell]
+	if head == 0 || g.chains[head].used == kernel.Lanes {
+		block := g.newBlock()
+		g.chains[block], g.Next[block], g.Cells[cell] = chain{cell: cell}, head, block
+		head = block
+	}
+	g.lanes++
+	g.chains[head].used++
+	return lane(head*kernel.Lanes + g.chains[head].used - 1)
+}
+
+func (g *grid) newBlock() int32 {
+	if block := g.spare; block != 0 {
+		g.spare = g.Next[block]
+		return block
+	}
+	var empty kernel.Block
+	for i := range kernel.Lanes {
+		empty.Clear(i)
+	}
+	g.Blocks, g.Next, g.chains = append(g.Blocks, empty), append(g.Next, 0), append(g.chains, chain{})
+	return int32(len(g.Blocks) - 1)
+}
+
+// pop empties a lane by moving its cell's newest box there. It returns that
+// box's tag and the lane that it left.
+func (g *grid) pop(hole lane) (moved int32, from lane) {
+	block, position := hole.split()
+	cell := g.chains[block].cell
+	head := g.Cells[cell]
+	g.lanes--
+	g.chains[head].used--
+	last, source := int(g.chains[head].used), &g.Blocks[head]
+	moved = source.Tag[last]
+	g.Blocks[block].Set(position, source.Box(last), source.Layers[last], moved)
+	source.Clear(last)
+	if last == 0 {
+		g.Cells[cell], g.Next[head], g.spare = g.Next[head], g.spare, head
+	}
+	return moved, lane(head*kernel.Lanes + int32(last))
+}
+
+// find returns the lane of a cell that has the given tag. There must be one.
+func (g *grid) find(cell, tag int32) lane {
+	for block := g.Cells[cell]; block != 0; block = g.Next[block] {
+		for position, t := range g.Blocks[block].Tag {
+			if t == tag {
+				return lane(block*kernel.Lanes + int32(position))
+			}
+		}
+	}
+	panic("spatial: a collider is missing from its cell")
+}
