@@ -46,6 +46,9 @@ func (c *Collider) Validate() error {
 	if err := c.Shape.validateAt(c.Position); err != nil {
 		return err
 	}
+	if len(c.Material) > maxMaterialName {
+		return fmt.Errorf("material name is longer than %d bytes", maxMaterialName)
+	}
 	if !c.Velocity.finite() {
 		return fmt.Errorf("velocity %v is not finite", c.Velocity)
 	}

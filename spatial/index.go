@@ -90,12 +90,15 @@ func (s *Space) rebuild() {
 // put replaces a slot's footprint.
 func (x *index) put(slot int32, f footprint) {
 	e := &x.entries[slot]
+	if e.stale = false; e.footprint == f && e.form != absent {
+		return
+	}
 	next := entry{footprint: f}
 	if f.mask != 0 {
 		next.form, next.cells = x.classify(&f)
 	}
 	if e.form == compact && next.form == compact && e.cells == next.cells && e.mask == f.mask {
-		e.footprint, e.stale = f, false
+		e.footprint = f
 		for _, l := range e.lanes {
 			if l != 0 {
 				x.fill(l, slot)

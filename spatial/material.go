@@ -26,7 +26,10 @@ func (s *Space) MaterialName(id MaterialID) string {
 	return ""
 }
 
-const maxMaterials = math.MaxUint16
+const (
+	maxMaterials    = math.MaxUint16
+	maxMaterialName = 256 // bytes
+)
 
 type materialNames struct {
 	names []string

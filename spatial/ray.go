@@ -104,7 +104,7 @@ func (s *Space) castOne(r *Ray, slot int32) (Hit, bool) {
 	return s.hit(slot, c), ok
 }
 
-func (c *record) meets(r *Ray) bool { return r.Filter.Match(c.mask) && (r.Links || !c.link) }
+func (c *record) meets(r *Ray) bool { return c.live && r.Filter.Match(c.mask) && (r.Links || !c.link) }
 
 // frame returns a collider at the end of its move, and the path that a ray
 // takes as seen from there.

@@ -10,8 +10,11 @@ import (
 	"github.com/salvo-sim/salvo/layers"
 )
 
-// MaxColliders is the most colliders that a space holds.
-const MaxColliders = 1 << 22
+// The limits of a space.
+const (
+	MaxColliders = 1 << 22
+	MaxHitboxes  = 256 // in one body
+)
 
 // ErrStale is the error for a handle whose collider has been removed, or never was.
 var ErrStale = errors.New("stale handle")
@@ -88,6 +91,7 @@ func (s *Space) admit(colliders []Collider) (int, error) {
 	if s.live+len(colliders) > MaxColliders {
 		return MaxColliders - s.live, fmt.Errorf("a space holds at most %d colliders", MaxColliders)
 	}
+	joined := map[int32]int{}
 	for i := range colliders {
 		c := colliders[i]
 		if c.PartOf != 0 {
@@ -96,12 +100,23 @@ func (s *Space) admit(colliders []Collider) (int, error) {
 				return i, fmt.Errorf("part of %w", err)
 			}
 			c.Position = whole.position
+			if joined[whole.root]++; s.hitboxes(whole.root)+joined[whole.root] > MaxHitboxes {
+				return i, fmt.Errorf("a body has at most %d hitboxes", MaxHitboxes)
+			}
 		}
 		if err := c.Validate(); err != nil {
 			return i, err
 		}
 	}
 	return 0, s.materials.admit(colliders)
+}
+
+// hitboxes counts a body's hitboxes from slot on, up to one more than may be.
+func (s *Space) hitboxes(slot int32) (n int) {
+	for ; slot != 0 && n <= MaxHitboxes; slot = s.records[slot].next {
+		n++
+	}
+	return n
 }
 
 func (s *Space) insert(c *Collider) int32 {

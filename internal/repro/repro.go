@@ -24,11 +24,21 @@ func Exp(x float64) float64 {
 // Phi returns the sum of x**k / (k+n)! over k, for |x| <= 1 and n of 1 or 2.
 // Phi(1, x) is (e**x - 1)/x without the cancellation near zero.
 func Phi(n int, x float64) float64 {
-	sum := 1.0
-	for k := n + 17; k > n; k-- {
-		sum = 1 + float64(sum*float64(x/float64(k)))
+	terms := 17
+	if math.Abs(x) < 1.0/16 {
+		terms = 8
 	}
-	return sum / float64(n)
+	sum := 1.0
+	for k := n + terms; k > n; k-- {
+		sum = 1 + float64(sum*float64(x*reciprocals[k]))
+	}
+	return float64(sum * reciprocals[n])
+}
+
+// reciprocals spares the series their divisions. It is never written.
+var reciprocals = [...]float64{
+	0, 1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7, 1. / 8, 1. / 9, 1. / 10, 1. / 11,
+	1. / 12, 1. / 13, 1. / 14, 1. / 15, 1. / 16, 1. / 17, 1. / 18, 1. / 19, 1. / 20, 1. / 21,
 }
 
 // Log returns the natural logarithm of a positive, finite x.
@@ -39,8 +49,8 @@ func Log(x float64) float64 {
 	}
 	s := (m - 1) / (m + 1)
 	s2, sum := s*s, 0.0
-	for k := 23.0; k > 0; k -= 2 {
-		sum = 1/k + float64(sum*s2)
+	for k := 19; k > 0; k -= 2 {
+		sum = reciprocals[k] + float64(sum*s2)
 	}
 	return float64(2*s*sum) + float64(float64(e)*math.Ln2)
 }
@@ -53,9 +63,10 @@ func Sincos(turns float64) (sin, cos float64) {
 	x := (quarters - q) * (math.Pi / 2)
 	x2 := x * x
 	sin, cos = 1, 1
-	for k := 16.0; k > 0; k -= 2 {
-		sin = 1 - float64(sin*(x2/(k*(k+1))))
-		cos = 1 - float64(cos*(x2/(k*(k-1))))
+	for k := 16; k > 0; k -= 2 {
+		term := x2 * reciprocals[k]
+		sin = 1 - float64(sin*(term*reciprocals[k+1]))
+		cos = 1 - float64(cos*(term*reciprocals[k-1]))
 	}
 	sin = float64(sin * x)
 	switch q {

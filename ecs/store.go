@@ -1,0 +1,119 @@
+// Package ecs stores projectiles as struct-of-arrays columns in an arche world.
+//
+// Removing an arche entity costs as much as several rays, and keeping one as
+// much memory as a third of a projectile. So an entity here is a page of rows,
+// made once and pooled, and each of its components an array. All pages are in
+// one table, where a component's arrays lie end to end and form a column.
+// Rows stay dense and in order: [Store.Keep] closes the gaps once a tick.
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/salvo-sim/salvo/components"
+)
+
+const pageRows = 64
+
+// A Store holds rows of the built-in components and of any that are added.
+type Store struct {
+	world    arche.World
+	columns  []column
+	builtIn  int                // how many of columns are those of components.Columns
+	whole    components.Columns // every row, in use or not
+	rows     int
+	capacity int
+}
+
+type column struct {
+	name string
+	typ  reflect.Type
+	size uintptr
+	id   arche.ID
+	base unsafe.Pointer // row 0
+}
+
+// NewStore returns an empty store.
+func NewStore() *Store {
+	s := &Store{world: arche.NewWorld(1)}
+	for field := range reflect.TypeFor[components.Columns]().Fields() {
+		s.define(field.Name, field.Type.Elem())
+	}
+	s.builtIn = len(s.columns)
+	s.grow(pageRows)
+	return s
+}
+
+// define registers a page of typ with arche. The page's type is wrapped in a
+// struct of its own, because arche tells components apart by type.
+func (s *Store) define(name string, typ reflect.Type) arche.ID {
+	page := reflect.StructOf([]reflect.StructField{{Name: fmt.Sprint("Column", len(s.columns)), Type: reflect.ArrayOf(pageRows, typ)}})
+	id := arche.TypeID(&s.world, page)
+	s.columns = append(s.columns, column{name: name, typ: typ, size: typ.Size(), id: id})
+	return id
+}
+
+func (s *Store) grow(rows int) {
+	ids := make([]arche.ID, len(s.columns))
+	for i, c := range s.columns {
+		ids[i] = c.id
+	}
+	capacity := max(s.capacity, pageRows)
+	for capacity < rows {
+		capacity *= 2 // as arche's table does, so that none of it is wasted
+	}
+	s.world.Batch().New((capacity-s.capacity)/pageRows, ids...)
+	s.capacity = capacity
+	s.locate()
+}
+
+// locate finds the columns again after arche has moved them.
+func (s *Store) locate() {
+	query := s.world.Query(arche.All())
+	query.Next()
+	for i := range s.columns {
+		s.columns[i].base = query.Get(s.columns[i].id)
+	}
+	query.Close()
+	whole := reflect.ValueOf(&s.whole).Elem()
+	for i, c := range s.columns[:s.builtIn] {
+		whole.Field(i).Set(reflect.SliceAt(c.typ, c.base, s.capacity))
+	}
+}
+
+// Len returns the number of rows.
+func (s *Store) Len() int { return s.rows }
+
+// Columns returns the built-in columns, without copying them. They are valid
+// until rows are next added or dropped.
+func (s *Store) Columns() components.Columns { return s.whole.Slice(0, s.rows) }
+
+// Extend adds n rows, and returns the first of them and columns that hold them
+// all. The caller must write every built-in component; added ones are zero.
+func (s *Store) Extend(n int) (first int, columns *components.Columns) {
+	if s.rows+n > s.capacity || len(s.columns) > s.builtIn {
+		s.prepare(n)
+	}
+	s.rows += n
+	return s.rows - n, &s.whole
+}
+
+func (s *Store) prepare(n int) {
+	if s.rows+n > s.capacity {
+		s.grow(s.rows + n)
+	}
+	for i := s.builtIn; i < len(s.columns); i++ {
+		clear(s.columns[i].bytes(s.rows, s.rows+n))
+	}
+}
+
+// Truncate drops all but the first n rows.
+func (s *Store) Truncate(n int) { s.rows = min(s.rows, n) }
+
+func (c *column) bytes(lo, hi int) []byte {
+	return unsafe.Slice((*byte)(c.base), uintptr(hi)*c.size)[uintptr(lo)*c.size:]
+}

@@ -1,0 +1,15 @@
+// Package systems advances projectiles by one tick. Games use it through
+// salvo.World; it is for those who keep the columns themselves.
+//
+// A [Stepper] cuts the rows into chunks that stay in cache, and takes each
+// through these systems in order:
+//
+//	plan     how long each row flies in this tick, and what drag leaves of its speed
+//	move     where that takes it, on the vector kernel
+//	cast     the first thing in its way, by the batch query
+//	resolve  the two common endings: it flies on, or the first hit stops it
+//	trace    all the rest, one row at a time: penetration, bounces, links, expiry, blasts
+//
+// Resolve is only a short cut: trace gives the same bits for the rows it takes.
+// No row affects another, so chunks can run on any worker in any order.
+package systems

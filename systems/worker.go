@@ -1,0 +1,54 @@
+package systems
+
+import (
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A worker takes one chunk at a time through the systems.
+type worker struct {
+	set    *kernel.Set
+	caster *spatial.Caster
+	labels *labels
+	out    Result
+	tracer tracer
+
+	// The chunk in progress.
+	rules *Rules
+	rows  components.Columns
+
+	// By row of the chunk.
+	motion  kernel.Motion
+	radius  [kernel.Batch]float32
+	ignore  [kernel.Batch]spatial.Handle
+	during  [kernel.Batch]spatial.Window
+	unusual [kernel.Batch]bool // resolve must leave the row to trace
+	hits    []spatial.RayHit
+
+	// Where the rays start: the rows' own columns, or copies with strays replaced.
+	from        []spatial.Vec
+	floors      []layers.Floor
+	spareFrom   [kernel.Batch]spatial.Vec
+	spareFloors [kernel.Batch]layers.Floor
+}
+
+// newWorker takes a kernel that has been resolved.
+func newWorker(k spatial.Kernel, l *labels) *worker {
+	caster, _ := spatial.NewCaster(k)
+	return &worker{set: kernel.Named(k.String()), caster: caster, labels: l, hits: make([]spatial.RayHit, 0, kernel.Batch)}
+}
+
+func (w *worker) step(rules *Rules, rows components.Columns, firstRow int, touches []components.Touch) {
+	w.rules, w.rows = rules, rows
+	w.tracer.rules, w.tracer.out, w.tracer.memory = rules, &w.out, touches
+	w.labels.enter(planning)
+	w.plan()
+	w.labels.enter(moving)
+	w.move()
+	w.labels.enter(casting)
+	w.cast()
+	w.labels.enter(resolving)
+	w.resolve(firstRow)
+}
