@@ -47,15 +47,21 @@ type stretch struct{ from, to, dest int }
 // rowsPerWorker is about the work that it takes to pay for waking a goroutine.
 const rowsPerWorker = 2 * kernel.Batch
 
-// NewStepper returns a stepper that uses up to the given number of goroutines,
-// the caller's among them. If profile is not nil, each system adds a pprof
-// label "system" to those of profile while it runs.
-func NewStepper(profile context.Context, k spatial.Kernel, workers int) (*Stepper, error) {
-	k, err := k.Resolve()
+// Options configure a [Stepper].
+type Options struct {
+	Kernel  spatial.Kernel
+	Workers int // the most goroutines to use, the caller's among them
+	// Profile, if not nil, has each system add a pprof label "system" to its own.
+	Profile context.Context
+}
+
+// NewStepper returns a stepper, or an error if the kernel cannot run here.
+func NewStepper(o Options) (*Stepper, error) {
+	k, err := o.Kernel.Resolve()
 	if err != nil {
 		return nil, err
 	}
-	s := &Stepper{kernel: k, pool: pool.New(workers), labels: newLabels(profile)}
+	s := &Stepper{kernel: k, pool: pool.New(o.Workers), labels: newLabels(o.Profile)}
 	s.workers = make([]*worker, s.pool.Workers())
 	s.runChunk, s.joinChunk = s.run, s.join
 	return s, nil

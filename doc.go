@@ -1,0 +1,27 @@
+// Package salvo is the projectile kernel for top-down, multi-floor shooters.
+//
+// A game makes a [World], puts walls and hitboxes in its [World.Space], and
+// then on every tick fires, steps and reads what happened:
+//
+//	world, _ := salvo.New(salvo.Config{})
+//	world.Space().Add(spatial.Collider{Shape: spatial.Segment(salvo.V(9, -1), salvo.V(9, 1))})
+//	world.Fire(salvo.Shot{Kind: "rifle", Dir: salvo.V(1, 0)})
+//	for _, e := range world.Step() {
+//		fmt.Println(e.Type, e.Position)
+//	}
+//
+// Where to look:
+//
+//	Fire one shot                  [World.Fire], [Shot]
+//	Hold a trigger                 [World.AddGun], [World.Aim], [World.SetTrigger]
+//	Run at a fixed rate            [World.Step], [Clock]
+//	React                          [Event], [World.Remove]
+//	Draw, or run your own systems  [World.Projectiles], [AddComponent]
+//	Tune                           [Arsenal], [World.SetArsenal]
+//	Add a kind with behaviour      [World.Register], [Factory]
+//	Show where a shot would go     [World.Preview]
+//	Save, roll back, start again   [World.AppendSnapshot], [World.Restore], [World.Reset]
+//
+// The same calls give the same bits with every kernel and worker count, on
+// amd64, arm64 and wasm.
+package salvo

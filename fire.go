@@ -1,0 +1,181 @@
+package salvo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A Shot is one projectile, or one volley of pellets. Kind and Dir are required.
+type Shot struct {
+	Kind  string
+	From  Vec
+	Dir   Vec // of any length
+	Floor layers.Floor
+	// Muzzle is where the shot starts, as an offset from From. If anything
+	// lies between the two it starts at From, so nobody fires from beyond a wall.
+	Muzzle Vec
+	// Velocity is the shooter's, of which the shot gets its kind's Inherit.
+	Velocity Vec
+	// Owner is a hitbox of the shooter, whose body the shot passes through
+	// until it has bounced. Events carry it even after it has been removed.
+	Owner spatial.Handle
+	User  uint64
+
+	// Delay is when the shot starts, in ticks from the start of the next step,
+	// at most 1,024. A negative delay fires it in the past, to the nearest
+	// 1/4096 of a tick and as far back as the space's History: the step first
+	// flies it to the present, against the colliders as they were.
+	Delay float32
+
+	// Pellets projectiles, or one if it is zero, share a cone of Spread
+	// degrees. Their directions depend on Seed alone.
+	Pellets int
+	Spread  float32
+	Seed    uint64
+
+	// These replace the kind's values, unless they are zero.
+	Speed, Damage, Penetration, Lifetime, Range float32
+}
+
+const (
+	maxDelay = spatial.MaxHistory
+	// Late delays are kept to this part of a tick, so that adding whole ticks is exact.
+	delaySteps = 4096
+)
+
+// Fire adds a shot's projectiles, which fly from the next step on, and returns
+// the ID of the first. The others have the indexes that follow.
+func (w *World) Fire(s Shot) (ID, error) { return w.fire(&s) }
+
+func (w *World) fire(s *Shot) (ID, error) {
+	var v volley
+	kind, err := w.armoury.recall(s.Kind)
+	if err == nil {
+		err = w.load(&v, s, kind)
+	}
+	pellets := max(s.Pellets, 1)
+	switch {
+	case err != nil:
+	case s.Delay < -float32(w.space.History()):
+		err = fmt.Errorf("delay %g is before the %d ticks of history that the space has", s.Delay, w.space.History())
+	case w.live+pellets > w.config.Capacity || w.fired > math.MaxUint32-maxPellets:
+		err = fmt.Errorf("%w of %d projectiles", ErrFull, w.config.Capacity)
+	case w.hooks.generation >= maxGenerations:
+		err = fmt.Errorf("spawn hooks have already fired %d generations in this tick", maxGenerations)
+	}
+	if err != nil {
+		return ID{}, fmt.Errorf("fire: %w", err)
+	}
+
+	first := components.NewID(w.tick, w.fired)
+	for pellet := range pellets {
+		v.ID, v.Velocity = components.NewID(w.tick, w.fired), v.velocity(s, pellet)
+		w.fired++
+		if w.hooks.running {
+			w.hooks.queue = append(w.hooks.queue, v.Projectile)
+		} else {
+			row, columns := w.store.Extend(1)
+			columns.Set(row, &v.Projectile)
+		}
+	}
+	w.live += pellets
+	w.past.due = w.past.due || s.Delay < 0
+	return first, nil
+}
+
+// A volley is what the pellets of a shot have in common.
+type volley struct {
+	components.Projectile
+	aimed     Vec // the velocity along Dir
+	inherited Vec
+}
+
+// load checks a shot and fills in its volley. It only reads the world.
+func (w *World) load(v *volley, s *Shot, kind *kindEntry) error {
+	if err := s.validate(); err != nil {
+		return err
+	}
+	k := &w.armoury.versions[kind.version].Kind
+	x, y := float64(s.Dir.X), float64(s.Dir.Y)
+	scale := float64(cmp.Or(s.Speed, k.Speed)) / math.Sqrt(float64(x*x)+float64(y*y))
+	v.aimed, v.inherited = V(float32(x*scale), float32(y*scale)), s.Velocity.Scale(k.Inherit)
+	v.Kind, v.Position, v.Floor, v.Owner, v.User = kind.id, s.From, s.Floor, s.Owner, s.User
+	v.Penetration, v.Damage = cmp.Or(s.Penetration, k.Penetration), cmp.Or(s.Damage, k.Damage)
+	v.Flight = components.Flight{Tuning: kind.version, Bounces: uint16(k.Bounces)}
+	v.Life = components.Life{
+		Wait:  s.Delay,
+		Left:  float32(float64(cmp.Or(s.Lifetime, k.Fuse, k.Lifetime)) * w.config.Rate),
+		Range: cmp.Or(s.Range, k.Range, float32(math.Inf(1))),
+	}
+	if s.Delay < 0 {
+		v.Life.Wait = float32(math.Round(float64(s.Delay)*delaySteps) / delaySteps)
+	}
+	if s.Muzzle == (Vec{}) {
+		return nil
+	}
+	barrel := spatial.Ray{From: s.From, To: s.From.Add(s.Muzzle), Radius: k.Radius, Filter: layers.Shots(s.Floor), Ignore: s.Owner, Links: true}
+	hit, err := w.space.Cast(barrel)
+	if err != nil {
+		return fmt.Errorf("muzzle: %w", err)
+	}
+	if hit.Collider == 0 {
+		v.Position = barrel.To
+	}
+	return nil
+}
+
+// velocity returns that of one pellet. Each has its own slice of the cone, so
+// that a volley covers it evenly.
+func (v *volley) velocity(s *Shot, pellet int) Vec {
+	if s.Spread == 0 {
+		return v.aimed.Add(v.inherited)
+	}
+	across := (float64(pellet)+repro.Uniform(s.Seed, uint64(pellet)))/float64(max(s.Pellets, 1)) - 0.5
+	return v.aimed.Rotate(float32(across * float64(s.Spread))).Add(v.inherited)
+}
+
+func (s *Shot) validate() error {
+	const huge = math.MaxFloat32
+	switch {
+	case !s.From.InWorld():
+		return fmt.Errorf("position %w", s.From.Validate())
+	case s.Floor >= layers.Floors:
+		return s.Floor.Validate()
+	case s.Dir == Vec{}:
+		return errors.New("direction is zero")
+	case !within(s.Dir.X, -huge, huge) || !within(s.Dir.Y, -huge, huge):
+		return fmt.Errorf("direction %v is not finite", s.Dir)
+	case !within(s.Velocity.X, -maxSpeed, maxSpeed) || !within(s.Velocity.Y, -maxSpeed, maxSpeed):
+		return fmt.Errorf("the shooter's velocity %v is not within ±%d", s.Velocity, maxSpeed)
+	case s.Pellets < 0 || s.Pellets > maxPellets:
+		return fmt.Errorf("pellets %d is not from 0 to %d", s.Pellets, maxPellets)
+	case !within(s.Delay, -maxDelay, maxDelay):
+		return outside("delay", s.Delay, -maxDelay, maxDelay)
+	case !within(s.Spread, 0, 360):
+		return outside("spread", s.Spread, 0, 360)
+	case !within(s.Speed, 0, maxSpeed):
+		return outside("speed", s.Speed, 0, maxSpeed)
+	case !within(s.Lifetime, 0, maxSeconds):
+		return outside("lifetime", s.Lifetime, 0, maxSeconds)
+	case !within(s.Damage, 0, huge):
+		return outside("damage", s.Damage, 0, huge)
+	case !within(s.Penetration, 0, huge):
+		return outside("penetration", s.Penetration, 0, huge)
+	case !within(s.Range, 0, huge):
+		return outside("range", s.Range, 0, huge)
+	}
+	return nil
+}
+
+func within(x, lo, hi float32) bool { return x >= lo && x <= hi }
+
+func outside(name string, x, lo, hi float32) error {
+	return fmt.Errorf("%s %g is not from %g to %g", name, x, lo, hi)
+}

@@ -1,0 +1,186 @@
+package salvo
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A Gun names one instance of a [Weapon] in a world, with its own ammunition
+// and timing. The zero Gun names nothing.
+type Gun uint64
+
+// An Aim is where a gun is and points. The fields are those of a [Shot].
+type Aim struct {
+	From, Dir        Vec
+	Floor            layers.Floor
+	Muzzle, Velocity Vec
+	Owner            spatial.Handle
+	User             uint64
+}
+
+// A GunState is what a game shows of a gun.
+type GunState struct {
+	Weapon    Weapon
+	Ammo      int // in the magazine; 0 if that is endless
+	Reloading bool
+	Wait      float32 // seconds until it can fire
+	Shots     uint64  // fired so far
+}
+
+const maxGuns = 1 << 20
+
+type guns struct {
+	slots []gun
+	free  []int32
+}
+
+type gun struct {
+	action
+	aim        Aim
+	seed       uint64
+	generation uint32
+	live       bool
+}
+
+// AddGun adds a loaded gun. The seed decides the spread of its shots.
+// It fires once it has been given an [Aim] and its trigger is pulled.
+func (w *World) AddGun(weapon string, seed uint64) (Gun, error) {
+	spec, ok := w.armoury.weapons[foldName(weapon)]
+	if !ok {
+		return 0, fmt.Errorf("add gun: %w", unknown("weapon", weapon, w.armoury.whole.Weapons))
+	}
+	gs := &w.guns
+	if len(gs.free) == 0 {
+		if len(gs.slots) == maxGuns {
+			return 0, fmt.Errorf("add gun: %w of %d guns", ErrFull, maxGuns)
+		}
+		gs.free, gs.slots = append(gs.free, int32(len(gs.slots))), append(gs.slots, gun{})
+	}
+	slot := gs.free[len(gs.free)-1]
+	gs.free = gs.free[:len(gs.free)-1]
+	g := &gs.slots[slot]
+	*g = gun{action: action{weapon: spec, ammo: spec.Magazine}, seed: seed, generation: g.generation + 1, live: true}
+	return Gun(g.generation)<<32 | Gun(slot), nil
+}
+
+// RemoveGun removes a gun. Its projectiles fly on.
+func (w *World) RemoveGun(id Gun) error {
+	_, err := w.guns.find("remove", id)
+	if err == nil {
+		w.guns.release(int32(id))
+	}
+	return err
+}
+
+// Aim points a gun, until the next call.
+func (w *World) Aim(id Gun, aim Aim) error {
+	g, err := w.guns.find("aim", id)
+	if err != nil {
+		return err
+	}
+	if err := aim.validate(); err != nil {
+		return fmt.Errorf("aim gun %#x: %w", uint64(id), err)
+	}
+	g.aim = aim
+	return nil
+}
+
+// SetTrigger pulls or releases a gun's trigger. An automatic weapon fires
+// while it is held, and the others once, or one burst, for each pull. A pull
+// that is released before the next step still counts.
+func (w *World) SetTrigger(id Gun, pulled bool) error {
+	g, err := w.guns.find("trigger", id)
+	if err == nil {
+		g.setTrigger(pulled)
+	}
+	return err
+}
+
+// Reload starts to refill a gun's magazine. An empty gun does so by itself.
+func (w *World) Reload(id Gun) error {
+	g, err := w.guns.find("reload", id)
+	if err == nil {
+		g.reload(0, w.config.Rate)
+	}
+	return err
+}
+
+// GunState returns the state of a gun.
+func (w *World) GunState(id Gun) (GunState, error) {
+	g, err := w.guns.find("read", id)
+	if err != nil {
+		return GunState{}, err
+	}
+	wait := float32(float64(g.wait) / wholeTick / w.config.Rate)
+	return GunState{Weapon: g.weapon, Ammo: g.ammo, Reloading: g.reloading, Wait: wait, Shots: g.shots}, nil
+}
+
+func (a *Aim) shot() Shot {
+	return Shot{From: a.From, Dir: a.Dir, Floor: a.Floor, Muzzle: a.Muzzle, Velocity: a.Velocity, Owner: a.Owner, User: a.User}
+}
+
+func (a *Aim) validate() error {
+	s := a.shot()
+	if err := s.validate(); err != nil {
+		return err
+	}
+	if err := a.From.Add(a.Muzzle).Validate(); err != nil {
+		return fmt.Errorf("muzzle %w", err)
+	}
+	return nil
+}
+
+// fireGuns fires the shots that fall within this tick, each at its own time.
+func (w *World) fireGuns() {
+	for i := range w.guns.slots {
+		g := &w.guns.slots[i]
+		if !g.live {
+			continue
+		}
+		for g.due() && g.aim.Dir != (Vec{}) {
+			s := g.aim.shot()
+			s.Kind, s.Pellets, s.Spread = g.weapon.Projectile, g.weapon.Pellets, g.weapon.Spread
+			s.Delay, s.Seed = g.delay(), repro.Mix(g.seed)+g.shots
+			if _, err := w.fire(&s); err != nil {
+				break // the world is full, or the kind has left the arsenal: it holds its fire
+			}
+			g.cycle(w.config.Rate)
+		}
+		g.endTick()
+	}
+}
+
+func (gs *guns) find(verb string, id Gun) (*gun, error) {
+	if slot := uint(uint32(id)); slot < uint(len(gs.slots)) && gs.slots[slot].live && gs.slots[slot].generation == uint32(id>>32) {
+		return &gs.slots[slot], nil
+	}
+	return nil, fmt.Errorf("%s gun %#x: %w", verb, uint64(id), ErrStale)
+}
+
+func (gs *guns) release(slot int32) {
+	g := &gs.slots[slot]
+	if *g = (gun{generation: g.generation}); g.generation < math.MaxUint32 {
+		gs.free = append(gs.free, slot)
+	}
+}
+
+func (gs *guns) clear() {
+	for slot := len(gs.slots) - 1; slot >= 0; slot-- {
+		if gs.slots[slot].live {
+			gs.release(int32(slot))
+		}
+	}
+}
+
+// refit gives each gun its weapon's new values. One whose weapon is gone keeps the old.
+func (gs *guns) refit(a *armoury) {
+	for i := range gs.slots {
+		if weapon, ok := a.weapons[foldName(gs.slots[i].weapon.Name)]; ok {
+			gs.slots[i].rebuild(weapon)
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package salvo
+
+import "github.com/salvo-sim/salvo/systems"
+
+// Step advances the world by one tick and returns what happened, by projectile
+// and then in order of time; the past of shots fired late comes first.
+//
+// The events are valid until the next step. It is safe to fire, to remove and
+// to edit the space while reading them. Called from a hook, Step does nothing.
+func (w *World) Step() []Event {
+	if w.hooks.running {
+		return nil
+	}
+	w.fireGuns()
+	w.runSpawnHooks()
+	w.runSteerHooks()
+
+	w.armoury.surfaces = w.armoury.surfaces.update(&w.space, w.armoury.materials)
+	w.rules = systems.Rules{Space: &w.space, Tunings: w.armoury.tunings, Surfaces: w.armoury.surfaces.list}
+	w.catchUp()
+	w.space.BeginTick(1 / w.config.Rate)
+	w.stepper.Step(&w.rules, w.store.Columns(), w.touches, &w.result)
+	w.space.EndTick()
+	w.touches, w.result.Touches = w.result.Touches, w.touches
+	w.tick, w.fired, w.live = w.tick+1, 0, len(w.result.Survivors)
+
+	events := w.past.before(w.result.Events)
+	defer w.retire() // even if a hook panics
+	w.runImpactHooks(events)
+	return events
+}
+
+// retire drops the rows that have ended, and adds those that hooks have fired.
+func (w *World) retire() {
+	w.stepper.Each(w.store.Len(), w.store.Width(), w.gather)
+	w.store.Truncate(len(w.result.Survivors))
+	w.hooks.spawned = w.store.Len()
+	w.flushQueue()
+}

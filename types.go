@@ -1,0 +1,47 @@
+package salvo
+
+import (
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// The types of other packages that a game meets on every tick.
+type (
+	// A Vec is a point or a displacement.
+	Vec = spatial.Vec
+	// An ID names a projectile, for good.
+	ID = components.ID
+	// A KindID stands for the name of a [Kind] in columns and events.
+	KindID = components.KindID
+	// An Event is something that happened to a projectile during a step.
+	Event = components.Event
+)
+
+// V returns Vec{x, y}.
+func V(x, y float32) Vec { return Vec{X: x, Y: y} }
+
+// The types of an [Event].
+const (
+	Hit         = components.Hit
+	Exit        = components.Exit
+	FloorChange = components.FloorChange
+	Blast       = components.Blast
+	End         = components.End
+)
+
+// The outcomes of a [Hit].
+const (
+	OutcomeStopped = components.OutcomeStopped
+	OutcomePierced = components.OutcomePierced
+	OutcomeBounced = components.OutcomeBounced
+)
+
+// The reasons for which a projectile ends.
+const (
+	EndStopped = components.EndStopped
+	EndExpired = components.EndExpired
+	EndRange   = components.EndRange
+	EndCapped  = components.EndCapped
+	EndLeft    = components.EndLeft
+	EndRemoved = components.EndRemoved
+)
