@@ -44,7 +44,7 @@ type kindEntry struct {
 // A kindVersion is a kind as it was at some time. It lasts while a projectile has it.
 type kindVersion struct {
 	Kind
-	tuning  *systems.Tuning
+	tuning *systems.Tuning
 }
 
 // SetArsenal replaces the world's arsenal with the built-in one, plus the kinds

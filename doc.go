@@ -16,7 +16,7 @@
 //	Hold a trigger                 [World.AddGun], [World.Aim], [World.SetTrigger]
 //	Run at a fixed rate            [World.Step], [Clock]
 //	React                          [Event], [World.Remove]
-//	Draw, or run your own systems  [World.Projectiles], [AddComponent]
+//	Draw, or run your own systems  [World.Projectiles], [AddComponent], [World.AddSystem]
 //	Tune                           [Arsenal], [World.SetArsenal]
 //	Add a kind with behaviour      [World.Register], [Factory]
 //	Show where a shot would go     [World.Preview]

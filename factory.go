@@ -55,9 +55,15 @@ func (w *World) Register(kind Kind, f Factory) error {
 	return nil
 }
 
+// AddSystem adds a function that runs in every step, like a Steer hook for all
+// kinds at once: after guns have fired and hooks have run, and before the flight.
+// Its batch has no Rows. Systems run in the order in which they were added.
+func (w *World) AddSystem(system func(Batch)) { w.hooks.systems = append(w.hooks.systems, system) }
+
 type hooks struct {
-	kinds  []kindHooks
-	byKind []*kindHooks // by KindID; nil for most
+	systems []func(Batch)
+	kinds   []kindHooks
+	byKind  []*kindHooks // by KindID; nil for most
 
 	running    bool
 	generation int
@@ -112,14 +118,18 @@ func (h *hooks) sortRows(rows *components.Columns, first int) (found bool) {
 
 // call runs one hook of each factory that has rows.
 func (w *World) call(hook func(*Factory) func(Batch)) {
-	w.hooks.running = true
-	defer func() { w.hooks.running = false }()
 	for i := range w.hooks.kinds {
 		k := &w.hooks.kinds[i]
-		if run := hook(&k.Factory); run != nil && len(k.rows) > 0 {
-			run(Batch{World: w, Columns: w.store.Columns(), Rows: k.rows, Events: k.events})
+		if f := hook(&k.Factory); f != nil && len(k.rows) > 0 {
+			w.run(f, k.rows, k.events)
 		}
 	}
+}
+
+func (w *World) run(hook func(Batch), rows []int, events []*Event) {
+	w.hooks.running = true
+	defer func() { w.hooks.running = false }()
+	hook(Batch{World: w, Columns: w.store.Columns(), Rows: rows, Events: events})
 }
 
 func (w *World) flushQueue() {
@@ -132,31 +142,31 @@ func (w *World) flushQueue() {
 
 func (w *World) runSpawnHooks() {
 	h := &w.hooks
-	if len(h.kinds) == 0 {
-		return
-	}
-	defer func() { h.generation = 0; w.flushQueue() }()
-	for ; h.spawned < w.store.Len(); w.flushQueue() {
+	for w.flushQueue(); len(h.kinds) > 0 && h.spawned < w.store.Len(); w.flushQueue() {
 		rows := w.store.Columns()
 		h.aloft = h.sortRows(&rows, h.spawned) || h.aloft
 		h.spawned = rows.Len()
 		h.generation++
 		w.call(func(f *Factory) func(Batch) { return f.Spawn })
 	}
+	h.generation = 0
 }
 
-func (w *World) runSteerHooks() {
+// runBeforeFlight runs the Spawn and Steer hooks, and then the game's systems.
+func (w *World) runBeforeFlight() {
 	h := &w.hooks
-	if !h.aloft {
-		return
-	}
-	rows := w.store.Columns()
-	h.aloft = h.sortRows(&rows, 0)
-	func() {
-		defer w.flushQueue()
-		w.call(func(f *Factory) func(Batch) { return f.Steer })
-	}()
+	defer func() { h.generation = 0; w.flushQueue() }() // even if one panics
 	w.runSpawnHooks()
+	if h.aloft {
+		rows := w.store.Columns()
+		h.aloft = h.sortRows(&rows, 0)
+		w.call(func(f *Factory) func(Batch) { return f.Steer })
+		w.runSpawnHooks()
+	}
+	for _, system := range h.systems {
+		w.run(system, nil, nil)
+		w.runSpawnHooks()
+	}
 }
 
 func (w *World) runImpactHooks(events []Event) {

@@ -33,9 +33,21 @@ type GunState struct {
 
 const maxGuns = 1 << 20
 
+// A Discharge is one shot that a gun fired.
+type Discharge struct {
+	Gun Gun
+	ID  ID // of its first projectile
+	Shot
+}
+
+// Discharges returns the shots that guns fired in the last step, for muzzle
+// flashes, sounds and recoil. They are valid until the next step.
+func (w *World) Discharges() []Discharge { return w.guns.discharges }
+
 type guns struct {
-	slots []gun
-	free  []int32
+	slots      []gun
+	free       []int32
+	discharges []Discharge
 }
 
 type gun struct {
@@ -64,8 +76,10 @@ func (w *World) AddGun(weapon string, seed uint64) (Gun, error) {
 	gs.free = gs.free[:len(gs.free)-1]
 	g := &gs.slots[slot]
 	*g = gun{action: action{weapon: spec, ammo: spec.Magazine}, seed: seed, generation: g.generation + 1, live: true}
-	return Gun(g.generation)<<32 | Gun(slot), nil
+	return gs.handle(int(slot)), nil
 }
+
+func (gs *guns) handle(slot int) Gun { return Gun(gs.slots[slot].generation)<<32 | Gun(slot) }
 
 // RemoveGun removes a gun. Its projectiles fly on.
 func (w *World) RemoveGun(id Gun) error {
@@ -136,6 +150,7 @@ func (a *Aim) validate() error {
 
 // fireGuns fires the shots that fall within this tick, each at its own time.
 func (w *World) fireGuns() {
+	w.guns.discharges = w.guns.discharges[:0]
 	for i := range w.guns.slots {
 		g := &w.guns.slots[i]
 		if !g.live {
@@ -145,9 +160,11 @@ func (w *World) fireGuns() {
 			s := g.aim.shot()
 			s.Kind, s.Pellets, s.Spread = g.weapon.Projectile, g.weapon.Pellets, g.weapon.Spread
 			s.Delay, s.Seed = g.delay(), repro.Mix(g.seed)+g.shots
-			if _, err := w.fire(&s); err != nil {
+			id, err := w.fire(&s)
+			if err != nil {
 				break // the world is full, or the kind has left the arsenal: it holds its fire
 			}
+			w.guns.discharges = append(w.guns.discharges, Discharge{w.guns.handle(i), id, s})
 			g.cycle(w.config.Rate)
 		}
 		g.endTick()
@@ -169,6 +186,7 @@ func (gs *guns) release(slot int32) {
 }
 
 func (gs *guns) clear() {
+	gs.discharges = gs.discharges[:0]
 	for slot := len(gs.slots) - 1; slot >= 0; slot-- {
 		if gs.slots[slot].live {
 			gs.release(int32(slot))

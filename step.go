@@ -12,8 +12,7 @@ func (w *World) Step() []Event {
 		return nil
 	}
 	w.fireGuns()
-	w.runSpawnHooks()
-	w.runSteerHooks()
+	w.runBeforeFlight()
 
 	w.armoury.surfaces = w.armoury.surfaces.update(&w.space, w.armoury.materials)
 	w.rules = systems.Rules{Space: &w.space, Tunings: w.armoury.tunings, Surfaces: w.armoury.surfaces.list}

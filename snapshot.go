@@ -1,0 +1,186 @@
+package salvo
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/ecs"
+	"github.com/salvo-sim/salvo/internal/codec"
+)
+
+// A snapshot is a world's state, in the form in which it is coded and checked.
+type snapshot struct {
+	tick    uint64
+	fired   uint32
+	spawned int
+	armoury armoury
+	rows    []components.Projectile
+	touches []components.Touch
+	added   []ecs.Saved
+	guns    guns
+	space   []byte
+}
+
+// AppendSnapshot appends the whole state of the world to dst: its colliders and
+// their history, projectiles, guns, arsenal and added components. Worlds in the
+// same state give the same bytes, and every later release reads them.
+func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
+	if w.hooks.running {
+		return dst, fmt.Errorf("snapshot: %w", errInHook)
+	}
+	space, err := w.space.MarshalBinary()
+	if err != nil {
+		return dst, err
+	}
+	s := snapshot{
+		tick: w.tick, fired: w.fired, spawned: w.hooks.spawned, armoury: w.armoury,
+		rows: make([]components.Projectile, w.store.Len()), touches: w.touches,
+		added: w.store.Save(), guns: w.guns, space: space,
+	}
+	columns := w.store.Columns()
+	for row := range s.rows {
+		s.rows[row] = columns.Get(row)
+	}
+	c := codec.NewWriter(dst)
+	s.code(c)
+	return binary.LittleEndian.AppendUint32(c.Data(), crc32.ChecksumIEEE(c.Data()[len(dst):])), nil
+}
+
+// Restore puts the world back in the state of a snapshot, from which it goes on
+// bit for bit. The IDs and handles of that time become valid again.
+//
+// Code is not saved: the world must have the same rate, and the game must have
+// added the same components and factories. On an error nothing changes.
+func (w *World) Restore(data []byte) error {
+	s, err := w.readSnapshot(data)
+	if err == nil {
+		err = w.space.UnmarshalBinary(s.space) // last, since it takes effect
+	}
+	if err != nil {
+		return fmt.Errorf("restore: %w", err)
+	}
+	w.tick, w.fired, w.touches, w.guns, w.live = s.tick, s.fired, s.touches, s.guns, 0
+	w.armoury = s.armoury
+	w.hooks.spawned = s.spawned
+	w.hooks.link(&w.armoury)
+	w.past.due = true
+	w.store.Truncate(0)
+	_, columns := w.store.Extend(len(s.rows))
+	for row := range s.rows {
+		if columns.Set(row, &s.rows[row]); s.rows[row].Flight.Status&components.Gone == 0 {
+			w.live++
+		}
+	}
+	w.store.Load(s.added)
+	return nil
+}
+
+func (w *World) readSnapshot(data []byte) (*snapshot, error) {
+	if w.hooks.running {
+		return nil, errInHook
+	}
+	header := codec.NewReader(data[:min(len(data), len(snapshotMagic)+1)])
+	header.Header(snapshotMagic, snapshotVersion)
+	if err := header.Finish(); err != nil {
+		return nil, fmt.Errorf("not a snapshot that this release reads: %w", err)
+	}
+	body := data[:len(data)-crc32.Size]
+	if crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(data[len(body):]) {
+		return nil, fmt.Errorf("the checksum of its %d bytes is wrong: the snapshot is cut short or damaged", len(data))
+	}
+	s := &snapshot{armoury: armoury{registered: w.armoury.registered}}
+	c := codec.NewReader(body)
+	s.code(c)
+	if err := c.Finish(); err != nil {
+		return nil, err
+	}
+	if s.armoury.rate != w.config.Rate {
+		return nil, fmt.Errorf("the snapshot has %g ticks a second and the world %g", s.armoury.rate, w.config.Rate)
+	}
+	if err := s.armoury.revive(); err != nil {
+		return nil, err
+	}
+	return s, errors.Join(s.checkRows(w.config.Capacity), s.checkGuns(), w.store.Check(s.added, len(s.rows)))
+}
+
+// revive checks an armoury that has been read, and fills in what was not stored.
+func (a *armoury) revive() error {
+	if err := a.whole.Validate(); err != nil {
+		return err
+	}
+	for i, v := range a.versions {
+		if v.Name == "" {
+			continue
+		}
+		if err := (Arsenal{Kinds: []Kind{v.Kind}}).Validate(); err != nil {
+			return fmt.Errorf("version %d of the kinds: %w", i, err)
+		}
+		a.versions[i] = newKindVersion(v.Kind, a.rate)
+	}
+	for i := range a.kinds {
+		k := &a.kinds[i]
+		if k.id = KindID(i); k.offered && !a.has(k.version) {
+			return fmt.Errorf("kind %q has no values", k.name)
+		}
+	}
+	a.index()
+	return nil
+}
+
+func (a *armoury) has(version uint16) bool {
+	return int(version) < len(a.versions) && a.versions[version].tuning != nil
+}
+
+func (s *snapshot) checkRows(capacity int) error {
+	next, live := components.NewID(s.tick, s.fired), 0
+	for row := range s.rows {
+		p := &s.rows[row]
+		switch {
+		case p.ID.Compare(next) >= 0 || row > 0 && p.ID.Compare(s.rows[row-1].ID) <= 0:
+			return fmt.Errorf("projectile %v is out of order", p.ID)
+		case int(p.Kind) >= len(s.armoury.kinds) || !s.armoury.has(p.Flight.Tuning):
+			return fmt.Errorf("projectile %v is of no known kind", p.ID)
+		case !(p.Flight.Carry.Len() <= 1):
+			return fmt.Errorf("projectile %v has a carry of %v", p.ID, p.Flight.Carry)
+		case p.Flight.Status&components.Gone == 0:
+			live++
+		}
+	}
+	switch {
+	case live > capacity:
+		return fmt.Errorf("%w of %d, and the snapshot has %d projectiles", ErrFull, capacity, live)
+	case s.spawned > len(s.rows):
+		return fmt.Errorf("%d of %d projectiles have spawned", s.spawned, len(s.rows))
+	case !slices.IsSortedFunc(s.touches, func(a, b components.Touch) int { return a.ID.Compare(b.ID) }):
+		return errors.New("the projectiles' touches are out of order")
+	}
+	return nil
+}
+
+func (s *snapshot) checkGuns() error {
+	for slot := range s.guns.slots {
+		g := &s.guns.slots[slot]
+		if !g.live {
+			continue
+		}
+		err := Arsenal{Kinds: []Kind{NewKind(g.weapon.Projectile, 1)}, Weapons: []Weapon{g.weapon}}.Validate()
+		if err == nil && g.aim != (Aim{}) {
+			err = g.aim.validate()
+		}
+		if err != nil {
+			return fmt.Errorf("gun %d: %w", slot, err)
+		}
+	}
+	listed := make([]bool, len(s.guns.slots))
+	for _, slot := range s.guns.free {
+		if int(slot) >= len(listed) || listed[slot] || s.guns.slots[slot].live {
+			return fmt.Errorf("gun %d is listed as free but is not", slot)
+		}
+		listed[slot] = true
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package salvo
+
+import (
+	"math"
+
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/ecs"
+	"github.com/salvo-sim/salvo/internal/codec"
+)
+
+// A snapshot is this magic, a version byte, the fields in the order below, and
+// the CRC-32 of all that. A change here needs a new version, and a reader for the old.
+const (
+	snapshotMagic   = "SVW"
+	snapshotVersion = 1
+)
+
+func (s *snapshot) code(c *codec.Coder) {
+	c.Header(snapshotMagic, snapshotVersion)
+	codec.Uint(c, &s.tick, math.MaxInt64)
+	codec.Unsigned(c, &s.fired)
+	codec.Uint(c, &s.spawned, math.MaxInt32)
+	s.armoury.code(c)
+	codec.List(c, &s.rows, math.MaxInt32, 20, func(p *components.Projectile) { codeProjectile(c, p) })
+	codec.List(c, &s.touches, math.MaxInt32, 7, func(t *components.Touch) { codeTouch(c, t) })
+	codec.List(c, &s.added, ecs.MaxComponents, 3, func(saved *ecs.Saved) {
+		c.String(&saved.Name, math.MaxUint16)
+		c.String(&saved.Layout, ecs.MaxComponentBytes)
+		c.Bytes(&saved.Data, math.MaxInt)
+	})
+	codec.List(c, &s.guns.slots, maxGuns, 24, func(g *gun) { g.code(c) })
+	codec.List(c, &s.guns.free, maxGuns, 1, func(slot *int32) { codec.Uint(c, slot, maxGuns) })
+	c.Bytes(&s.space, math.MaxInt)
+}
+
+func (a *armoury) code(c *codec.Coder) {
+	arms := arsenalCoder{Coder: c}
+	c.Float64s(&a.rate)
+	arms.arsenal(&a.given)
+	arms.arsenal(&a.whole)
+	codec.List(c, &a.versions, maxVersions, minKindBytes, func(v *kindVersion) { arms.kind(&v.Kind) })
+	codec.List(c, &a.kinds, maxVersions, 3, func(k *kindEntry) {
+		arms.name(&k.name)
+		codec.Unsigned(c, &k.version)
+		c.Bools(&k.offered)
+	})
+}
+
+func codeID(c *codec.Coder, id *ID) {
+	tick, index := id.Tick(), id.Index()
+	codec.Unsigned(c, &tick)
+	if codec.Unsigned(c, &index); c.Reading() {
+		*id = components.NewID(tick, index)
+	}
+}
+
+func codeVecs(c *codec.Coder, vecs ...*Vec) {
+	for _, v := range vecs {
+		c.Float32s(&v.X, &v.Y)
+	}
+}
+
+func codeProjectile(c *codec.Coder, p *components.Projectile) {
+	codeID(c, &p.ID)
+	codeVecs(c, &p.Position, &p.Velocity, &p.Flight.Carry)
+	c.Float32s(&p.Penetration, &p.Damage, &p.Life.Wait, &p.Life.Left, &p.Life.Flown, &p.Life.Range)
+	codec.Unsigned(c, &p.Kind)
+	codec.Unsigned(c, &p.Floor)
+	codec.Unsigned(c, &p.Owner)
+	codec.Unsigned(c, &p.User)
+	codec.Unsigned(c, &p.Flight.Tuning, &p.Flight.Bounces)
+	codec.Unsigned(c, &p.Flight.Status)
+}
+
+func codeTouch(c *codec.Coder, t *components.Touch) {
+	codeID(c, &t.ID)
+	c.Float32s(&t.Spent)
+	codec.Unsigned(c, &t.Collider, &t.Whole)
+	codec.Unsigned(c, &t.Material)
+	c.Bools(&t.Solid)
+}
+
+func (g *gun) code(c *codec.Coder) {
+	c.Bools(&g.live, &g.held, &g.reloading)
+	codec.Unsigned(c, &g.generation)
+	arsenalCoder{Coder: c}.weapon(&g.weapon)
+	codec.Uint(c, &g.wait, 2*maxWait)
+	codec.Unsigned(c, &g.shots, &g.seed, &g.aim.User)
+	codec.Uint(c, &g.ammo, maxRounds)
+	codec.Uint(c, &g.owed, maxRounds)
+	codeVecs(c, &g.aim.From, &g.aim.Dir, &g.aim.Muzzle, &g.aim.Velocity)
+	codec.Unsigned(c, &g.aim.Floor)
+	codec.Unsigned(c, &g.aim.Owner)
+}
