@@ -2,6 +2,8 @@ package spatial
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/layers"
@@ -55,8 +57,9 @@ type RayHit struct {
 // A Caster casts batches of rays, many times faster than one by one. It holds
 // the working memory for that, so each goroutine needs its own.
 type Caster struct {
-	set  *kernel.Set
-	wave kernel.Wave
+	wave  kernel.Wave // first, so that its columns start on cache lines
+	set   *kernel.Set
+	empty Space // stands in for a space that has no grid yet
 }
 
 // NewCaster returns a caster that runs on the given kernel.
@@ -65,7 +68,9 @@ func NewCaster(k Kernel) (*Caster, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Caster{set: kernel.Named(k.String())}, nil
+	c := &Caster{set: kernel.Named(k.String())}
+	c.empty.rebuild()
+	return c, nil
 }
 
 // AppendFirstHits appends what [Space.Cast] would return for each ray that
@@ -73,6 +78,9 @@ func NewCaster(k Kernel) (*Caster, error) {
 func (c *Caster) AppendFirstHits(dst []RayHit, s *Space, rays *Rays) ([]RayHit, error) {
 	if err := rays.validate(); err != nil {
 		return dst, err
+	}
+	if s.index.Cells == nil {
+		s = &c.empty
 	}
 	hits := dst
 	for first := 0; first < len(rays.From); first += kernel.Batch {
@@ -90,12 +98,6 @@ func (c *Caster) AppendFirstHits(dst []RayHit, s *Space, rays *Rays) ([]RayHit, 
 func (c *Caster) nominate(s *Space, rays *Rays, first, n int) {
 	w, x := &c.wave, &s.index
 	w.Begin(n)
-	if x.Cells == nil {
-		for i := range n {
-			w.Nominee[i] = kernel.Unsure
-		}
-		return
-	}
 	clear(w.Radius[:n])
 	if rays.Radius != nil {
 		copy(w.Radius[:n], rays.Radius[first:])
@@ -139,17 +141,18 @@ func (c *Caster) confirm(dst []RayHit, s *Space, rays *Rays, first, n int) ([]Ra
 	w := &c.wave
 	// The kernel has applied all of the filter but its rarer parts.
 	filtered := rays.Filter == layers.Filter{All: rays.Filter.All & layers.AllLayers}
-	from, to := rays.From[first:first+n], rays.To[first:first+n]
-	for _, i := range c.set.Nominated(w, n) {
-		slot, bound := w.Nominee[i], w.Bound[i]
-		if slot != kernel.Unsure && filtered && w.Radius[i] == 0 {
-			if d := &s.index.digests[slot]; d.plain {
-				if t, leftwards, v := crossPlainly(from[i], to[i], d.a, d.b); v == crosses && t < bound {
-					hit := Hit{Collider: newHandle(slot, d.generation), T: t, Normal: facing(d.normal, leftwards), Material: d.material}
-					dst = append(dst, RayHit{first + int(i), hit})
-					continue
-				}
-			}
+	listed, crossings := c.set.Cross(w, s.index.digests, kernel.Pairs(rays.From[first:first+n]), kernel.Pairs(rays.To[first:first+n]))
+	dst = slices.Grow(dst, len(listed))
+	for k, i := range listed {
+		slot, bound, signed := w.Nominee[i], w.Bound[i], math.Float32bits(crossings[k])
+		if t := math.Float32frombits(signed &^ signBit); signed != 0 && t < bound && filtered && w.Radius[i] == 0 {
+			// Written field by field, since copying a fresh struct stalls.
+			dst = dst[:len(dst)+1]
+			h, d := &dst[len(dst)-1], &s.index.digests[slot]
+			h.Ray, h.Collider, h.T = first+int(i), newHandle(slot, d.Generation), t
+			h.Material, h.Inside, h.Link = MaterialID(d.Material), false, false
+			h.Normal = Vec{d.NX, d.NY}.Scale(math.Float32frombits(^signed&signBit | math.Float32bits(1))).Add(Vec{})
+			continue
 		}
 		hit, err := s.settle(rays, first+int(i), slot, bound)
 		if err != nil {
@@ -161,6 +164,8 @@ func (c *Caster) confirm(dst []RayHit, s *Space, rays *Rays, first, n int) ([]Ra
 	}
 	return dst, nil
 }
+
+const signBit = 1 << 31
 
 func (s *Space) settle(rays *Rays, i int, nominee int32, bound float32) (hit Hit, err error) {
 	r := rays.Ray(i)

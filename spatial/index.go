@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/layers"
 )
 
@@ -12,9 +13,9 @@ import (
 type index struct {
 	grid
 	sizing
-	entries []entry  // by slot
-	digests []digest // by slot
-	giants  []int32  // slots too large for the grid, which every query checks
+	entries []entry          // by slot
+	digests []kernel.Segment // by slot
+	giants  []int32          // slots too large for the grid, which every query checks
 }
 
 // An entry says where a slot's footprint is in the grid.
@@ -34,14 +35,6 @@ const (
 	spread
 	giant
 )
-
-// A digest is the part of a record that most hits need, in half a cache line.
-type digest struct {
-	a, b, normal Vec
-	generation   uint32
-	material     MaterialID
-	plain        bool // an obstacle that is one segment from a to b, and has never moved
-}
 
 // reindex brings the index up to date after an edit to a live slot.
 func (s *Space) reindex(slot int32) {
@@ -63,17 +56,20 @@ func (s *Space) refit(slot int32) {
 	s.index.put(slot, s.footprintOf(slot))
 }
 
-func (r *record) digest(slot int32) digest {
-	d := digest{generation: r.generation, material: r.material}
-	if r.shape.form == FormSegment && r.root == slot && r.next == 0 && r.movedAt == 0 && !r.link {
-		d.a, d.b = outline{Shape: &r.shape, offset: r.position}.edge(0)
-		d.normal, d.plain = leftNormal(d.a, d.b), true
+// digest returns the record for the kernel's short cut, which takes an obstacle
+// that is one segment and has never moved. Any other has no length there.
+func (r *record) digest(slot int32) kernel.Segment {
+	if r.shape.form != FormSegment || r.root != slot || r.next != 0 || r.movedAt != 0 || r.link {
+		return kernel.Segment{}
 	}
-	return d
+	a, b := outline{Shape: &r.shape, offset: r.position}.edge(0)
+	n := leftNormal(a, b)
+	return kernel.Segment{AX: a.X, AY: a.Y, BX: b.X, BY: b.Y, NX: n.X, NY: n.Y, Generation: r.generation, Material: uint16(r.material)}
 }
 
 // rebuild lays the grid out afresh, for the colliders as they are now.
 func (s *Space) rebuild() {
+	s.resize(max(len(s.records), 1))
 	x := &s.index
 	for slot := range s.records {
 		x.digests[slot] = s.records[slot].digest(int32(slot))

@@ -1,6 +1,10 @@
 package spatial
 
-import "math"
+import (
+	"math"
+
+	"github.com/salvo-sim/salvo/internal/kernel"
+)
 
 // A path is a ray as one collider sees it, with that collider's motion taken out.
 type path struct {
@@ -18,32 +22,6 @@ type piece struct {
 	toggles            bool    // the path passes into or out of a polygon here
 }
 
-// A verdict is the answer of a test that may decline to give one.
-type verdict uint8
-
-const (
-	unclear verdict = iota
-	misses
-	crosses
-)
-
-// crossPlainly settles the usual cases of the line from p to q against the
-// segment from a to b: those in which no end lies near the other's line.
-func crossPlainly(p, q, a, b Vec) (t float32, leftwards bool, v verdict) {
-	e, d, w := b.wide().sub(a.wide()), q.wide().sub(p.wide()), p.wide().sub(a.wide())
-	side, across, along := e.cross(w), e.cross(d), w.cross(d)
-	size := e.dot(e) + d.dot(d) + w.dot(w)
-	// Each product is positive if one pair of ends straddles the other's line.
-	ours, theirs := float64(-side*(side+across)), float64(along*(across-along))
-	switch margin := 0x1p-40 * size * size; {
-	case ours > margin && theirs > margin:
-		return float32(-side / across), across > 0, crosses
-	case ours < -margin || theirs < -margin:
-		return 0, false, misses
-	}
-	return 0, false, unclear
-}
-
 // leftNormal returns the unit normal on the left of the segment from a to b.
 func leftNormal(a, b Vec) Vec { return b.wide().sub(a.wide()).perp().unit().narrow() }
 
@@ -59,12 +37,12 @@ func facing(left Vec, leftwards bool) Vec {
 
 // segment returns where the centre of the path meets the segment from a to b.
 func (p *path) segment(a, b Vec) (piece, bool) {
-	t, leftwards, v := crossPlainly(p.from, p.to, a, b)
-	if v == misses {
+	t, crosses, misses := kernel.Crossing(p.from.X, p.from.Y, p.to.X, p.to.Y, a.X, a.Y, b.X, b.Y)
+	if misses {
 		return piece{}, false
 	}
-	open := false
-	if v == unclear {
+	t, leftwards, open := max(t, -t), t > 0, false
+	if !crosses {
 		sideA, sideB := orient(p.from, p.to, a), orient(p.from, p.to, b)
 		start, end := orient(a, b, p.from), orient(a, b, p.to)
 		switch {

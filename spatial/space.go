@@ -162,7 +162,7 @@ func (s *Space) resize(slots int) {
 	s.index.digests = resize(s.index.digests, slots)
 }
 
-func resize[T record | uint64 | entry | digest](s []T, n int) []T {
+func resize[T any](s []T, n int) []T {
 	if n <= len(s) {
 		return s[:n]
 	}

@@ -10,14 +10,16 @@ func avx2() *Set {
 		return nil
 	}
 	return &Set{
-		width:    8,
-		launch:   launchAVX2,
-		look:     lookAVX2,
-		test:     testAVX2,
-		nominate: nominateAVX2,
-		advance:  advanceAVX2,
-		nonzero:  nonzeroAVX2,
-		move:     moveAVX2,
+		width:     8,
+		launch:    launchAVX2,
+		look:      lookAVX2,
+		test:      testAVX2,
+		finds:     findsAVX2,
+		nominate:  nominateAVX2,
+		advance:   advanceAVX2,
+		nominated: nominatedAVX2,
+		cross:     crossAVX2,
+		move:      moveAVX2,
 	}
 }
 
@@ -27,13 +29,15 @@ func avx512() *Set {
 		return nil
 	}
 	return &Set{
-		width:    16,
-		launch:   launchAVX512,
-		look:     lookAVX512,
-		test:     testAVX2, // a block is eight lanes on both
-		nominate: nominateAVX2,
-		advance:  advanceAVX512,
-		nonzero:  nonzeroAVX512,
-		move:     moveAVX512,
+		width:     16,
+		launch:    launchAVX512,
+		look:      lookAVX512,
+		test:      testAVX512,
+		finds:     findsAVX512,
+		nominate:  nominateAVX2, // one block at a time on both
+		advance:   advanceAVX512,
+		nominated: nominatedAVX512,
+		cross:     crossAVX512,
+		move:      moveAVX512,
 	}
 }

@@ -1,10 +1,10 @@
 // Package kernel holds the loops that run on vector units, each with a portable twin.
 //
-// The ray kernels decide nothing. They walk a grid of slightly padded boxes
-// and nominate, for each ray, the first box it meets and a distance before
-// which it meets no other. The caller tests the nominee exactly, so the answer
-// cannot depend on the kernel. [Set.Move] does produce results, and gives the
-// same bits in every implementation.
+// [Set.Walk] decides nothing. It walks a grid of slightly padded boxes and
+// nominates, for each ray, the first box it meets and a distance before which
+// it meets no other. The nominee is then tested exactly, so the answer cannot
+// depend on how an implementation rounds. [Set.Cross] and [Set.Move] do produce
+// results, and give the same bits in every implementation.
 package kernel
 
 //go:generate env GOFLAGS=-tags=purego go run -C gen . -out ../passes_amd64.s -stubs ../passes_amd64.go -pkg kernel
@@ -13,26 +13,30 @@ import "unsafe"
 
 // A Set is one instruction set's implementation of every pass.
 type Set struct {
-	width    int // launch and move take a multiple of this many rows
-	launch   func(w *Wave, from, to []float32, floors []uint8)
-	look     func(w *Wave, walkers int) (work int)
-	test     func(w *Wave, work int)
-	nominate func(w *Wave, finds int)
-	advance  func(w *Wave, walkers int) (left int)
-	nonzero  func(dst, src *[Column]int32, n int) int
-	move     func(m *Motion, position, velocity, carry []float32) (strays bool)
+	width     int // launch and move take a multiple of this many rows
+	launch    func(w *Wave, from, to []float32, floors []uint8)
+	look      func(w *Wave, walkers int) (work int)
+	test      func(w *Wave, work int)
+	finds     func(w *Wave, work int) (listed int)
+	nominate  func(w *Wave, finds int)
+	advance   func(w *Wave, walkers int) (left int)
+	nominated func(w *Wave, rays int) (listed int)
+	cross     func(w *Wave, segments []Segment, from, to []float32, listed int)
+	move      func(m *Motion, position, velocity, carry []float32) (strays bool)
 }
 
 func portable() *Set {
 	return &Set{
-		width:    1,
-		launch:   func(w *Wave, from, to []float32, floors []uint8) { launch(w, from, to, floors, 0) },
-		look:     look,
-		test:     test,
-		nominate: nominate,
-		advance:  advance,
-		nonzero:  nonzero,
-		move:     func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
+		width:     1,
+		launch:    func(w *Wave, from, to []float32, floors []uint8) { launch(w, from, to, floors, 0) },
+		look:      look,
+		test:      test,
+		finds:     func(w *Wave, work int) int { return list(w, w.Met[:work]) },
+		nominate:  nominate,
+		advance:   advance,
+		nominated: func(w *Wave, rays int) int { return list(w, w.Nominee[:rays]) },
+		cross:     crossAll,
+		move:      func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
 	}
 }
 

@@ -128,9 +128,10 @@ func step(cell, mask, stride int32, rate float32) int32 {
 	return cell&^mask | (cell+(stride^sign-sign))&mask
 }
 
-func nonzero(dst, src *[Column]int32, n int) (count int) {
-	for i, v := range src[:n] {
-		dst[count] = int32(i)
+// list lists the rows whose value is not zero.
+func list[T int32 | uint8](w *Wave, values []T) (count int) {
+	for i, v := range values {
+		w.Listed[count] = int32(i)
 		if v != 0 {
 			count++
 		}

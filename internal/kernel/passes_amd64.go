@@ -11,10 +11,19 @@ func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8)
 func lookAVX2(w *Wave, walkers int) (work int)
 
 //go:noescape
+func testAVX2(w *Wave, work int)
+
+//go:noescape
+func findsAVX2(w *Wave, rows int) (listed int)
+
+//go:noescape
 func advanceAVX2(w *Wave, walkers int) (left int)
 
 //go:noescape
-func nonzeroAVX2(dst *[1040]int32, src *[1040]int32, n int) (count int)
+func nominatedAVX2(w *Wave, rows int) (listed int)
+
+//go:noescape
+func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, listed int)
 
 //go:noescape
 func moveAVX2(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
@@ -26,16 +35,22 @@ func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8)
 func lookAVX512(w *Wave, walkers int) (work int)
 
 //go:noescape
+func testAVX512(w *Wave, work int)
+
+//go:noescape
+func findsAVX512(w *Wave, rows int) (listed int)
+
+//go:noescape
 func advanceAVX512(w *Wave, walkers int) (left int)
 
 //go:noescape
-func nonzeroAVX512(dst *[1040]int32, src *[1040]int32, n int) (count int)
+func nominatedAVX512(w *Wave, rows int) (listed int)
+
+//go:noescape
+func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, listed int)
 
 //go:noescape
 func moveAVX512(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
-
-//go:noescape
-func testAVX2(w *Wave, work int)
 
 //go:noescape
 func nominateAVX2(w *Wave, finds int)

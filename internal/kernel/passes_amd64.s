@@ -11,7 +11,7 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-80
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 124896(AX), SI
+	MOVQ 125936(AX), SI
 	MOVQ floors_len+64(FP), DI
 	XORL R8, R8
 	JMP  check
@@ -27,99 +27,111 @@ body:
 	VPERMPS      Y0, Y1, Y0
 	VMOVUPS      (DX)(R8*8), Y1
 	VMOVUPS      32(DX)(R8*8), Y3
-	VSHUFPS      $0x88, Y3, Y1, Y4
-	VMOVUPS      constants<>+0(SB), Y5
-	VPERMPS      Y4, Y5, Y4
+	VSHUFPS      $0x88, Y3, Y1, Y5
+	VMOVUPS      constants<>+0(SB), Y6
+	VPERMPS      Y5, Y6, Y5
 	VSHUFPS      $0xdd, Y3, Y1, Y1
 	VMOVUPS      constants<>+0(SB), Y3
 	VPERMPS      Y1, Y3, Y1
-	VSUBPS       Y2, Y4, Y3
-	VSUBPS       Y0, Y1, Y5
-	VMOVUPS      (AX)(R8*4), Y6
-	VBROADCASTSS constants<>+32(SB), Y7
-	VANDPS       Y3, Y7, Y7
+	VSUBPS       Y2, Y5, Y3
+	VSUBPS       Y0, Y1, Y6
+	VMOVUPS      (AX)(R8*4), Y7
 	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y5, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y2, Y8, Y8
+	VANDPS       Y3, Y8, Y8
 	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y0, Y9, Y9
+	VANDPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VADDPS       Y6, Y7, Y9
-	VBROADCASTSS constants<>+36(SB), Y10
+	VBROADCASTSS constants<>+32(SB), Y9
+	VANDPS       Y2, Y9, Y9
+	VBROADCASTSS constants<>+32(SB), Y10
+	VANDPS       Y0, Y10, Y10
 	VADDPS       Y10, Y9, Y9
-	VADDPS       Y9, Y8, Y8
+	VADDPS       Y7, Y8, Y10
+	VBROADCASTSS constants<>+36(SB), Y11
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y10, Y9, Y9
 	VMOVUPS      Y2, 16640(AX)(R8*4)
 	VMOVUPS      Y0, 20800(AX)(R8*4)
 	VMOVUPS      Y3, 24960(AX)(R8*4)
-	VMOVUPS      Y5, 29120(AX)(R8*4)
-	VBROADCASTSS constants<>+36(SB), Y9
-	VMULPS       Y9, Y8, Y8
-	VADDPS       Y8, Y6, Y8
-	VMOVUPS      Y8, 33280(AX)(R8*4)
-	VMOVQ        R8, X8
-	VPBROADCASTD X8, Y8
-	VPADDD       constants<>+40(SB), Y8, Y8
-	VMOVUPS      Y8, 41600(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Y8
-	VMOVUPS      Y8, 49920(AX)(R8*4)
-	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y2, Y8, Y8
+	VMOVUPS      Y6, 29120(AX)(R8*4)
+	VBROADCASTSS constants<>+36(SB), Y10
+	VMULPS       Y10, Y9, Y9
+	VADDPS       Y9, Y7, Y9
+	VMOVUPS      Y9, 33280(AX)(R8*4)
+	VMOVQ        R8, X4
+	VPBROADCASTD X4, Y9
+	VPADDD       constants<>+40(SB), Y9, Y9
+	VMOVUPS      Y9, 41600(AX)(R8*4)
+	VBROADCASTSS constants<>+72(SB), Y9
+	VMOVUPS      Y9, 49920(AX)(R8*4)
 	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y0, Y9, Y9
-	VMAXPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y4, Y9, Y4
-	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y1, Y9, Y1
-	VMAXPS       Y1, Y4, Y1
-	VMAXPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+76(SB), Y4
-	VCMPPS       $0x12, Y4, Y1, Y1
-	VBROADCASTSS 124872(AX), Y4
-	VMULPS       Y4, Y7, Y4
-	VBROADCASTSS constants<>+80(SB), Y7
-	VCMPPS       $0x12, Y7, Y4, Y4
-	VANDPS       Y1, Y4, Y1
-	VBROADCASTSS constants<>+72(SB), Y4
-	VCMPPS       $0x12, Y6, Y4, Y4
-	VANDPS       Y1, Y4, Y1
-	VBROADCASTSS 124876(AX), Y4
-	VCMPPS       $0x12, Y4, Y6, Y4
-	VANDPS       Y1, Y4, Y1
-	VPMOVZXBD    (BX)(R8*1), Y4
-	VBROADCASTSS constants<>+72(SB), Y6
-	VBROADCASTSS constants<>+72(SB), Y7
-	VBROADCASTSS constants<>+72(SB), Y8
-	VPCMPEQD     Y7, Y8, Y7
-	VPGATHERDD   Y7, (SI)(Y4*4), Y6
-	VBROADCASTSS constants<>+72(SB), Y4
-	VPCMPGTD     Y6, Y4, Y4
-	VANDNPS      Y1, Y4, Y1
-	VBROADCASTSS constants<>+84(SB), Y4
-	VBLENDVPS    Y1, 8320(AX)(R8*4), Y4, Y4
-	VMOVUPS      Y4, 8320(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Y4
-	VBLENDVPS    Y1, 37440(AX)(R8*4), Y4, Y4
-	VMOVUPS      Y4, 37440(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Y4
-	VBLENDVPS    Y1, 12480(AX)(R8*4), Y4, Y4
-	VMOVUPS      Y4, 12480(AX)(R8*4)
-	VBROADCASTSS 124872(AX), Y4
-	VMULPS       Y4, Y2, Y2
-	VROUNDPS     $0x09, Y2, Y4
+	VANDPS       Y2, Y9, Y9
+	VBROADCASTSS constants<>+32(SB), Y10
+	VANDPS       Y0, Y10, Y10
+	VMAXPS       Y10, Y9, Y9
+	VBROADCASTSS constants<>+32(SB), Y10
+	VANDPS       Y5, Y10, Y5
+	VBROADCASTSS constants<>+32(SB), Y10
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y1, Y5, Y1
+	VMAXPS       Y1, Y9, Y1
+	VBROADCASTSS constants<>+76(SB), Y5
+	VCMPPS       $0x12, Y5, Y1, Y1
+	VBROADCASTSS 125912(AX), Y5
+	VMULPS       Y5, Y8, Y5
+	VBROADCASTSS constants<>+80(SB), Y8
+	VCMPPS       $0x12, Y8, Y5, Y5
+	VANDPS       Y1, Y5, Y1
+	VBROADCASTSS constants<>+72(SB), Y5
+	VCMPPS       $0x12, Y7, Y5, Y5
+	VANDPS       Y1, Y5, Y1
+	VBROADCASTSS 125916(AX), Y5
+	VCMPPS       $0x12, Y5, Y7, Y5
+	VANDPS       Y1, Y5, Y1
+	MOVBLZX      (BX)(R8*1), R9
+	VMOVD        (SI)(R9*4), X4
+	MOVBLZX      1(BX)(R8*1), R9
+	VPINSRD      $0x01, (SI)(R9*4), X4, X4
+	MOVBLZX      2(BX)(R8*1), R9
+	VPINSRD      $0x02, (SI)(R9*4), X4, X4
+	MOVBLZX      3(BX)(R8*1), R9
+	VPINSRD      $0x03, (SI)(R9*4), X4, X4
+	VMOVUPS      X4, X4
+	MOVBLZX      4(BX)(R8*1), R9
+	VMOVD        (SI)(R9*4), X5
+	MOVBLZX      5(BX)(R8*1), R9
+	VPINSRD      $0x01, (SI)(R9*4), X5, X5
+	MOVBLZX      6(BX)(R8*1), R9
+	VPINSRD      $0x02, (SI)(R9*4), X5, X5
+	MOVBLZX      7(BX)(R8*1), R9
+	VPINSRD      $0x03, (SI)(R9*4), X5, X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VBROADCASTSS constants<>+72(SB), Y5
+	VPCMPGTD     Y4, Y5, Y5
+	VANDNPS      Y1, Y5, Y1
+	VBROADCASTSS constants<>+84(SB), Y5
+	VBLENDVPS    Y1, 8320(AX)(R8*4), Y5, Y5
+	VMOVUPS      Y5, 8320(AX)(R8*4)
+	VBROADCASTSS constants<>+72(SB), Y5
+	VBLENDVPS    Y1, 37440(AX)(R8*4), Y5, Y5
+	VMOVUPS      Y5, 37440(AX)(R8*4)
+	VBROADCASTSS constants<>+72(SB), Y5
+	VBLENDVPS    Y1, 12480(AX)(R8*4), Y5, Y5
+	VMOVUPS      Y5, 12480(AX)(R8*4)
+	VBROADCASTSS 125912(AX), Y5
+	VMULPS       Y5, Y2, Y2
+	VROUNDPS     $0x09, Y2, Y5
 	VBROADCASTSS constants<>+72(SB), Y7
 	VCMPPS       $0x11, Y7, Y3, Y7
-	VSUBPS       Y4, Y2, Y8
+	VSUBPS       Y5, Y2, Y8
 	VBROADCASTSS constants<>+88(SB), Y9
-	VADDPS       Y9, Y4, Y9
+	VADDPS       Y9, Y5, Y9
 	VSUBPS       Y2, Y9, Y2
 	VBLENDVPS    Y7, Y8, Y2, Y2
 	VBROADCASTSS constants<>+92(SB), Y8
 	VBROADCASTSS constants<>+32(SB), Y9
 	VANDPS       Y3, Y9, Y3
-	VBROADCASTSS 124872(AX), Y9
+	VBROADCASTSS 125912(AX), Y9
 	VFMADD231PS  Y9, Y3, Y8
 	VBROADCASTSS constants<>+96(SB), Y3
 	VBROADCASTSS constants<>+88(SB), Y9
@@ -131,39 +143,39 @@ body:
 	VBROADCASTSS constants<>+88(SB), Y2
 	VBLENDVPS    Y1, Y3, Y2, Y2
 	VMOVUPS      Y2, 62400(AX)(R8*4)
-	VCVTTPS2DQ   Y4, Y2
-	VBROADCASTSS 124880(AX), Y3
+	VCVTTPS2DQ   Y5, Y2
+	VBROADCASTSS 125920(AX), Y3
 	VANDPS       Y3, Y2, Y2
-	VORPS        Y2, Y6, Y2
-	VBROADCASTSS 124888(AX), Y3
-	VBROADCASTSS 124872(AX), Y4
-	VMULPS       Y4, Y0, Y0
-	VROUNDPS     $0x09, Y0, Y4
-	VBROADCASTSS constants<>+72(SB), Y6
-	VCMPPS       $0x11, Y6, Y5, Y6
-	VSUBPS       Y4, Y0, Y7
-	VBROADCASTSS constants<>+88(SB), Y8
-	VADDPS       Y8, Y4, Y8
-	VSUBPS       Y0, Y8, Y0
-	VBLENDVPS    Y6, Y7, Y0, Y0
-	VBROADCASTSS constants<>+92(SB), Y7
-	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y5, Y8, Y5
-	VBROADCASTSS 124872(AX), Y8
-	VFMADD231PS  Y8, Y5, Y7
-	VBROADCASTSS constants<>+96(SB), Y5
-	VBROADCASTSS constants<>+88(SB), Y8
-	VBLENDVPS    Y6, Y5, Y8, Y5
-	VDIVPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+100(SB), Y6
-	VBLENDVPS    Y1, Y0, Y6, Y0
+	VORPS        Y2, Y4, Y2
+	VBROADCASTSS 125928(AX), Y3
+	VBROADCASTSS 125912(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y5
+	VBROADCASTSS constants<>+72(SB), Y7
+	VCMPPS       $0x11, Y7, Y6, Y7
+	VSUBPS       Y5, Y0, Y8
+	VBROADCASTSS constants<>+88(SB), Y9
+	VADDPS       Y9, Y5, Y9
+	VSUBPS       Y0, Y9, Y0
+	VBLENDVPS    Y7, Y8, Y0, Y0
+	VBROADCASTSS constants<>+92(SB), Y8
+	VBROADCASTSS constants<>+32(SB), Y9
+	VANDPS       Y6, Y9, Y6
+	VBROADCASTSS 125912(AX), Y9
+	VFMADD231PS  Y9, Y6, Y8
+	VBROADCASTSS constants<>+96(SB), Y6
+	VBROADCASTSS constants<>+88(SB), Y9
+	VBLENDVPS    Y7, Y6, Y9, Y6
+	VDIVPS       Y8, Y6, Y6
+	VBROADCASTSS constants<>+100(SB), Y7
+	VBLENDVPS    Y1, Y0, Y7, Y0
 	VMOVUPS      Y0, 58240(AX)(R8*4)
 	VBROADCASTSS constants<>+88(SB), Y0
-	VBLENDVPS    Y1, Y5, Y0, Y0
+	VBLENDVPS    Y1, Y6, Y0, Y0
 	VMOVUPS      Y0, 66560(AX)(R8*4)
-	VCVTTPS2DQ   Y4, Y0
+	VCVTTPS2DQ   Y5, Y0
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS 124884(AX), Y3
+	VBROADCASTSS 125924(AX), Y3
 	VANDPS       Y3, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VBROADCASTSS constants<>+72(SB), Y2
@@ -181,48 +193,66 @@ check:
 // Requires: AVX, AVX2, POPCNT
 TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         124800(AX), CX
+	MOVQ         125840(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
+	VBROADCASTSS constants<>+72(SB), Y0
+	VMOVUPS      Y0, 45760(AX)(BX*4)
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
 	VPADDD       constants<>+40(SB), Y0, Y0
 	VMOVQ        BX, X1
-	VPBROADCASTD X1, Y1
+	VPBROADCASTD X1, Y2
 	XORL         SI, SI
 	JMP          check
 
 body:
-	VPCMPGTD     Y0, Y1, Y2
-	VMOVUPS      49920(AX)(SI*4), Y3
-	VBROADCASTSS constants<>+72(SB), Y4
-	VPCMPEQD     Y3, Y4, Y4
-	VANDPS       Y2, Y4, Y4
-	VMOVUPS      45760(AX)(SI*4), Y5
-	VPGATHERDD   Y4, (CX)(Y5*4), Y3
-	VBROADCASTSS constants<>+32(SB), Y4
-	VANDPS       62400(AX)(SI*4), Y4, Y4
-	VMULPS       54080(AX)(SI*4), Y4, Y4
+	VPCMPGTD     Y0, Y2, Y3
+	MOVL         45760(AX)(SI*4), DI
+	VMOVD        (CX)(DI*4), X1
+	MOVL         45764(AX)(SI*4), DI
+	VPINSRD      $0x01, (CX)(DI*4), X1, X1
+	MOVL         45768(AX)(SI*4), DI
+	VPINSRD      $0x02, (CX)(DI*4), X1, X1
+	MOVL         45772(AX)(SI*4), DI
+	VPINSRD      $0x03, (CX)(DI*4), X1, X1
+	VMOVUPS      X1, X1
+	MOVL         45776(AX)(SI*4), DI
+	VMOVD        (CX)(DI*4), X4
+	MOVL         45780(AX)(SI*4), DI
+	VPINSRD      $0x01, (CX)(DI*4), X4, X4
+	MOVL         45784(AX)(SI*4), DI
+	VPINSRD      $0x02, (CX)(DI*4), X4, X4
+	MOVL         45788(AX)(SI*4), DI
+	VPINSRD      $0x03, (CX)(DI*4), X4, X4
+	VINSERTF128  $0x01, X4, Y1, Y1
+	VMOVUPS      49920(AX)(SI*4), Y4
+	VBROADCASTSS constants<>+72(SB), Y5
+	VPCMPEQD     Y4, Y5, Y5
+	VBLENDVPS    Y5, Y1, Y4, Y4
 	VBROADCASTSS constants<>+32(SB), Y5
-	VANDPS       66560(AX)(SI*4), Y5, Y5
-	VMULPS       58240(AX)(SI*4), Y5, Y5
-	VMINPS       Y5, Y4, Y4
-	VMOVUPS      Y4, 70720(AX)(SI*4)
-	VBROADCASTSS constants<>+72(SB), Y4
-	VPCMPEQD     Y3, Y4, Y4
-	VANDNPS      Y2, Y4, Y2
-	VMOVMSKPS    Y2, DI
+	VANDPS       62400(AX)(SI*4), Y5, Y5
+	VMULPS       54080(AX)(SI*4), Y5, Y5
+	VBROADCASTSS constants<>+32(SB), Y6
+	VANDPS       66560(AX)(SI*4), Y6, Y6
+	VMULPS       58240(AX)(SI*4), Y6, Y6
+	VMINPS       Y6, Y5, Y5
+	VMOVUPS      Y5, 70720(AX)(SI*4)
+	VBROADCASTSS constants<>+72(SB), Y5
+	VPCMPEQD     Y4, Y5, Y5
+	VANDNPS      Y3, Y5, Y3
+	VMOVMSKPS    Y3, DI
 	LEAQ         constants<>+104(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y2
-	VPERMPS      Y0, Y2, Y4
-	VMOVUPS      Y4, 74880(AX)(DX*4)
-	VPERMPS      Y3, Y2, Y2
-	VMOVUPS      Y2, 79040(AX)(DX*4)
+	VPMOVZXBD    (R8)(DI*8), Y3
+	VPERMPS      Y0, Y3, Y5
+	VMOVUPS      Y5, 74880(AX)(DX*4)
+	VPERMPS      Y4, Y3, Y3
+	VMOVUPS      Y3, 79040(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2152(SB), Y2
-	VPADDD       Y2, Y0, Y0
+	VBROADCASTSS constants<>+2152(SB), Y3
+	VPADDD       Y3, Y0, Y0
 	ADDQ         $0x08, SI
 
 check:
@@ -230,6 +260,130 @@ check:
 	JLT  body
 	VZEROUPPER
 	MOVQ DX, work+16(FP)
+	RET
+
+// func testAVX2(w *Wave, work int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·testAVX2(SB), NOSPLIT, $0-16
+	MOVQ         w+0(FP), AX
+	MOVQ         125864(AX), CX
+	MOVQ         125888(AX), DX
+	MOVQ         work+8(FP), BX
+	VBROADCASTSS constants<>+72(SB), Y0
+	VBROADCASTSS constants<>+88(SB), Y1
+	VBROADCASTSS constants<>+32(SB), Y2
+	XORL         SI, SI
+	JMP          check
+
+body:
+	MOVL         79072(AX)(SI*4), DI
+	SHLQ         $0x08, DI
+	ADDQ         CX, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	MOVL         74880(AX)(SI*4), DI
+	MOVL         79040(AX)(SI*4), R8
+	MOVL         (DX)(R8*4), R9
+	MOVL         R9, 49920(AX)(DI*4)
+	MOVL         41600(AX)(DI*4), R9
+	SHLQ         $0x08, R8
+	ADDQ         CX, R8
+	VMOVUPS      (R8), Y3
+	VMOVUPS      32(R8), Y4
+	VBROADCASTSS 24960(AX)(R9*4), Y5
+	VBROADCASTSS 29120(AX)(R9*4), Y6
+	VBROADCASTSS constants<>+92(SB), Y7
+	VFMADD231PS  Y3, Y5, Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VBROADCASTSS constants<>+92(SB), Y8
+	VFMADD231PS  Y3, Y6, Y8
+	VFNMADD231PS Y4, Y5, Y8
+	VBROADCASTSS 16640(AX)(R9*4), Y5
+	VBROADCASTSS 20800(AX)(R9*4), Y6
+	VMOVUPS      64(R8), Y9
+	VFNMADD231PS Y3, Y5, Y9
+	VFNMADD231PS Y4, Y6, Y9
+	VMOVUPS      96(R8), Y10
+	VFNMADD231PS Y3, Y6, Y10
+	VFMADD231PS  Y4, Y5, Y10
+	VBROADCASTSS 33280(AX)(R9*4), Y3
+	VBROADCASTSS 70720(AX)(DI*4), Y4
+	VMINPS       Y1, Y4, Y4
+	VMOVUPS      128(R8), Y5
+	VDIVPS       Y7, Y1, Y6
+	VMULPS       Y6, Y9, Y7
+	VADDPS       Y5, Y3, Y5
+	VANDPS       Y2, Y6, Y6
+	VMOVAPS      Y7, Y9
+	VFNMADD231PS Y6, Y5, Y9
+	VMAXPS       Y0, Y9, Y9
+	VFMADD231PS  Y6, Y5, Y7
+	VMINPS       Y4, Y7, Y4
+	VMOVUPS      160(R8), Y5
+	VDIVPS       Y8, Y1, Y6
+	VMULPS       Y6, Y10, Y7
+	VADDPS       Y5, Y3, Y3
+	VANDPS       Y2, Y6, Y5
+	VMOVAPS      Y7, Y6
+	VFNMADD231PS Y5, Y3, Y6
+	VMAXPS       Y9, Y6, Y6
+	VFMADD231PS  Y5, Y3, Y7
+	VMINPS       Y4, Y7, Y3
+	VCMPPS       $0x12, Y3, Y6, Y3
+	LEAQ         (SI)(SI*1), DI
+	ADDQ         DI, DI
+	VBROADCASTSS constants<>+2156(SB), Y4
+	VBLENDVPS    Y3, Y6, Y4, Y4
+	VMOVUPS      Y4, 83200(AX)(DI*8)
+	VMOVMSKPS    Y3, DI
+	MOVB         DI, 124800(AX)(SI*1)
+	ADDQ         $0x01, SI
+
+check:
+	CMPQ SI, BX
+	JLT  body
+	VZEROUPPER
+	RET
+
+// func findsAVX2(w *Wave, rows int) (listed int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·findsAVX2(SB), NOSPLIT, $0-24
+	MOVQ         w+0(FP), AX
+	XORL         CX, CX
+	MOVQ         rows+8(FP), DX
+	XORL         BX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPADDD       constants<>+40(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	XORL         BX, BX
+	JMP          check
+
+body:
+	VPCMPGTD     Y0, Y1, Y2
+	VPMOVZXBD    124800(AX)(BX*1), Y3
+	VBROADCASTSS constants<>+72(SB), Y4
+	VPCMPEQD     Y3, Y4, Y3
+	VANDNPS      Y2, Y3, Y2
+	VMOVMSKPS    Y2, SI
+	LEAQ         constants<>+104(SB), DI
+	VPMOVZXBD    (DI)(SI*8), Y2
+	VPERMPS      Y0, Y2, Y2
+	VMOVUPS      Y2, 116480(AX)(CX*4)
+	POPCNTQ      SI, SI
+	ADDQ         SI, CX
+	VBROADCASTSS constants<>+2152(SB), Y2
+	VPADDD       Y2, Y0, Y0
+	ADDQ         $0x08, BX
+
+check:
+	CMPQ BX, DX
+	JLT  body
+	VZEROUPPER
+	MOVQ CX, listed+16(FP)
 	RET
 
 // func advanceAVX2(w *Wave, walkers int) (left int)
@@ -269,15 +423,15 @@ body:
 	VMOVUPS      66560(AX)(BX*4), Y4
 	VBLENDVPS    Y8, Y3, Y4, Y9
 	VPSRAD       $0x1f, Y9, Y9
-	VBROADCASTSS constants<>+2156(SB), Y10
-	VBROADCASTSS 124888(AX), Y11
+	VBROADCASTSS constants<>+2160(SB), Y10
+	VBROADCASTSS 125928(AX), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
 	VXORPS       Y9, Y10, Y10
 	VPSUBD       Y9, Y10, Y9
 	VPADDD       Y9, Y6, Y9
 	VXORPS       Y9, Y6, Y9
-	VBROADCASTSS 124880(AX), Y10
-	VBROADCASTSS 124884(AX), Y11
+	VBROADCASTSS 125920(AX), Y10
+	VBROADCASTSS 125924(AX), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
 	VANDPS       Y10, Y9, Y9
 	VXORPS       Y9, Y6, Y9
@@ -323,43 +477,159 @@ check:
 	MOVQ CX, left+16(FP)
 	RET
 
-// func nonzeroAVX2(dst *[1040]int32, src *[1040]int32, n int) (count int)
+// func nominatedAVX2(w *Wave, rows int) (listed int)
 // Requires: AVX, AVX2, POPCNT
-TEXT ·nonzeroAVX2(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	XORL         DX, DX
-	MOVQ         n+16(FP), BX
-	XORL         SI, SI
-	VMOVQ        SI, X0
+TEXT ·nominatedAVX2(SB), NOSPLIT, $0-24
+	MOVQ         w+0(FP), AX
+	XORL         CX, CX
+	MOVQ         rows+8(FP), DX
+	XORL         BX, BX
+	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
 	VPADDD       constants<>+40(SB), Y0, Y0
-	VMOVQ        BX, X1
+	VMOVQ        DX, X1
 	VPBROADCASTD X1, Y1
-	XORL         SI, SI
+	XORL         BX, BX
 	JMP          check
 
 body:
 	VPCMPGTD     Y0, Y1, Y2
 	VBROADCASTSS constants<>+72(SB), Y3
-	VPCMPEQD     (CX)(SI*4), Y3, Y3
+	VPCMPEQD     8320(AX)(BX*4), Y3, Y3
 	VANDNPS      Y2, Y3, Y2
-	VMOVMSKPS    Y2, DI
-	LEAQ         constants<>+104(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y2
+	VMOVMSKPS    Y2, SI
+	LEAQ         constants<>+104(SB), DI
+	VPMOVZXBD    (DI)(SI*8), Y2
 	VPERMPS      Y0, Y2, Y2
-	VMOVUPS      Y2, (AX)(DX*4)
-	POPCNTQ      DI, DI
-	ADDQ         DI, DX
+	VMOVUPS      Y2, 116480(AX)(CX*4)
+	POPCNTQ      SI, SI
+	ADDQ         SI, CX
 	VBROADCASTSS constants<>+2152(SB), Y2
 	VPADDD       Y2, Y0, Y0
-	ADDQ         $0x08, SI
+	ADDQ         $0x08, BX
 
 check:
-	CMPQ SI, BX
+	CMPQ BX, DX
 	JLT  body
 	VZEROUPPER
-	MOVQ DX, count+24(FP)
+	MOVQ CX, listed+16(FP)
+	RET
+
+// func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, listed int)
+// Requires: AVX
+TEXT ·crossAVX2(SB), NOSPLIT, $0-88
+	MOVQ w+0(FP), AX
+	MOVQ segments_base+8(FP), CX
+	MOVQ from_base+32(FP), DX
+	MOVQ to_base+56(FP), BX
+	MOVQ listed+80(FP), SI
+	XORL DI, DI
+	JMP  check
+
+body:
+	MOVL         116480(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VMOVUPS      (CX)(R8*1), X0
+	MOVL         116484(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VMOVUPS      (CX)(R8*1), X1
+	MOVL         116488(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VMOVUPS      (CX)(R8*1), X2
+	MOVL         116492(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VMOVUPS      (CX)(R8*1), X3
+	VUNPCKLPS    X1, X0, X4
+	VUNPCKLPS    X3, X2, X5
+	VSHUFPS      $0x44, X5, X4, X6
+	VSHUFPS      $0xee, X5, X4, X4
+	VUNPCKHPS    X1, X0, X0
+	VUNPCKHPS    X3, X2, X1
+	VSHUFPS      $0x44, X1, X0, X2
+	VSHUFPS      $0xee, X1, X0, X0
+	VCVTPS2PD    X6, Y1
+	VCVTPS2PD    X4, Y3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X0, Y0
+	MOVL         116480(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X4
+	VMOVHPS      (BX)(R8*8), X4, X4
+	VMOVUPS      X4, X4
+	MOVL         116484(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X5
+	VMOVHPS      (BX)(R8*8), X5, X5
+	VMOVUPS      X5, X5
+	MOVL         116488(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X6
+	VMOVHPS      (BX)(R8*8), X6, X6
+	VMOVUPS      X6, X6
+	MOVL         116492(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X7
+	VMOVHPS      (BX)(R8*8), X7, X7
+	VMOVUPS      X7, X7
+	VUNPCKLPS    X5, X4, X8
+	VUNPCKLPS    X7, X6, X9
+	VSHUFPS      $0x44, X9, X8, X10
+	VSHUFPS      $0xee, X9, X8, X8
+	VUNPCKHPS    X5, X4, X4
+	VUNPCKHPS    X7, X6, X5
+	VSHUFPS      $0x44, X5, X4, X6
+	VSHUFPS      $0xee, X5, X4, X4
+	VCVTPS2PD    X10, Y5
+	VCVTPS2PD    X8, Y7
+	VCVTPS2PD    X6, Y6
+	VCVTPS2PD    X4, Y4
+	VSUBPD       Y1, Y2, Y2
+	VSUBPD       Y3, Y0, Y0
+	VSUBPD       Y5, Y6, Y6
+	VSUBPD       Y7, Y4, Y4
+	VSUBPD       Y1, Y5, Y1
+	VSUBPD       Y3, Y7, Y3
+	VMULPD       Y0, Y1, Y5
+	VMULPD       Y2, Y3, Y7
+	VSUBPD       Y7, Y5, Y5
+	VMULPD       Y4, Y2, Y7
+	VMULPD       Y6, Y0, Y8
+	VSUBPD       Y8, Y7, Y7
+	VMULPD       Y4, Y1, Y8
+	VMULPD       Y6, Y3, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y0, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMULPD       Y6, Y6, Y2
+	VMULPD       Y4, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VMULPD       Y3, Y3, Y2
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VSUBPD       Y5, Y7, Y1
+	VMULPD       Y1, Y5, Y1
+	VSUBPD       Y8, Y7, Y2
+	VMULPD       Y2, Y8, Y2
+	VMINPD       Y1, Y2, Y1
+	VMULPD       Y0, Y0, Y0
+	VBROADCASTSD constants<>+2164(SB), Y2
+	VMULPD       Y2, Y0, Y0
+	VCMPPD       $0x1e, Y0, Y1, Y0
+	VBROADCASTSD constants<>+2172(SB), Y1
+	VANDNPS      Y7, Y1, Y1
+	VDIVPD       Y1, Y5, Y1
+	VANDPS       Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, 120640(AX)(DI*4)
+	ADDQ         $0x04, DI
+
+check:
+	CMPQ DI, SI
+	JLT  body
+	VZEROUPPER
 	RET
 
 // func moveAVX2(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
@@ -379,7 +649,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Y0
 	VMOVUPS      (CX)(R8*8), Y1
 	VMOVUPS      (DX)(R8*8), Y2
-	VMOVUPS      constants<>+2160(SB), Y3
+	VMOVUPS      constants<>+2180(SB), Y3
 	VPERMPS      (AX)(R8*4), Y3, Y3
 	VMULPS       Y3, Y2, Y3
 	VADDPS       (BX)(R8*8), Y3, Y4
@@ -388,7 +658,7 @@ body:
 	VSUBPS       Y1, Y5, Y6
 	VSUBPS       Y6, Y4, Y4
 	VMOVUPS      Y4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2160(SB), Y4
+	VMOVUPS      constants<>+2180(SB), Y4
 	VPERMPS      4160(AX)(R8*4), Y4, Y4
 	VMULPS       Y4, Y2, Y2
 	VMOVUPS      Y2, 16640(AX)(R8*8)
@@ -401,7 +671,7 @@ body:
 	VPMAXSD      Y1, Y0, Y0
 	VMOVUPS      32(CX)(R8*8), Y1
 	VMOVUPS      32(DX)(R8*8), Y3
-	VMOVUPS      constants<>+2192(SB), Y4
+	VMOVUPS      constants<>+2212(SB), Y4
 	VPERMPS      (AX)(R8*4), Y4, Y4
 	VMULPS       Y4, Y3, Y4
 	VADDPS       32(BX)(R8*8), Y4, Y5
@@ -410,7 +680,7 @@ body:
 	VSUBPS       Y1, Y6, Y7
 	VSUBPS       Y7, Y5, Y5
 	VMOVUPS      Y5, 24992(AX)(R8*8)
-	VMOVUPS      constants<>+2192(SB), Y5
+	VMOVUPS      constants<>+2212(SB), Y5
 	VPERMPS      4160(AX)(R8*4), Y5, Y5
 	VMULPS       Y5, Y3, Y3
 	VMOVUPS      Y3, 16672(AX)(R8*8)
@@ -452,7 +722,7 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-80
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 124896(AX), SI
+	MOVQ 125936(AX), SI
 	MOVQ floors_len+64(FP), DI
 	XORL R8, R8
 	JMP  check
@@ -461,155 +731,156 @@ body:
 	VMOVUPS      (CX)(R8*8), Z0
 	VMOVUPS      64(CX)(R8*8), Z1
 	VSHUFPS      $0x88, Z1, Z0, Z2
-	VMOVUPS      constants<>+2224(SB), Z3
+	VMOVUPS      constants<>+2244(SB), Z3
 	VPERMPS      Z2, Z3, Z2
 	VSHUFPS      $0xdd, Z1, Z0, Z0
-	VMOVUPS      constants<>+2224(SB), Z1
+	VMOVUPS      constants<>+2244(SB), Z1
 	VPERMPS      Z0, Z1, Z0
 	VMOVUPS      (DX)(R8*8), Z1
 	VMOVUPS      64(DX)(R8*8), Z3
-	VSHUFPS      $0x88, Z3, Z1, Z16
-	VMOVUPS      constants<>+2224(SB), Z17
-	VPERMPS      Z16, Z17, Z16
+	VSHUFPS      $0x88, Z3, Z1, Z17
+	VMOVUPS      constants<>+2244(SB), Z18
+	VPERMPS      Z17, Z18, Z17
 	VSHUFPS      $0xdd, Z3, Z1, Z1
-	VMOVUPS      constants<>+2224(SB), Z3
+	VMOVUPS      constants<>+2244(SB), Z3
 	VPERMPS      Z1, Z3, Z1
-	VSUBPS       Z2, Z16, Z3
-	VSUBPS       Z0, Z1, Z17
-	VMOVUPS      (AX)(R8*4), Z18
-	VBROADCASTSS constants<>+32(SB), Z19
-	VANDPS       Z3, Z19, Z19
+	VSUBPS       Z2, Z17, Z3
+	VSUBPS       Z0, Z1, Z18
+	VMOVUPS      (AX)(R8*4), Z19
 	VBROADCASTSS constants<>+32(SB), Z20
-	VANDPS       Z17, Z20, Z20
-	VADDPS       Z20, Z19, Z19
-	VBROADCASTSS constants<>+32(SB), Z20
-	VANDPS       Z2, Z20, Z20
+	VANDPS       Z3, Z20, Z20
 	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z0, Z21, Z21
+	VANDPS       Z18, Z21, Z21
 	VADDPS       Z21, Z20, Z20
-	VADDPS       Z18, Z19, Z21
-	VBROADCASTSS constants<>+36(SB), Z22
+	VBROADCASTSS constants<>+32(SB), Z21
+	VANDPS       Z2, Z21, Z21
+	VBROADCASTSS constants<>+32(SB), Z22
+	VANDPS       Z0, Z22, Z22
 	VADDPS       Z22, Z21, Z21
-	VADDPS       Z21, Z20, Z20
+	VADDPS       Z19, Z20, Z22
+	VBROADCASTSS constants<>+36(SB), Z23
+	VADDPS       Z23, Z22, Z22
+	VADDPS       Z22, Z21, Z21
 	VMOVUPS      Z2, 16640(AX)(R8*4)
 	VMOVUPS      Z0, 20800(AX)(R8*4)
 	VMOVUPS      Z3, 24960(AX)(R8*4)
-	VMOVUPS      Z17, 29120(AX)(R8*4)
-	VBROADCASTSS constants<>+36(SB), Z21
-	VMULPS       Z21, Z20, Z20
-	VADDPS       Z20, Z18, Z20
-	VMOVUPS      Z20, 33280(AX)(R8*4)
-	VMOVQ        R8, X20
-	VPBROADCASTD X20, Z20
-	VPADDD       constants<>+2288(SB), Z20, Z20
-	VMOVUPS      Z20, 41600(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Z20
-	VMOVUPS      Z20, 49920(AX)(R8*4)
-	VBROADCASTSS constants<>+32(SB), Z20
-	VANDPS       Z2, Z20, Z20
+	VMOVUPS      Z18, 29120(AX)(R8*4)
+	VBROADCASTSS constants<>+36(SB), Z22
+	VMULPS       Z22, Z21, Z21
+	VADDPS       Z21, Z19, Z21
+	VMOVUPS      Z21, 33280(AX)(R8*4)
+	VMOVQ        R8, X21
+	VPBROADCASTD X21, Z21
+	VPADDD       constants<>+2308(SB), Z21, Z21
+	VMOVUPS      Z21, 41600(AX)(R8*4)
+	VBROADCASTSS constants<>+72(SB), Z21
+	VMOVUPS      Z21, 49920(AX)(R8*4)
 	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z0, Z21, Z21
-	VMAXPS       Z21, Z20, Z20
-	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z16, Z21, Z16
-	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z1, Z21, Z1
-	VMAXPS       Z1, Z16, Z1
-	VMAXPS       Z1, Z20, Z1
-	VBROADCASTSS constants<>+76(SB), Z16
-	VCMPPS       $0x12, Z16, Z1, K1
-	VBROADCASTSS 124872(AX), Z1
-	VMULPS       Z1, Z19, Z1
-	VBROADCASTSS constants<>+80(SB), Z16
-	VCMPPS       $0x12, Z16, Z1, K2
+	VANDPS       Z2, Z21, Z21
+	VBROADCASTSS constants<>+32(SB), Z22
+	VANDPS       Z0, Z22, Z22
+	VMAXPS       Z22, Z21, Z21
+	VBROADCASTSS constants<>+32(SB), Z22
+	VANDPS       Z17, Z22, Z17
+	VBROADCASTSS constants<>+32(SB), Z22
+	VANDPS       Z1, Z22, Z1
+	VMAXPS       Z1, Z17, Z1
+	VMAXPS       Z1, Z21, Z1
+	VBROADCASTSS constants<>+76(SB), Z17
+	VCMPPS       $0x12, Z17, Z1, K1
+	VBROADCASTSS 125912(AX), Z1
+	VMULPS       Z1, Z20, Z1
+	VBROADCASTSS constants<>+80(SB), Z17
+	VCMPPS       $0x12, Z17, Z1, K2
 	KANDW        K1, K2, K1
 	VBROADCASTSS constants<>+72(SB), Z1
-	VCMPPS       $0x12, Z18, Z1, K2
+	VCMPPS       $0x12, Z19, Z1, K2
 	KANDW        K1, K2, K1
-	VBROADCASTSS 124876(AX), Z1
-	VCMPPS       $0x12, Z1, Z18, K2
+	VBROADCASTSS 125916(AX), Z1
+	VCMPPS       $0x12, Z1, Z19, K2
 	KANDW        K1, K2, K1
 	VPMOVZXBD    (BX)(R8*1), Z1
-	VBROADCASTSS constants<>+72(SB), Z16
-	VBROADCASTSS constants<>+72(SB), Z18
-	VBROADCASTSS constants<>+72(SB), Z19
-	VPCMPEQD     Z18, Z19, K2
-	VPGATHERDD   (SI)(Z1*4), K2, Z16
+	VMOVUPS      (SI), Z17
+	VPERMT2D     64(SI), Z1, Z17
+	VBROADCASTSS constants<>+2372(SB), Z19
+	VPCMPGTD     Z1, Z19, K2
+	VBROADCASTSS constants<>+2156(SB), Z1
+	VBLENDMPS    Z17, Z1, K2, Z4
 	VBROADCASTSS constants<>+72(SB), Z1
-	VPCMPGTD     Z16, Z1, K2
+	VPCMPGTD     Z4, Z1, K2
 	KANDNW       K1, K2, K1
 	VBROADCASTSS constants<>+84(SB), Z1
-	VBLENDMPS    8320(AX)(R8*4), Z1, K1, Z4
-	VMOVUPS      Z4, 8320(AX)(R8*4)
+	VBLENDMPS    8320(AX)(R8*4), Z1, K1, Z5
+	VMOVUPS      Z5, 8320(AX)(R8*4)
 	VBROADCASTSS constants<>+72(SB), Z1
-	VBLENDMPS    37440(AX)(R8*4), Z1, K1, Z5
-	VMOVUPS      Z5, 37440(AX)(R8*4)
+	VBLENDMPS    37440(AX)(R8*4), Z1, K1, Z6
+	VMOVUPS      Z6, 37440(AX)(R8*4)
 	VBROADCASTSS constants<>+72(SB), Z1
-	VBLENDMPS    12480(AX)(R8*4), Z1, K1, Z6
-	VMOVUPS      Z6, 12480(AX)(R8*4)
-	VBROADCASTSS 124872(AX), Z1
+	VBLENDMPS    12480(AX)(R8*4), Z1, K1, Z7
+	VMOVUPS      Z7, 12480(AX)(R8*4)
+	VBROADCASTSS 125912(AX), Z1
 	VMULPS       Z1, Z2, Z1
 	VRNDSCALEPS  $0x09, Z1, Z2
-	VBROADCASTSS constants<>+72(SB), Z18
-	VCMPPS       $0x11, Z18, Z3, K2
-	VSUBPS       Z2, Z1, Z18
+	VBROADCASTSS constants<>+72(SB), Z17
+	VCMPPS       $0x11, Z17, Z3, K2
+	VSUBPS       Z2, Z1, Z17
 	VBROADCASTSS constants<>+88(SB), Z19
 	VADDPS       Z19, Z2, Z19
 	VSUBPS       Z1, Z19, Z1
-	VBLENDMPS    Z18, Z1, K2, Z7
+	VBLENDMPS    Z17, Z1, K2, Z8
 	VBROADCASTSS constants<>+92(SB), Z1
-	VBROADCASTSS constants<>+32(SB), Z18
-	VANDPS       Z3, Z18, Z3
-	VBROADCASTSS 124872(AX), Z18
-	VFMADD231PS  Z18, Z3, Z1
+	VBROADCASTSS constants<>+32(SB), Z17
+	VANDPS       Z3, Z17, Z3
+	VBROADCASTSS 125912(AX), Z17
+	VFMADD231PS  Z17, Z3, Z1
 	VBROADCASTSS constants<>+96(SB), Z3
-	VBROADCASTSS constants<>+88(SB), Z18
-	VBLENDMPS    Z3, Z18, K2, Z8
-	VDIVPS       Z1, Z8, Z1
+	VBROADCASTSS constants<>+88(SB), Z17
+	VBLENDMPS    Z3, Z17, K2, Z9
+	VDIVPS       Z1, Z9, Z1
 	VBROADCASTSS constants<>+100(SB), Z3
-	VBLENDMPS    Z7, Z3, K1, Z9
-	VMOVUPS      Z9, 54080(AX)(R8*4)
+	VBLENDMPS    Z8, Z3, K1, Z10
+	VMOVUPS      Z10, 54080(AX)(R8*4)
 	VBROADCASTSS constants<>+88(SB), Z3
-	VBLENDMPS    Z1, Z3, K1, Z10
-	VMOVUPS      Z10, 62400(AX)(R8*4)
+	VBLENDMPS    Z1, Z3, K1, Z11
+	VMOVUPS      Z11, 62400(AX)(R8*4)
 	VCVTTPS2DQ   Z2, Z1
-	VBROADCASTSS 124880(AX), Z2
+	VBROADCASTSS 125920(AX), Z2
 	VANDPS       Z2, Z1, Z1
-	VORPS        Z1, Z16, Z1
-	VBROADCASTSS 124888(AX), Z2
-	VBROADCASTSS 124872(AX), Z3
+	VORPS        Z1, Z4, Z1
+	VBROADCASTSS 125928(AX), Z2
+	VBROADCASTSS 125912(AX), Z3
 	VMULPS       Z3, Z0, Z0
 	VRNDSCALEPS  $0x09, Z0, Z3
-	VBROADCASTSS constants<>+72(SB), Z16
-	VCMPPS       $0x11, Z16, Z17, K2
-	VSUBPS       Z3, Z0, Z16
-	VBROADCASTSS constants<>+88(SB), Z18
-	VADDPS       Z18, Z3, Z18
-	VSUBPS       Z0, Z18, Z0
-	VBLENDMPS    Z16, Z0, K2, Z11
+	VBROADCASTSS constants<>+72(SB), Z17
+	VCMPPS       $0x11, Z17, Z18, K2
+	VSUBPS       Z3, Z0, Z17
+	VBROADCASTSS constants<>+88(SB), Z19
+	VADDPS       Z19, Z3, Z19
+	VSUBPS       Z0, Z19, Z0
+	VBLENDMPS    Z17, Z0, K2, Z12
 	VBROADCASTSS constants<>+92(SB), Z0
-	VBROADCASTSS constants<>+32(SB), Z16
-	VANDPS       Z17, Z16, Z16
-	VBROADCASTSS 124872(AX), Z17
-	VFMADD231PS  Z17, Z16, Z0
-	VBROADCASTSS constants<>+96(SB), Z16
+	VBROADCASTSS constants<>+32(SB), Z17
+	VANDPS       Z18, Z17, Z17
+	VBROADCASTSS 125912(AX), Z18
+	VFMADD231PS  Z18, Z17, Z0
+	VBROADCASTSS constants<>+96(SB), Z17
+	VBROADCASTSS constants<>+88(SB), Z18
+	VBLENDMPS    Z17, Z18, K2, Z13
+	VDIVPS       Z0, Z13, Z0
+	VBROADCASTSS constants<>+100(SB), Z17
+	VBLENDMPS    Z12, Z17, K1, Z14
+	VMOVUPS      Z14, 58240(AX)(R8*4)
 	VBROADCASTSS constants<>+88(SB), Z17
-	VBLENDMPS    Z16, Z17, K2, Z12
-	VDIVPS       Z0, Z12, Z0
-	VBROADCASTSS constants<>+100(SB), Z16
-	VBLENDMPS    Z11, Z16, K1, Z13
-	VMOVUPS      Z13, 58240(AX)(R8*4)
-	VBROADCASTSS constants<>+88(SB), Z16
-	VBLENDMPS    Z0, Z16, K1, Z14
-	VMOVUPS      Z14, 66560(AX)(R8*4)
+	VBLENDMPS    Z0, Z17, K1, Z15
+	VMOVUPS      Z15, 66560(AX)(R8*4)
 	VCVTTPS2DQ   Z3, Z0
 	VPMULLD      Z2, Z0, Z0
-	VBROADCASTSS 124884(AX), Z2
+	VBROADCASTSS 125924(AX), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VBROADCASTSS constants<>+72(SB), Z1
-	VBLENDMPS    Z0, Z1, K1, Z15
-	VMOVUPS      Z15, 45760(AX)(R8*4)
+	VBLENDMPS    Z0, Z1, K1, Z16
+	VMOVUPS      Z16, 45760(AX)(R8*4)
 	ADDQ         $0x10, R8
 
 check:
@@ -622,48 +893,84 @@ check:
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         124800(AX), CX
+	MOVQ         125840(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
+	VBROADCASTSS constants<>+72(SB), Z0
+	VMOVUPS      Z0, 45760(AX)(BX*4)
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2288(SB), Z0, Z0
+	VPADDD       constants<>+2308(SB), Z0, Z0
 	VMOVQ        BX, X1
-	VPBROADCASTD X1, Z1
+	VPBROADCASTD X1, Z3
 	XORL         SI, SI
 	JMP          check
 
 body:
-	VPCMPGTD     Z0, Z1, K1
-	VMOVUPS      49920(AX)(SI*4), Z2
-	VBROADCASTSS constants<>+72(SB), Z3
-	VPCMPEQD     Z2, Z3, K2
-	KANDW        K1, K2, K2
-	VMOVUPS      45760(AX)(SI*4), Z3
-	VPGATHERDD   (CX)(Z3*4), K2, Z2
-	VBROADCASTSS constants<>+32(SB), Z3
-	VANDPS       62400(AX)(SI*4), Z3, Z3
-	VMULPS       54080(AX)(SI*4), Z3, Z3
+	VPCMPGTD     Z0, Z3, K1
+	MOVL         45760(AX)(SI*4), DI
+	VMOVD        (CX)(DI*4), X1
+	MOVL         45764(AX)(SI*4), DI
+	VPINSRD      $0x01, (CX)(DI*4), X1, X1
+	MOVL         45768(AX)(SI*4), DI
+	VPINSRD      $0x02, (CX)(DI*4), X1, X1
+	MOVL         45772(AX)(SI*4), DI
+	VPINSRD      $0x03, (CX)(DI*4), X1, X1
+	VMOVUPS      X1, X1
+	MOVL         45776(AX)(SI*4), DI
+	VMOVD        (CX)(DI*4), X4
+	MOVL         45780(AX)(SI*4), DI
+	VPINSRD      $0x01, (CX)(DI*4), X4, X4
+	MOVL         45784(AX)(SI*4), DI
+	VPINSRD      $0x02, (CX)(DI*4), X4, X4
+	MOVL         45788(AX)(SI*4), DI
+	VPINSRD      $0x03, (CX)(DI*4), X4, X4
+	VINSERTF32X4 $0x01, X4, Z1, Z1
+	MOVL         45792(AX)(SI*4), DI
+	VMOVD        (CX)(DI*4), X4
+	MOVL         45796(AX)(SI*4), DI
+	VPINSRD      $0x01, (CX)(DI*4), X4, X4
+	MOVL         45800(AX)(SI*4), DI
+	VPINSRD      $0x02, (CX)(DI*4), X4, X4
+	MOVL         45804(AX)(SI*4), DI
+	VPINSRD      $0x03, (CX)(DI*4), X4, X4
+	VINSERTF32X4 $0x02, X4, Z1, Z1
+	MOVL         45808(AX)(SI*4), DI
+	VMOVD        (CX)(DI*4), X4
+	MOVL         45812(AX)(SI*4), DI
+	VPINSRD      $0x01, (CX)(DI*4), X4, X4
+	MOVL         45816(AX)(SI*4), DI
+	VPINSRD      $0x02, (CX)(DI*4), X4, X4
+	MOVL         45820(AX)(SI*4), DI
+	VPINSRD      $0x03, (CX)(DI*4), X4, X4
+	VINSERTF32X4 $0x03, X4, Z1, Z1
+	VMOVUPS      49920(AX)(SI*4), Z4
+	VBROADCASTSS constants<>+72(SB), Z5
+	VPCMPEQD     Z4, Z5, K2
+	VBLENDMPS    Z1, Z4, K2, Z2
 	VBROADCASTSS constants<>+32(SB), Z4
-	VANDPS       66560(AX)(SI*4), Z4, Z4
-	VMULPS       58240(AX)(SI*4), Z4, Z4
-	VMINPS       Z4, Z3, Z3
-	VMOVUPS      Z3, 70720(AX)(SI*4)
-	VBROADCASTSS constants<>+72(SB), Z3
-	VPCMPEQD     Z2, Z3, K2
+	VANDPS       62400(AX)(SI*4), Z4, Z4
+	VMULPS       54080(AX)(SI*4), Z4, Z4
+	VBROADCASTSS constants<>+32(SB), Z5
+	VANDPS       66560(AX)(SI*4), Z5, Z5
+	VMULPS       58240(AX)(SI*4), Z5, Z5
+	VMINPS       Z5, Z4, Z4
+	VMOVUPS      Z4, 70720(AX)(SI*4)
+	VBROADCASTSS constants<>+72(SB), Z4
+	VPCMPEQD     Z2, Z4, K2
 	KANDNW       K1, K2, K1
 	KMOVW        K1, DI
-	VMOVAPS      Z0, Z3
-	VCOMPRESSPS  Z3, K1, Z3
-	VMOVUPS      Z3, 74880(AX)(DX*4)
-	VMOVAPS      Z2, Z2
-	VCOMPRESSPS  Z2, K1, Z2
-	VMOVUPS      Z2, 79040(AX)(DX*4)
+	VMOVAPS      Z0, Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VMOVUPS      Z4, 74880(AX)(DX*4)
+	VMOVAPS      Z2, Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VMOVUPS      Z4, 79040(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2352(SB), Z2
-	VPADDD       Z2, Z0, Z0
+	VBROADCASTSS constants<>+2376(SB), Z4
+	VPADDD       Z4, Z0, Z0
 	ADDQ         $0x10, SI
 
 check:
@@ -671,6 +978,163 @@ check:
 	JLT  body
 	VZEROUPPER
 	MOVQ DX, work+16(FP)
+	RET
+
+// func testAVX512(w *Wave, work int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·testAVX512(SB), NOSPLIT, $0-16
+	MOVQ         w+0(FP), AX
+	MOVQ         125864(AX), CX
+	MOVQ         125888(AX), DX
+	MOVQ         work+8(FP), BX
+	XORL         SI, SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Z0
+	VPADDD       constants<>+2308(SB), Z0, Z0
+	VBROADCASTSS constants<>+2380(SB), Z8
+	VPCMPGTD     Z8, Z0, K1
+	MOVL         $0x00000000, 79040(AX)(BX*4)
+	MOVL         $0x0000040f, 74880(AX)(BX*4)
+	VBROADCASTSS constants<>+72(SB), Z0
+	VBROADCASTSS constants<>+88(SB), Z8
+	VBROADCASTSS constants<>+32(SB), Z9
+	XORL         SI, SI
+	JMP          check
+
+body:
+	MOVL         79072(AX)(SI*4), DI
+	SHLQ         $0x08, DI
+	ADDQ         CX, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	MOVL         74880(AX)(SI*4), DI
+	MOVL         79040(AX)(SI*4), R8
+	MOVL         (DX)(R8*4), R9
+	MOVL         R9, 49920(AX)(DI*4)
+	MOVL         41600(AX)(DI*4), R9
+	SHLQ         $0x08, R8
+	ADDQ         CX, R8
+	MOVL         79076(AX)(SI*4), R10
+	SHLQ         $0x08, R10
+	ADDQ         CX, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	MOVL         74884(AX)(SI*4), R10
+	MOVL         79044(AX)(SI*4), R11
+	MOVL         (DX)(R11*4), R12
+	MOVL         R12, 49920(AX)(R10*4)
+	MOVL         41600(AX)(R10*4), R12
+	SHLQ         $0x08, R11
+	ADDQ         CX, R11
+	VMOVUPS      (R8), Y2
+	VINSERTF64X4 $0x01, (R11), Z2, Z2
+	VMOVUPS      32(R8), Y3
+	VINSERTF64X4 $0x01, 32(R11), Z3, Z3
+	VBROADCASTSS 24960(AX)(R9*4), Z10
+	VBROADCASTSS 24960(AX)(R12*4), K1, Z10
+	VBROADCASTSS 29120(AX)(R9*4), Z11
+	VBROADCASTSS 29120(AX)(R12*4), K1, Z11
+	VBROADCASTSS constants<>+92(SB), Z12
+	VFMADD231PS  Z2, Z10, Z12
+	VFMADD231PS  Z3, Z11, Z12
+	VBROADCASTSS constants<>+92(SB), Z13
+	VFMADD231PS  Z2, Z11, Z13
+	VFNMADD231PS Z3, Z10, Z13
+	VBROADCASTSS 16640(AX)(R9*4), Z10
+	VBROADCASTSS 16640(AX)(R12*4), K1, Z10
+	VBROADCASTSS 20800(AX)(R9*4), Z11
+	VBROADCASTSS 20800(AX)(R12*4), K1, Z11
+	VMOVUPS      64(R8), Y4
+	VINSERTF64X4 $0x01, 64(R11), Z4, Z4
+	VFNMADD231PS Z2, Z10, Z4
+	VFNMADD231PS Z3, Z11, Z4
+	VMOVUPS      96(R8), Y5
+	VINSERTF64X4 $0x01, 96(R11), Z5, Z5
+	VFNMADD231PS Z2, Z11, Z5
+	VFMADD231PS  Z3, Z10, Z5
+	VBROADCASTSS 33280(AX)(R9*4), Z10
+	VBROADCASTSS 33280(AX)(R12*4), K1, Z10
+	VBROADCASTSS 70720(AX)(DI*4), Z11
+	VBROADCASTSS 70720(AX)(R10*4), K1, Z11
+	VMINPS       Z8, Z11, Z11
+	VMOVUPS      128(R8), Y6
+	VINSERTF64X4 $0x01, 128(R11), Z6, Z6
+	VDIVPS       Z12, Z8, Z12
+	VMULPS       Z12, Z4, Z14
+	VADDPS       Z6, Z10, Z15
+	VANDPS       Z9, Z12, Z12
+	VMOVAPS      Z14, Z16
+	VFNMADD231PS Z12, Z15, Z16
+	VMAXPS       Z0, Z16, Z16
+	VFMADD231PS  Z12, Z15, Z14
+	VMINPS       Z11, Z14, Z11
+	VMOVUPS      160(R8), Y7
+	VINSERTF64X4 $0x01, 160(R11), Z7, Z7
+	VDIVPS       Z13, Z8, Z12
+	VMULPS       Z12, Z5, Z13
+	VADDPS       Z7, Z10, Z10
+	VANDPS       Z9, Z12, Z12
+	VMOVAPS      Z13, Z14
+	VFNMADD231PS Z12, Z10, Z14
+	VMAXPS       Z16, Z14, Z14
+	VFMADD231PS  Z12, Z10, Z13
+	VMINPS       Z11, Z13, Z10
+	VCMPPS       $0x12, Z10, Z14, K2
+	LEAQ         (SI)(SI*1), DI
+	ADDQ         DI, DI
+	VBROADCASTSS constants<>+2156(SB), Z10
+	VBLENDMPS    Z14, Z10, K2, Z1
+	VMOVUPS      Z1, 83200(AX)(DI*8)
+	KMOVW        K2, DI
+	MOVW         DI, 124800(AX)(SI*1)
+	ADDQ         $0x02, SI
+
+check:
+	CMPQ SI, BX
+	JLT  body
+	VZEROUPPER
+	RET
+
+// func findsAVX512(w *Wave, rows int) (listed int)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·findsAVX512(SB), NOSPLIT, $0-24
+	MOVQ         w+0(FP), AX
+	XORL         CX, CX
+	MOVQ         rows+8(FP), DX
+	XORL         BX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Z0
+	VPADDD       constants<>+2308(SB), Z0, Z0
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Z1
+	XORL         BX, BX
+	JMP          check
+
+body:
+	VPCMPGTD     Z0, Z1, K1
+	VPMOVZXBD    124800(AX)(BX*1), Z2
+	VBROADCASTSS constants<>+72(SB), Z3
+	VPCMPEQD     Z2, Z3, K2
+	KANDNW       K1, K2, K1
+	KMOVW        K1, SI
+	VMOVAPS      Z0, Z2
+	VCOMPRESSPS  Z2, K1, Z2
+	VMOVUPS      Z2, 116480(AX)(CX*4)
+	POPCNTQ      SI, SI
+	ADDQ         SI, CX
+	VBROADCASTSS constants<>+2376(SB), Z2
+	VPADDD       Z2, Z0, Z0
+	ADDQ         $0x10, BX
+
+check:
+	CMPQ BX, DX
+	JLT  body
+	VZEROUPPER
+	MOVQ CX, listed+16(FP)
 	RET
 
 // func advanceAVX512(w *Wave, walkers int) (left int)
@@ -682,7 +1146,7 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2288(SB), Z0, Z0
+	VPADDD       constants<>+2308(SB), Z0, Z0
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
@@ -710,15 +1174,15 @@ body:
 	VMOVUPS      66560(AX)(BX*4), Z9
 	VBLENDMPS    Z8, Z9, K3, Z1
 	VPSRAD       $0x1f, Z1, Z12
-	VBROADCASTSS constants<>+2156(SB), Z13
-	VBROADCASTSS 124888(AX), Z14
+	VBROADCASTSS constants<>+2160(SB), Z13
+	VBROADCASTSS 125928(AX), Z14
 	VBLENDMPS    Z13, Z14, K3, Z2
 	VXORPS       Z12, Z2, Z13
 	VPSUBD       Z12, Z13, Z12
 	VPADDD       Z12, Z11, Z12
 	VXORPS       Z12, Z11, Z12
-	VBROADCASTSS 124880(AX), Z13
-	VBROADCASTSS 124884(AX), Z14
+	VBROADCASTSS 125920(AX), Z13
+	VBROADCASTSS 125924(AX), Z14
 	VBLENDMPS    Z13, Z14, K3, Z3
 	VANDPS       Z3, Z12, Z12
 	VXORPS       Z12, Z11, Z12
@@ -758,7 +1222,7 @@ body:
 	VMOVUPS      Z8, 66560(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2352(SB), Z8
+	VBROADCASTSS constants<>+2376(SB), Z8
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
@@ -769,42 +1233,190 @@ check:
 	MOVQ CX, left+16(FP)
 	RET
 
-// func nonzeroAVX512(dst *[1040]int32, src *[1040]int32, n int) (count int)
+// func nominatedAVX512(w *Wave, rows int) (listed int)
 // Requires: AVX, AVX512F, POPCNT
-TEXT ·nonzeroAVX512(SB), NOSPLIT, $0-32
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	XORL         DX, DX
-	MOVQ         n+16(FP), BX
-	XORL         SI, SI
-	VMOVQ        SI, X0
+TEXT ·nominatedAVX512(SB), NOSPLIT, $0-24
+	MOVQ         w+0(FP), AX
+	XORL         CX, CX
+	MOVQ         rows+8(FP), DX
+	XORL         BX, BX
+	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2288(SB), Z0, Z0
-	VMOVQ        BX, X1
+	VPADDD       constants<>+2308(SB), Z0, Z0
+	VMOVQ        DX, X1
 	VPBROADCASTD X1, Z1
-	XORL         SI, SI
+	XORL         BX, BX
 	JMP          check
 
 body:
 	VPCMPGTD     Z0, Z1, K1
 	VBROADCASTSS constants<>+72(SB), Z2
-	VPCMPEQD     (CX)(SI*4), Z2, K2
+	VPCMPEQD     8320(AX)(BX*4), Z2, K2
 	KANDNW       K1, K2, K1
-	KMOVW        K1, DI
+	KMOVW        K1, SI
 	VMOVAPS      Z0, Z2
 	VCOMPRESSPS  Z2, K1, Z2
-	VMOVUPS      Z2, (AX)(DX*4)
-	POPCNTQ      DI, DI
-	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2352(SB), Z2
+	VMOVUPS      Z2, 116480(AX)(CX*4)
+	POPCNTQ      SI, SI
+	ADDQ         SI, CX
+	VBROADCASTSS constants<>+2376(SB), Z2
 	VPADDD       Z2, Z0, Z0
-	ADDQ         $0x10, SI
+	ADDQ         $0x10, BX
 
 check:
-	CMPQ SI, BX
+	CMPQ BX, DX
 	JLT  body
 	VZEROUPPER
-	MOVQ DX, count+24(FP)
+	MOVQ CX, listed+16(FP)
+	RET
+
+// func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, listed int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·crossAVX512(SB), NOSPLIT, $0-88
+	MOVQ w+0(FP), AX
+	MOVQ segments_base+8(FP), CX
+	MOVQ from_base+32(FP), DX
+	MOVQ to_base+56(FP), BX
+	MOVQ listed+80(FP), SI
+	XORL DI, DI
+	JMP  check
+
+body:
+	MOVL         116480(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VMOVUPS      (CX)(R8*1), X0
+	MOVL         116496(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VINSERTF128  $0x01, (CX)(R8*1), Y0, Y0
+	MOVL         116484(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VMOVUPS      (CX)(R8*1), X1
+	MOVL         116500(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VINSERTF128  $0x01, (CX)(R8*1), Y1, Y1
+	MOVL         116488(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VMOVUPS      (CX)(R8*1), X2
+	MOVL         116504(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VINSERTF128  $0x01, (CX)(R8*1), Y2, Y2
+	MOVL         116492(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VMOVUPS      (CX)(R8*1), X3
+	MOVL         116508(AX)(DI*4), R8
+	MOVL         8320(AX)(R8*4), R8
+	SHLL         $0x05, R8
+	VINSERTF128  $0x01, (CX)(R8*1), Y3, Y3
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKLPS    Y3, Y2, Y5
+	VSHUFPS      $0x44, Y5, Y4, Y6
+	VSHUFPS      $0xee, Y5, Y4, Y4
+	VUNPCKHPS    Y1, Y0, Y5
+	VUNPCKHPS    Y3, Y2, Y11
+	VSHUFPS      $0x44, Y11, Y5, Y12
+	VSHUFPS      $0xee, Y11, Y5, Y5
+	VCVTPS2PD    Y6, Z6
+	VCVTPS2PD    Y4, Z4
+	VCVTPS2PD    Y12, Z11
+	VCVTPS2PD    Y5, Z5
+	MOVL         116480(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X0
+	VMOVHPS      (BX)(R8*8), X0, X0
+	VMOVUPS      X0, X7
+	MOVL         116496(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X0
+	VMOVHPS      (BX)(R8*8), X0, X0
+	VINSERTF128  $0x01, X0, Y7, Y7
+	MOVL         116484(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X0
+	VMOVHPS      (BX)(R8*8), X0, X0
+	VMOVUPS      X0, X8
+	MOVL         116500(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X0
+	VMOVHPS      (BX)(R8*8), X0, X0
+	VINSERTF128  $0x01, X0, Y8, Y8
+	MOVL         116488(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X0
+	VMOVHPS      (BX)(R8*8), X0, X0
+	VMOVUPS      X0, X9
+	MOVL         116504(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X0
+	VMOVHPS      (BX)(R8*8), X0, X0
+	VINSERTF128  $0x01, X0, Y9, Y9
+	MOVL         116492(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X0
+	VMOVHPS      (BX)(R8*8), X0, X0
+	VMOVUPS      X0, X10
+	MOVL         116508(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X0
+	VMOVHPS      (BX)(R8*8), X0, X0
+	VINSERTF128  $0x01, X0, Y10, Y10
+	VUNPCKLPS    Y8, Y7, Y12
+	VUNPCKLPS    Y10, Y9, Y13
+	VSHUFPS      $0x44, Y13, Y12, Y14
+	VSHUFPS      $0xee, Y13, Y12, Y12
+	VUNPCKHPS    Y8, Y7, Y13
+	VUNPCKHPS    Y10, Y9, Y15
+	VSHUFPS      $0x44, Y15, Y13, Y16
+	VSHUFPS      $0xee, Y15, Y13, Y13
+	VCVTPS2PD    Y14, Z14
+	VCVTPS2PD    Y12, Z12
+	VCVTPS2PD    Y16, Z15
+	VCVTPS2PD    Y13, Z13
+	VSUBPD       Z6, Z11, Z11
+	VSUBPD       Z4, Z5, Z5
+	VSUBPD       Z14, Z15, Z15
+	VSUBPD       Z12, Z13, Z13
+	VSUBPD       Z6, Z14, Z6
+	VSUBPD       Z4, Z12, Z4
+	VMULPD       Z5, Z6, Z12
+	VMULPD       Z11, Z4, Z14
+	VSUBPD       Z14, Z12, Z12
+	VMULPD       Z13, Z11, Z14
+	VMULPD       Z15, Z5, Z16
+	VSUBPD       Z16, Z14, Z14
+	VMULPD       Z13, Z6, Z16
+	VMULPD       Z15, Z4, Z17
+	VSUBPD       Z17, Z16, Z16
+	VMULPD       Z11, Z11, Z11
+	VMULPD       Z5, Z5, Z5
+	VADDPD       Z5, Z11, Z5
+	VMULPD       Z15, Z15, Z11
+	VMULPD       Z13, Z13, Z13
+	VADDPD       Z13, Z11, Z11
+	VADDPD       Z11, Z5, Z5
+	VMULPD       Z6, Z6, Z6
+	VMULPD       Z4, Z4, Z4
+	VADDPD       Z4, Z6, Z4
+	VADDPD       Z4, Z5, Z4
+	VSUBPD       Z12, Z14, Z5
+	VMULPD       Z5, Z12, Z5
+	VSUBPD       Z16, Z14, Z6
+	VMULPD       Z6, Z16, Z6
+	VMINPD       Z5, Z6, Z5
+	VMULPD       Z4, Z4, Z4
+	VBROADCASTSD constants<>+2164(SB), Z6
+	VMULPD       Z6, Z4, Z4
+	VCMPPD       $0x1e, Z4, Z5, K1
+	VBROADCASTSD constants<>+2172(SB), Z4
+	VANDNPS      Z14, Z4, Z4
+	VDIVPD       Z4, Z12, Z4
+	VMOVAPD.Z    Z4, K1, Z4
+	VCVTPD2PS    Z4, Y4
+	VMOVUPS      Y4, 120640(AX)(DI*4)
+	ADDQ         $0x08, DI
+
+check:
+	CMPQ DI, SI
+	JLT  body
+	VZEROUPPER
 	RET
 
 // func moveAVX512(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
@@ -824,7 +1436,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Z0
 	VMOVUPS      (CX)(R8*8), Z1
 	VMOVUPS      (DX)(R8*8), Z2
-	VMOVUPS      constants<>+2356(SB), Z3
+	VMOVUPS      constants<>+2384(SB), Z3
 	VPERMPS      (AX)(R8*4), Z3, Z3
 	VMULPS       Z3, Z2, Z3
 	VADDPS       (BX)(R8*8), Z3, Z4
@@ -833,7 +1445,7 @@ body:
 	VSUBPS       Z1, Z5, Z6
 	VSUBPS       Z6, Z4, Z4
 	VMOVUPS      Z4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2356(SB), Z4
+	VMOVUPS      constants<>+2384(SB), Z4
 	VPERMPS      4160(AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z2, Z2
 	VMOVUPS      Z2, 16640(AX)(R8*8)
@@ -846,7 +1458,7 @@ body:
 	VPMAXSD      Z1, Z0, Z0
 	VMOVUPS      64(CX)(R8*8), Z1
 	VMOVUPS      64(DX)(R8*8), Z3
-	VMOVUPS      constants<>+2420(SB), Z4
+	VMOVUPS      constants<>+2448(SB), Z4
 	VPERMPS      (AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z3, Z4
 	VADDPS       64(BX)(R8*8), Z4, Z5
@@ -855,7 +1467,7 @@ body:
 	VSUBPS       Z1, Z6, Z7
 	VSUBPS       Z7, Z5, Z5
 	VMOVUPS      Z5, 25024(AX)(R8*8)
-	VMOVUPS      constants<>+2420(SB), Z5
+	VMOVUPS      constants<>+2448(SB), Z5
 	VPERMPS      4160(AX)(R8*4), Z5, Z5
 	VMULPS       Z5, Z3, Z3
 	VMOVUPS      Z3, 16704(AX)(R8*8)
@@ -867,10 +1479,10 @@ body:
 	VPMAXSD      Z1, Z4, Z1
 	VPMAXSD      Z1, Z0, Z0
 	VSHUFPS      $0x88, Z3, Z2, Z1
-	VMOVUPS      constants<>+2224(SB), Z4
+	VMOVUPS      constants<>+2244(SB), Z4
 	VPERMPS      Z1, Z4, Z1
 	VSHUFPS      $0xdd, Z3, Z2, Z2
-	VMOVUPS      constants<>+2224(SB), Z3
+	VMOVUPS      constants<>+2244(SB), Z3
 	VPERMPS      Z2, Z3, Z2
 	VADDPS       Z2, Z1, Z1
 	VSQRTPS      Z1, Z1
@@ -890,108 +1502,25 @@ check:
 	MOVB  AL, strays+80(FP)
 	RET
 
-// func testAVX2(w *Wave, work int)
-// Requires: AVX, FMA3, MMX+
-TEXT ·testAVX2(SB), NOSPLIT, $0-16
-	MOVQ         w+0(FP), AX
-	MOVQ         124824(AX), CX
-	MOVQ         124848(AX), DX
-	VBROADCASTSS constants<>+72(SB), Y0
-	VBROADCASTSS constants<>+88(SB), Y1
-	VBROADCASTSS constants<>+32(SB), Y2
-	MOVQ         work+8(FP), BX
-	XORL         SI, SI
-	JMP          check
-
-body:
-	MOVL         79072(AX)(SI*4), DI
-	SHLQ         $0x08, DI
-	ADDQ         CX, DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	MOVL         74880(AX)(SI*4), DI
-	MOVL         79040(AX)(SI*4), R8
-	MOVL         (DX)(R8*4), R9
-	MOVL         R9, 49920(AX)(DI*4)
-	MOVL         41600(AX)(DI*4), R9
-	SHLQ         $0x08, R8
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Y3
-	VMOVUPS      32(R8), Y4
-	VBROADCASTSS 24960(AX)(R9*4), Y5
-	VBROADCASTSS 29120(AX)(R9*4), Y6
-	VBROADCASTSS constants<>+92(SB), Y7
-	VFMADD231PS  Y3, Y5, Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VBROADCASTSS constants<>+92(SB), Y8
-	VFMADD231PS  Y3, Y6, Y8
-	VFNMADD231PS Y4, Y5, Y8
-	VBROADCASTSS 16640(AX)(R9*4), Y5
-	VBROADCASTSS 20800(AX)(R9*4), Y6
-	VMOVUPS      64(R8), Y9
-	VFNMADD231PS Y3, Y5, Y9
-	VFNMADD231PS Y4, Y6, Y9
-	VMOVUPS      96(R8), Y10
-	VFNMADD231PS Y3, Y6, Y10
-	VFMADD231PS  Y4, Y5, Y10
-	VBROADCASTSS 33280(AX)(R9*4), Y3
-	VBROADCASTSS 70720(AX)(DI*4), Y4
-	VMINPS       Y1, Y4, Y4
-	VDIVPS       Y7, Y1, Y5
-	VMULPS       Y5, Y9, Y6
-	VADDPS       128(R8), Y3, Y7
-	VANDPS       Y2, Y5, Y5
-	VMOVAPS      Y6, Y9
-	VFNMADD231PS Y5, Y7, Y9
-	VMAXPS       Y0, Y9, Y9
-	VFMADD231PS  Y5, Y7, Y6
-	VMINPS       Y4, Y6, Y4
-	VDIVPS       Y8, Y1, Y5
-	VMULPS       Y5, Y10, Y6
-	VADDPS       160(R8), Y3, Y3
-	VANDPS       Y2, Y5, Y5
-	VMOVAPS      Y6, Y7
-	VFNMADD231PS Y5, Y3, Y7
-	VMAXPS       Y9, Y7, Y7
-	VFMADD231PS  Y5, Y3, Y6
-	VMINPS       Y4, Y6, Y3
-	VCMPPS       $0x1e, Y3, Y7, Y3
-	LEAQ         (SI)(SI*1), DI
-	ADDQ         DI, DI
-	VORPS        Y3, Y7, Y4
-	VMOVUPS      Y4, 87360(AX)(DI*8)
-	VMOVMSKPS    Y3, DI
-	XORL         $0x000000ff, DI
-	MOVL         DI, 83200(AX)(SI*4)
-	ADDQ         $0x01, SI
-
-check:
-	CMPQ SI, BX
-	JLT  body
-	VZEROUPPER
-	RET
-
 // func nominateAVX2(w *Wave, finds int)
 // Requires: AVX, AVX2
 TEXT ·nominateAVX2(SB), NOSPLIT, $0-16
 	MOVQ         w+0(FP), AX
-	MOVQ         124824(AX), CX
+	MOVQ         125864(AX), CX
 	VBROADCASTSS constants<>+72(SB), Y0
-	VBROADCASTSS 124904(AX), Y1
+	VBROADCASTSS 125944(AX), Y1
 	XORL         DX, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Y2
 	VPADDD       constants<>+40(SB), Y2, Y2
-	VBROADCASTSS constants<>+2484(SB), Y3
-	VBROADCASTSS constants<>+84(SB), Y4
+	VBROADCASTSS constants<>+2380(SB), Y3
+	VBROADCASTSS constants<>+2156(SB), Y4
 	MOVQ         finds+8(FP), DX
 	XORL         BX, BX
 	JMP          check
 
 body:
-	MOVL         120640(AX)(BX*4), SI
+	MOVL         116480(AX)(BX*4), SI
 	MOVL         74880(AX)(SI*4), DI
 	MOVL         79040(AX)(SI*4), R8
 	SHLQ         $0x08, R8
@@ -1004,7 +1533,7 @@ body:
 	VPCMPEQD     224(R8), Y6, Y6
 	LEAQ         (SI)(SI*1), SI
 	ADDQ         SI, SI
-	VORPS        87360(AX)(SI*8), Y6, Y6
+	VORPS        83200(AX)(SI*8), Y6, Y6
 	VXORPS       Y4, Y5, Y5
 	VORPS        Y5, Y6, Y5
 	VANDNPS      Y5, Y3, Y5
@@ -1067,7 +1596,7 @@ DATA constants<>+48(SB)/8, $0x0000000300000002
 DATA constants<>+56(SB)/8, $0x0000000500000004
 DATA constants<>+64(SB)/8, $0x0000000700000006
 DATA constants<>+72(SB)/8, $0x4700000000000000
-DATA constants<>+80(SB)/8, $0xffffffff43800000
+DATA constants<>+80(SB)/8, $0x4000000043800000
 DATA constants<>+88(SB)/8, $0x218000003f800000
 DATA constants<>+96(SB)/8, $0x53800000bf800000
 DATA constants<>+104(SB)/8, $0x0000000000000000
@@ -1326,46 +1855,49 @@ DATA constants<>+2120(SB)/8, $0x0000070605040302
 DATA constants<>+2128(SB)/8, $0x0007060504030200
 DATA constants<>+2136(SB)/8, $0x0007060504030201
 DATA constants<>+2144(SB)/8, $0x0706050403020100
-DATA constants<>+2152(SB)/8, $0x0000000100000008
-DATA constants<>+2160(SB)/8, $0x0000000000000000
-DATA constants<>+2168(SB)/8, $0x0000000100000001
-DATA constants<>+2176(SB)/8, $0x0000000200000002
-DATA constants<>+2184(SB)/8, $0x0000000300000003
-DATA constants<>+2192(SB)/8, $0x0000000400000004
-DATA constants<>+2200(SB)/8, $0x0000000500000005
-DATA constants<>+2208(SB)/8, $0x0000000600000006
-DATA constants<>+2216(SB)/8, $0x0000000700000007
-DATA constants<>+2224(SB)/8, $0x0000000100000000
-DATA constants<>+2232(SB)/8, $0x0000000500000004
-DATA constants<>+2240(SB)/8, $0x0000000900000008
-DATA constants<>+2248(SB)/8, $0x0000000d0000000c
-DATA constants<>+2256(SB)/8, $0x0000000300000002
-DATA constants<>+2264(SB)/8, $0x0000000700000006
-DATA constants<>+2272(SB)/8, $0x0000000b0000000a
-DATA constants<>+2280(SB)/8, $0x0000000f0000000e
-DATA constants<>+2288(SB)/8, $0x0000000100000000
-DATA constants<>+2296(SB)/8, $0x0000000300000002
-DATA constants<>+2304(SB)/8, $0x0000000500000004
-DATA constants<>+2312(SB)/8, $0x0000000700000006
-DATA constants<>+2320(SB)/8, $0x0000000900000008
-DATA constants<>+2328(SB)/8, $0x0000000b0000000a
-DATA constants<>+2336(SB)/8, $0x0000000d0000000c
-DATA constants<>+2344(SB)/8, $0x0000000f0000000e
-DATA constants<>+2352(SB)/8, $0x0000000000000010
-DATA constants<>+2360(SB)/8, $0x0000000100000000
-DATA constants<>+2368(SB)/8, $0x0000000200000001
-DATA constants<>+2376(SB)/8, $0x0000000300000002
-DATA constants<>+2384(SB)/8, $0x0000000400000003
-DATA constants<>+2392(SB)/8, $0x0000000500000004
-DATA constants<>+2400(SB)/8, $0x0000000600000005
-DATA constants<>+2408(SB)/8, $0x0000000700000006
-DATA constants<>+2416(SB)/8, $0x0000000800000007
-DATA constants<>+2424(SB)/8, $0x0000000900000008
-DATA constants<>+2432(SB)/8, $0x0000000a00000009
-DATA constants<>+2440(SB)/8, $0x0000000b0000000a
-DATA constants<>+2448(SB)/8, $0x0000000c0000000b
-DATA constants<>+2456(SB)/8, $0x0000000d0000000c
-DATA constants<>+2464(SB)/8, $0x0000000e0000000d
-DATA constants<>+2472(SB)/8, $0x0000000f0000000e
-DATA constants<>+2480(SB)/8, $0x000000070000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $2488
+DATA constants<>+2152(SB)/8, $0xffffffff00000008
+DATA constants<>+2160(SB)/8, $0x0000000000000001
+DATA constants<>+2168(SB)/8, $0x000000003d700000
+DATA constants<>+2176(SB)/8, $0x0000000080000000
+DATA constants<>+2184(SB)/8, $0x0000000100000000
+DATA constants<>+2192(SB)/8, $0x0000000200000001
+DATA constants<>+2200(SB)/8, $0x0000000300000002
+DATA constants<>+2208(SB)/8, $0x0000000400000003
+DATA constants<>+2216(SB)/8, $0x0000000500000004
+DATA constants<>+2224(SB)/8, $0x0000000600000005
+DATA constants<>+2232(SB)/8, $0x0000000700000006
+DATA constants<>+2240(SB)/8, $0x0000000000000007
+DATA constants<>+2248(SB)/8, $0x0000000400000001
+DATA constants<>+2256(SB)/8, $0x0000000800000005
+DATA constants<>+2264(SB)/8, $0x0000000c00000009
+DATA constants<>+2272(SB)/8, $0x000000020000000d
+DATA constants<>+2280(SB)/8, $0x0000000600000003
+DATA constants<>+2288(SB)/8, $0x0000000a00000007
+DATA constants<>+2296(SB)/8, $0x0000000e0000000b
+DATA constants<>+2304(SB)/8, $0x000000000000000f
+DATA constants<>+2312(SB)/8, $0x0000000200000001
+DATA constants<>+2320(SB)/8, $0x0000000400000003
+DATA constants<>+2328(SB)/8, $0x0000000600000005
+DATA constants<>+2336(SB)/8, $0x0000000800000007
+DATA constants<>+2344(SB)/8, $0x0000000a00000009
+DATA constants<>+2352(SB)/8, $0x0000000c0000000b
+DATA constants<>+2360(SB)/8, $0x0000000e0000000d
+DATA constants<>+2368(SB)/8, $0x000000200000000f
+DATA constants<>+2376(SB)/8, $0x0000000700000010
+DATA constants<>+2384(SB)/8, $0x0000000000000000
+DATA constants<>+2392(SB)/8, $0x0000000100000001
+DATA constants<>+2400(SB)/8, $0x0000000200000002
+DATA constants<>+2408(SB)/8, $0x0000000300000003
+DATA constants<>+2416(SB)/8, $0x0000000400000004
+DATA constants<>+2424(SB)/8, $0x0000000500000005
+DATA constants<>+2432(SB)/8, $0x0000000600000006
+DATA constants<>+2440(SB)/8, $0x0000000700000007
+DATA constants<>+2448(SB)/8, $0x0000000800000008
+DATA constants<>+2456(SB)/8, $0x0000000900000009
+DATA constants<>+2464(SB)/8, $0x0000000a0000000a
+DATA constants<>+2472(SB)/8, $0x0000000b0000000b
+DATA constants<>+2480(SB)/8, $0x0000000c0000000c
+DATA constants<>+2488(SB)/8, $0x0000000d0000000d
+DATA constants<>+2496(SB)/8, $0x0000000e0000000e
+DATA constants<>+2504(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $2512

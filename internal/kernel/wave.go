@@ -16,14 +16,18 @@ type Grid struct {
 	Width   int32
 }
 
-// Planes gives the offset in [Grid.Cells] of each floor's plane. It is
-// negative for a floor that does not exist.
+// Floors is the number of valid floors.
+const Floors = 32
+
+// Planes gives the offset in [Grid.Cells] of each floor's plane. From Floors
+// on, it must be negative.
 type Planes [256]int32
 
 const (
 	// Unsure is the nominee of a ray that the kernel leaves to the caller:
 	// one that is invalid, wider than Reach or longer than MaxCells.
-	Unsure = -1
+	// It is above every tag, with no bit in common.
+	Unsure = 1 << 30
 	// MaxCells keeps one long ray from holding up its wave.
 	MaxCells = 256
 
@@ -64,10 +68,12 @@ type Wave struct {
 	Exit                     [Column]float32 // where the ray leaves the cell
 
 	// By block to test.
-	WorkWalker, WorkBlock, Met [Column]int32
-	Near                       [Column][Lanes]uint32 // all ones for a miss
+	WorkWalker, WorkBlock [Column]int32
+	Near                  [Column][Lanes]uint32 // all ones for a miss
 
-	Listed [Column]int32 // the output of nonzero
+	Listed [Column]int32   // the blocks in which a box was met; later, the rays that have a nominee
+	T      [Column]float32 // the output of cross, for each of Listed
+	Met    [Column]uint8   // by block to test: a bit for each box met
 
 	Grid   Grid
 	Planes *Planes
@@ -93,7 +99,7 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []f
 	for walkers > 0 {
 		work := s.look(w, walkers)
 		s.test(w, work)
-		s.nominate(w, s.nonzero(&w.Listed, &w.Met, work))
+		s.nominate(w, s.finds(w, work))
 		walkers = s.advance(w, walkers)
 	}
 }
@@ -108,11 +114,6 @@ func (w *Wave) Offer(ray int, box Box, tag int32) {
 }
 
 func (w *Wave) probe(i int) Probe { return Probe{w.OX[i], w.OY[i], w.DX[i], w.DY[i], w.Pad[i]} }
-
-// Nominated returns, in order, those of the first n rays that have a nominee.
-func (s *Set) Nominated(w *Wave, n int) []int32 {
-	return w.Listed[:s.nonzero(&w.Listed, &w.Nominee, n)]
-}
 
 // fill sets every element, by doubling copies.
 func fill[T uint32 | float32](dst []T, v T) {

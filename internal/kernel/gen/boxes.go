@@ -31,50 +31,76 @@ func nearAt(w record, j Register) Mem {
 	return w.field("Near").Idx(scaled, 8)
 }
 
+// test takes as many blocks at once as a vector holds. Past the end of the
+// work, that spare block is block 0 and its walker one that is not in use.
 func test(v isa) {
-	const (
-		lookAhead = 8 // blocks, enough to hide a miss in the second-level cache
-		cacheLine = 64
-	)
+	const lookAhead = 8 // blocks, enough to hide a miss in the second-level cache
 	v.begin("test", "func(w *Wave, work int)")
 	w := param[kernel.Wave]("w")
-	blocks, next := w.pointer("Grid", "Blocks"), w.pointer("Grid", "Next")
+	blocks, next, work := w.pointer("Grid", "Blocks"), w.pointer("Grid", "Next"), Load(Param("work"), GP64())
+	each := v.lanes / kernel.Lanes
+	var upper mask
+	if v.wide() {
+		upper = v.intGreater(v.rows(zero()), v.bits(kernel.Lanes-1))
+		MOVL(U32(0), w.at("WorkBlock", work))
+		MOVL(U32(kernel.Column-1), w.at("WorkWalker", work))
+	}
 	nought, one, magnitude := v.bits(0), v.float(1), v.bits(signBit-1)
-	loop(Load(Param("work"), GP64()), 1, func(j Register) {
-		ahead := blockAt(blocks, index(w.at("WorkBlock", j).Offset(4*lookAhead)))
-		for line := 0; line < int(ahead.typ.Size()); line += cacheLine {
-			PREFETCHT0(ahead.field().Offset(line))
+	loop(work, each, func(j Register) {
+		var walkers, rays []Register
+		var boxes []record
+		for n := range each {
+			ahead := blockAt(blocks, index(w.at("WorkBlock", j).Offset(4*(n+lookAhead))))
+			for _, line := range []string{"UX", "CU", "HU", "Layers"} {
+				PREFETCHT0(ahead.field(line))
+			}
+			a, b := index(w.at("WorkWalker", j).Offset(4*n)), index(w.at("WorkBlock", j).Offset(4*n))
+			MOVL(index(Mem{Base: next}.Idx(b, 4)).As32(), w.at("Block", a))
+			walkers, rays, boxes = append(walkers, a), append(rays, index(w.at("Ray", a))), append(boxes, blockAt(blocks, b))
+		}
+		spread := func(column string, rows []Register) vec {
+			r := v.splat(w.at(column, rows[0]))
+			if v.wide() {
+				VBROADCASTSS(w.at(column, rows[1]), upper, r)
+			}
+			return r
+		}
+		box := func(field string) vec {
+			r := v.vec()
+			VMOVUPS(boxes[0].field(field), r.AsY())
+			if v.wide() {
+				VINSERTF64X4(U8(1), boxes[1].field(field), r, r)
+			}
+			return r
 		}
 
-		a, b := index(w.at("WorkWalker", j)), index(w.at("WorkBlock", j))
-		MOVL(index(Mem{Base: next}.Idx(b, 4)).As32(), w.at("Block", a))
-		i, block := index(w.at("Ray", a)), blockAt(blocks, b)
-		ray := func(column string) vec { return v.splat(w.at(column, i)) }
-
-		ux, uy := v.load(block.field("UX")), v.load(block.field("UY"))
-		dx, dy := ray("DX"), ray("DY")
+		ux, uy := box("UX"), box("UY")
+		dx, dy := spread("DX", rays), spread("DY", rays)
 		du := v.addProduct(v.addProduct(v.float(kernel.Tiny), dx, ux), dy, uy)
 		dv := v.subProduct(v.addProduct(v.float(kernel.Tiny), dy, ux), dx, uy)
-		ox, oy := ray("OX"), ray("OY")
-		pu := v.subProduct(v.subProduct(v.load(block.field("CU")), ox, ux), oy, uy)
-		pv := v.addProduct(v.subProduct(v.load(block.field("CV")), oy, ux), ox, uy)
+		ox, oy := spread("OX", rays), spread("OY", rays)
+		pu := v.subProduct(v.subProduct(box("CU"), ox, ux), oy, uy)
+		pv := v.addProduct(v.subProduct(box("CV"), oy, ux), ox, uy)
 
-		pad, near, far := ray("Pad"), nought, v.min(v.splat(w.at("Exit", a)), one)
-		clip := func(centre, d vec, half Mem) {
+		pad, near, far := spread("Pad", rays), nought, v.min(spread("Exit", walkers), one)
+		clip := func(centre, d, half vec) {
 			r := v.div(one, d)
 			middle, reach, slowness := v.mul(centre, r), v.add(pad, half), v.and(r, magnitude)
 			// The new value goes first, so that a NaN is passed over.
 			near = v.max(v.subProduct(v.op(VMOVAPS, middle), reach, slowness), near)
 			far = v.min(v.addProduct(middle, reach, slowness), far)
 		}
-		clip(pu, du, block.field("HU"))
-		clip(pv, dv, block.field("HV"))
+		clip(pu, du, box("HU"))
+		clip(pv, dv, box("HV"))
 
-		miss := v.compare(near, greater, far)
-		v.store(nearAt(w, j), v.or(near, miss))
-		met := v.maskBits(miss).As32()
-		XORL(U32(1<<kernel.Lanes-1), met)
-		MOVL(met, w.at("Met", j))
+		met := v.compare(near, atMost, far)
+		v.store(nearAt(w, j), v.pick(met, near, v.bits(math.MaxUint32)))
+		lanes := v.maskBits(met)
+		if v.wide() {
+			MOVW(lanes.As16(), w.field("Met").Idx(j, 1))
+		} else {
+			MOVB(lanes.As8(), w.field("Met").Idx(j, 1))
+		}
 	})
 	RET()
 }

@@ -38,10 +38,13 @@ func (v isa) begin(pass, signature string) {
 }
 
 func (v isa) vec() vec {
-	if v.wide() {
+	switch v.lanes {
+	case 16:
 		return ZMM()
+	case 8:
+		return YMM()
 	}
-	return YMM()
+	return XMM()
 }
 
 // op emits an instruction whose last operand is its result.
@@ -157,15 +160,44 @@ func (v isa) maskBits(m mask) GPVirtual {
 	return r
 }
 
-// gather overwrites into with table[indexes] where m is set. It destroys m.
-func (v isa) gather(into vec, m mask, table Register, indexes vec) vec {
-	address := Mem{Base: table, Index: indexes, Scale: 4}
-	if v.wide() {
-		VPGATHERDD(address, m, into)
-	} else {
-		VPGATHERDD(m, address, into)
+// assemble joins a vector from its 128-bit parts.
+func (v isa) assemble(part func(n int) Op) vec {
+	r := v.vec()
+	VMOVUPS(part(0), r.AsX())
+	for n := 1; n < v.lanes/4; n++ {
+		if v.wide() {
+			VINSERTF32X4(U8(n), part(n), r, r)
+		} else {
+			VINSERTF128(U8(n), part(n), r, r)
+		}
 	}
-	return into
+	return r
+}
+
+// gather loads each lane from its own address. It does so one by one: on AMD,
+// and on Intel since the fix for Downfall, the gather instructions are slower.
+func (v isa) gather(address func(lane int) Mem) vec {
+	return v.assemble(func(n int) Op {
+		x := XMM()
+		VMOVD(address(4*n), x)
+		for i := 1; i < 4; i++ {
+			VPINSRD(U8(i), address(4*n+i), x, x)
+		}
+		return x
+	})
+}
+
+// columns takes four values for each lane and returns them as four vectors.
+func (v isa) columns(row func(lane int) Op) (c [4]vec) {
+	var r [4]vec
+	for i := range r {
+		r[i] = v.assemble(func(n int) Op { return row(4*n + i) })
+	}
+	for i, interleave := range []func(...Op){VUNPCKLPS, VUNPCKHPS} {
+		front, back := v.op(interleave, r[1], r[0]), v.op(interleave, r[3], r[2])
+		c[2*i], c[2*i+1] = v.op(VSHUFPS, U8(0x44), back, front), v.op(VSHUFPS, U8(0xee), back, front)
+	}
+	return c
 }
 
 // pack lets emit append the lanes in m to any number of columns, at row count,

@@ -21,11 +21,13 @@ func main() {
 	for _, v := range []isa{avx2, avx512} {
 		launch(v)
 		look(v)
+		test(v)
+		finds(v)
 		advance(v)
-		nonzero(v)
+		nominated(v)
+		cross(v)
 		move(v)
 	}
-	test(avx2)
 	nominate(avx2)
 	data.emit()
 	Generate()
@@ -40,6 +42,9 @@ type record struct {
 func param[T kernel.Wave | kernel.Motion](name string) record {
 	return record{Load(Param(name), GP64()), reflect.TypeFor[T]()}
 }
+
+// slice addresses the first element of a slice parameter.
+func slice(name string) Mem { return Mem{Base: Load(Param(name).Base(), GP64())} }
 
 // field addresses a field, or with several names a field of a field.
 func (r record) field(names ...string) Mem {

@@ -12,7 +12,6 @@ import (
 func move(v isa) {
 	v.begin("move", "func(m *Motion, position, velocity, carry []float32) (strays bool)")
 	m := param[kernel.Motion]("m")
-	slice := func(name string) Mem { return Mem{Base: Load(Param(name).Base(), GP64())} }
 	position, velocity, carry := slice("position"), slice("velocity"), slice("carry")
 	rows, strays := Load(Param("position").Len(), GP64()), zero()
 	SHRQ(U8(1), rows)

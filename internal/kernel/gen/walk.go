@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -40,10 +42,9 @@ func launch(v isa) {
 		sure = v.both(sure, v.compare(v.mul(length, grid("PerUnit")), atMost, v.float(kernel.MaxCells)))
 		sure = v.both(sure, v.compare(v.bits(0), atMost, radius))
 		sure = v.both(sure, v.compare(radius, atMost, grid("Reach")))
-		floor := v.op(VPMOVZXBD, Mem{Base: floors}.Idx(i, 1))
-		plane := v.gather(v.bits(0), v.isZero(v.bits(0)), planes, floor)
+		plane := planeOf(v, Mem{Base: planes}, Mem{Base: floors}.Idx(i, 1))
 		sure = v.unless(sure, v.intGreater(v.bits(0), plane))
-		v.store(w.at("Nominee", i), v.pick(sure, w.at("Nominee", i), v.bits(1<<32+kernel.Unsure)))
+		v.store(w.at("Nominee", i), v.pick(sure, w.at("Nominee", i), v.bits(kernel.Unsure)))
 		v.store(w.at("Key", i), v.pick(sure, w.at("Key", i), v.bits(0)))
 		v.store(w.at("Bound", i), v.pick(sure, w.at("Bound", i), v.bits(0)))
 
@@ -65,6 +66,20 @@ func launch(v isa) {
 	RET()
 }
 
+// planeOf looks up a vector of floors in kernel.Planes.
+func planeOf(v isa, planes, floors Mem) vec {
+	if !v.wide() {
+		return v.gather(func(lane int) Mem {
+			floor := GP64()
+			MOVBLZX(floors.Offset(lane), floor.As32())
+			return planes.Idx(floor, 4)
+		})
+	}
+	floor, plane := v.op(VPMOVZXBD, floors), v.load(planes)
+	VPERMT2D(planes.Offset(4*v.lanes), floor, plane)
+	return v.pick(v.intGreater(v.bits(kernel.Floors), floor), plane, v.bits(math.MaxUint32))
+}
+
 func crossings(v isa, w record, a Register) (x, y vec) {
 	return v.mul(v.abs(w.at("RateX", a)), w.at("GapX", a)), v.mul(v.abs(w.at("RateY", a)), w.at("GapY", a))
 }
@@ -83,9 +98,12 @@ func look(v isa) {
 	v.begin("look", "func(w *Wave, walkers int) (work int)")
 	w := param[kernel.Wave]("w")
 	cells, work := w.pointer("Grid", "Cells"), zero()
-	eachRow(v, Load(Param("walkers"), GP64()), func(a Register, rows vec, live mask) {
+	walkers := Load(Param("walkers"), GP64())
+	v.store(w.at("Cell", walkers), v.bits(0)) // lanes past the end read a cell too
+	eachRow(v, walkers, func(a Register, rows vec, live mask) {
+		first := v.gather(func(lane int) Mem { return Mem{Base: cells}.Idx(index(w.at("Cell", a).Offset(4*lane)), 4) })
 		block := v.load(w.at("Block", a))
-		v.gather(block, v.both(live, v.isZero(block)), cells, v.load(w.at("Cell", a)))
+		block = v.pick(v.isZero(block), first, block)
 		x, y := crossings(v, w, a)
 		v.store(w.at("Exit", a), v.min(x, y))
 		v.pack(v.unless(live, v.isZero(block)), work, func(put func(Mem, vec)) {
@@ -134,14 +152,21 @@ func advance(v isa) {
 	RET()
 }
 
-func nonzero(v isa) {
-	v.begin("nonzero", "func(dst, src *[Column]int32, n int) (count int)")
-	dst, src, count := Load(Param("dst"), GP64()), Load(Param("src"), GP64()), zero()
-	eachRow(v, Load(Param("n"), GP64()), func(i Register, rows vec, live mask) {
-		v.pack(v.unless(live, v.isZero(Mem{Base: src}.Idx(i, 4))), count, func(put func(Mem, vec)) {
-			put(Mem{Base: dst}, rows)
-		})
+func finds(v isa) {
+	list(v, "finds", func(w record, j Register) Op { return v.op(VPMOVZXBD, w.field("Met").Idx(j, 1)) })
+}
+
+func nominated(v isa) {
+	list(v, "nominated", func(w record, i Register) Op { return w.at("Nominee", i) })
+}
+
+// list emits a pass that lists the rows whose value is not zero.
+func list(v isa, pass string, value func(w record, row Register) Op) {
+	v.begin(pass, "func(w *Wave, rows int) (listed int)")
+	w, listed := param[kernel.Wave]("w"), zero()
+	eachRow(v, Load(Param("rows"), GP64()), func(i Register, rows vec, live mask) {
+		v.pack(v.unless(live, v.isZero(value(w, i))), listed, func(put func(Mem, vec)) { put(w.field("Listed"), rows) })
 	})
-	Store(count, Return("count"))
+	Store(listed, Return("listed"))
 	RET()
 }
