@@ -1,0 +1,156 @@
+package salvo_test
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// battleHash is what a battle gives on every kernel, worker count and architecture.
+// It changes only when a result was wrong before.
+const battleHash = 0x0
+
+// A battle is a world that uses every feature. What happens in a tick depends
+// only on the tick's number and the world's state, so it survives a restore.
+type battle struct {
+	*salvo.World
+	bodies []spatial.Handle
+	homes  []salvo.Vec
+	guns   []salvo.Gun
+	kinds  []salvo.Kind
+	heat   salvo.Component[heat]
+	rounds int // fired by hand in each tick
+	dice   dice
+	source rand.PCG
+}
+
+type heat struct {
+	Ticks uint8
+	Sum   float32
+}
+
+type dice struct{ *rand.Rand }
+
+func (d dice) within(size float32) float32 { return float32(float32(d.IntN(2001)-1000) / 1000 * size) }
+func (d dice) point(size float32) salvo.Vec {
+	return salvo.V(d.within(size), d.within(size))
+}
+func (d dice) heading() salvo.Vec { return salvo.V(1, 0).Rotate(d.within(180)) }
+
+func newBattle(c salvo.Config) *battle {
+	curved, pulled := salvo.NewKind("curved", 800), salvo.NewKind("pulled", 40)
+	curved.BC, curved.Penetration, curved.DragCurve = 0.2, 3, []salvo.DragPoint{{Mach: 0.9, Cd: 0.2}, {Mach: 1.2, Cd: 0.5}}
+	pulled.Acceleration, pulled.Drag, pulled.Radius, pulled.Bounces, pulled.Lifetime = salvo.V(3, -90), 0.5, 0.3, 2, 0.3
+	c.Arsenal.Kinds = []salvo.Kind{curved, pulled}
+	b := &battle{World: must(salvo.New(c)), rounds: 2500}
+	b.kinds, b.heat, b.dice = b.Arsenal().Kinds, must(salvo.AddComponent[heat](b.World, "heat")), dice{rand.New(&b.source)}
+	b.Space().KeepHistory(4)
+
+	d, materials := b.dice, []string{"concrete", "wood", "metal", "glass", ""}
+	for i := range 900 {
+		at, arm := d.point(40), d.heading().Scale(1.5)
+		shapes := []spatial.Shape{
+			spatial.Segment(at, at.Add(arm.Scale(3))), spatial.Segment(at.Sub(arm), at), spatial.Circle(at, 0.6),
+			spatial.Capsule(at, at.Add(arm), 0.2), spatial.Box(at, at.Add(salvo.V(2, 0.3))).Rotate(at, d.within(90)),
+			spatial.Polygon(at, at.Add(salvo.V(2, 0)), at.Add(salvo.V(1, 1)), at.Add(salvo.V(2, 2)), at.Add(salvo.V(0, 2))),
+		}
+		add(b.World, spatial.Collider{
+			Shape: shapes[d.IntN(len(shapes))], Mask: on(layers.Floor(i % 3)), Material: materials[i%5], ID: uint32(i),
+			Link: i%41 == 0, ToFloor: layers.Floor(d.IntN(3)),
+		})
+	}
+	weapons := b.Arsenal().Weapons
+	for i := range 30 {
+		body := spatial.Collider{Shape: spatial.Circle(salvo.Vec{}, 0.4), Position: d.point(35), Mask: on(layers.Floor(i % 3)), Material: "flesh", User: uint64(i)}
+		h := add(b.World, body)
+		b.bodies, b.homes = append(b.bodies, h), append(b.homes, body.Position)
+		body.Shape, body.PartOf = spatial.Capsule(salvo.V(-0.6, 0), salvo.V(0.6, 0), 0.15), h
+		add(b.World, body)
+		b.guns = append(b.guns, must(b.AddGun(weapons[i%len(weapons)].Name, uint64(i))))
+	}
+	add(b.World, spatial.Collider{Shape: wall(0), Velocity: salvo.V(9, 1)})
+	b.AddSystem(func(batch salvo.Batch) {
+		for row, v := range batch.Velocity {
+			h := &b.heat.Column()[row]
+			h.Ticks, h.Sum = h.Ticks+1, h.Sum+v.X
+		}
+	})
+	return b
+}
+
+func (b *battle) tick() []salvo.Event {
+	b.source.Seed(b.Tick(), 1)
+	d := b.dice
+	for i, body := range b.bodies {
+		at := b.homes[i].Add(d.point(0.5))
+		check(b.Space().Move(body, at))
+		check(b.Aim(b.guns[i], salvo.Aim{From: at, Dir: d.heading(), Muzzle: d.point(0.5), Floor: layers.Floor(i % 3), Owner: body}))
+		check(b.SetTrigger(b.guns[i], d.IntN(4) > 0))
+	}
+	for i := range b.rounds {
+		shot := salvo.Shot{Kind: b.kinds[d.IntN(len(b.kinds))].Name, From: d.point(40), Dir: d.heading(), Floor: layers.Floor(i % 3), Lifetime: 0.15}
+		if i%50 == 0 {
+			shot.Delay = max(d.within(3), -float32(b.Space().History()))
+		}
+		if id := must(b.Fire(shot)); i%333 == 0 {
+			check(b.Remove(id))
+		}
+	}
+	return b.Step()
+}
+
+// run returns a hash of every event of some ticks, and of the state after them.
+func (b *battle) run(ticks int) uint64 {
+	hash := fnv.New64a()
+	var data []byte
+	for range ticks {
+		for _, e := range b.tick() {
+			data = data[:0]
+			for _, f := range []float32{e.Time, e.Position.X, e.Position.Y, e.Velocity.X, e.Velocity.Y, e.Normal.X, e.Normal.Y, e.Damage} {
+				data = binary.LittleEndian.AppendUint32(data, math.Float32bits(f))
+			}
+			for _, n := range []uint64{e.ID.Tick(), uint64(e.ID.Index()), uint64(e.Collider), uint64(e.Owner), e.ColliderUser, uint64(e.Material)} {
+				data = binary.AppendUvarint(data, n)
+			}
+			hash.Write(append(data, byte(e.Kind), byte(e.Floor), byte(e.Type), byte(e.Outcome), byte(e.End)))
+		}
+	}
+	hash.Write(save(b.World))
+	return hash.Sum64()
+}
+
+func TestDeterminism(t *testing.T) {
+	for _, kernel := range spatial.Kernels() {
+		for _, workers := range []int{1, 2, 5} {
+			t.Run(fmt.Sprintf("%v/%d", kernel, workers), func(t *testing.T) {
+				b := newBattle(salvo.Config{Kernel: kernel, Workers: workers})
+				defer b.Close()
+				if got := b.run(12); got != battleHash {
+					t.Errorf("hash %#x, want %#x", got, uint64(battleHash))
+				}
+			})
+		}
+	}
+}
+
+func TestSteadyTickAllocatesNothing(t *testing.T) {
+	for _, workers := range []int{1, 2} {
+		b := newBattle(salvo.Config{Workers: workers})
+		b.rounds = 1500
+		for range 40 {
+			b.tick()
+		}
+		// A buffer may still grow now and then, which rounds down to none a tick.
+		if n := testing.AllocsPerRun(40, func() { b.tick() }); n != 0 {
+			t.Errorf("%d workers: %g allocations a tick", workers, n)
+		}
+		b.Close()
+	}
+}

@@ -1,0 +1,114 @@
+package salvo_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"testing"
+
+	"github.com/salvo-sim/salvo"
+)
+
+func smallBattle(c salvo.Config) *battle {
+	b := newBattle(c)
+	b.rounds = 60
+	return b
+}
+
+func TestRestoredWorldContinuesBitForBit(t *testing.T) {
+	b := smallBattle(salvo.Config{})
+	b.run(9)
+	slow := salvo.NewKind("rifle", 5)
+	check(b.SetArsenal(salvo.Arsenal{Kinds: append(b.kinds[len(b.kinds)-2:], slow)})) // rounds of the old rifle fly on
+	check(b.Space().Move(b.bodies[0], salvo.V(1, 2)))
+	must(b.Fire(salvo.Shot{Kind: "sniper", Dir: salvo.V(1, 1), Delay: -3.5}))
+	saved := save(b.World)
+	want := b.run(9)
+
+	check(b.Space().Remove(b.bodies[3]))
+	check(b.SetArsenal(salvo.Arsenal{}))
+	other := smallBattle(salvo.Config{Workers: 1})
+	check(other.Reset())
+	for name, b := range map[string]*battle{"rolled back": b, "another world": other} {
+		check(b.Restore(saved))
+		if !bytes.Equal(save(b.World), saved) {
+			t.Errorf("%s: saves differently", name)
+		}
+		if got := b.run(9); got != want {
+			t.Errorf("%s: hash %#x, want %#x", name, got, want)
+		}
+	}
+}
+
+func TestBadSnapshotChangesNothing(t *testing.T) {
+	source := smallBattle(salvo.Config{})
+	source.run(3)
+	saved := save(source.World)
+	b := smallBattle(salvo.Config{})
+	before := save(b.World)
+
+	wantError(t, b.Restore(nil), "not a snapshot")
+	wantError(t, b.Restore([]byte("<map></map>")), "not a snapshot")
+	wantError(t, b.Restore(append([]byte("SVW\x07"), saved[4:]...)), "version 7")
+	for n := 4; n < len(saved); n += 1 + n/16 {
+		wantError(t, b.Restore(saved[:n]), "cut short")
+		wantError(t, b.Restore(seal(saved[:n])), "byte ")
+		damaged := bytes.Clone(saved)
+		damaged[n] ^= 0x10
+		wantError(t, b.Restore(damaged), "checksum")
+	}
+	if !bytes.Equal(save(b.World), before) {
+		t.Error("the world changed")
+	}
+
+	wantError(t, smallBattle(salvo.Config{Rate: 30}).Restore(saved), "60 ticks a second and the world 30")
+	wantError(t, smallBattle(salvo.Config{Capacity: 5}).Restore(saved), "capacity of 5")
+	w := newWorld(t, salvo.Config{})
+	wantError(t, w.Restore(saved), `component "heat" has not been added`)
+	must(salvo.AddComponent[[2]float32](w, "heat"))
+	wantError(t, w.Restore(saved), "other fields")
+}
+
+// seal gives any bytes a right checksum.
+func seal(body []byte) []byte {
+	return binary.LittleEndian.AppendUint32(bytes.Clone(body), crc32.ChecksumIEEE(body))
+}
+
+// skirmish is a world small enough for a fuzzer to reach all of its snapshot.
+func skirmish(t testing.TB) *salvo.World {
+	w := newWorld(t, salvo.Config{Workers: 1, Capacity: 4096})
+	must(salvo.AddComponent[heat](w, "heat"))
+	w.Space().KeepHistory(2)
+	body := add(w, player(salvo.V(9, 0)))
+	check(w.Space().SetVelocity(body, salvo.V(1, 0)))
+	gun := must(w.AddGun("carbine", 3))
+	check(w.Aim(gun, salvo.Aim{Dir: salvo.V(1, 1), Owner: body}))
+	check(w.SetTrigger(gun, true))
+	must(w.Fire(salvo.Shot{Kind: "sniper", Dir: salvo.V(1, 0), Speed: 270}))
+	must(w.Fire(salvo.Shot{Kind: "thrown", Dir: salvo.V(0, 1), User: 8}))
+	w.Step()
+	w.Step()
+	must(w.Fire(salvo.Shot{Kind: "explosive", Dir: salvo.V(1, 0), Delay: -1.5}))
+	return w
+}
+
+func FuzzRestore(f *testing.F) {
+	saved := save(skirmish(f))
+	f.Add(saved[:len(saved)-crc32.Size])
+	w := skirmish(f)
+	f.Fuzz(func(t *testing.T, body []byte) {
+		check(w.Restore(saved))
+		if err := w.Restore(seal(body)); err != nil {
+			if !bytes.Equal(save(w), saved) {
+				t.Fatalf("the world changed, though: %v", err)
+			}
+			return
+		}
+		for range 3 {
+			w.Step()
+		}
+		if err := w.Restore(save(w)); err != nil {
+			t.Fatalf("it cannot restore its own snapshot: %v", err)
+		}
+	})
+}
