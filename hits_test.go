@@ -1,6 +1,7 @@
 package salvo_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -12,6 +13,7 @@ import (
 )
 
 // A scenario is one shot at some colliders, which get the IDs 1, 2 and so on.
+// Where rounding decides which of two is met, both are given the same.
 type scenario struct {
 	name      string
 	kind      func(k *salvo.Kind) // changes a default kind of speed 600
@@ -79,15 +81,15 @@ func scenarios() []scenario {
 		want:      "pierced 1 (2,0); exit 1 (3,0); pierced 1 (5,0); exit 1 (6,0); end (20,0) range",
 	}, {
 		name: "bounce on a seam", kind: bouncing(4, float32(math.Sqrt(5))), shot: salvo.Shot{From: v(0.5, 2), Dir: v(1, -2)},
-		colliders: colliders{{Shape: spatial.Box(v(0, 0), v(1, 1))}, {Shape: spatial.Box(v(1, 0), v(2, 1))}},
+		colliders: colliders{{Shape: spatial.Box(v(0, 0), v(1, 1))}, {Shape: spatial.Box(v(1, 0), v(2, 1)), ID: 1}},
 		want:      "bounced 1 (1,1); end (1.5,2) range",
 	}, {
 		name: "a shallow bounce on a seam", kind: bouncing(4, 10), shot: salvo.Shot{From: v(-3, 4), Dir: v(4, -3)},
-		colliders: colliders{{Shape: spatial.Box(v(1, 0), v(2, 1))}, {Shape: spatial.Box(v(0, 0), v(1, 1))}},
+		colliders: colliders{{Shape: spatial.Box(v(1, 0), v(2, 1))}, {Shape: spatial.Box(v(0, 0), v(1, 1)), ID: 1}},
 		want:      "bounced 1 (1,1); end (5,4) range",
 	}, {
 		name: "an inside corner reflects like both walls", kind: bouncing(1, 10), shot: salvo.Shot{Dir: v(4, 3)},
-		colliders: colliders{{Shape: spatial.Segment(v(4, -5), v(4, 3))}, {Shape: spatial.Segment(v(-5, 3), v(4, 3))}},
+		colliders: colliders{{Shape: spatial.Segment(v(4, -5), v(4, 3))}, {Shape: spatial.Segment(v(-5, 3), v(4, 3)), ID: 1}},
 		want:      "bounced 1 (4,3); bounced 1 (4,3); end (0,0) range",
 	}, {
 		name: "too steep to ricochet", kind: func(k *salvo.Kind) { k.Bounces, k.RicochetAngle = 1, 30 }, shot: salvo.Shot{From: v(0, -3), Dir: v(4, 3)},
@@ -182,7 +184,7 @@ func (s scenario) play(t *testing.T, c salvo.Config, degrees float32) string {
 	w := newWorld(t, c)
 	shot := s.shot
 	for i, collider := range s.colliders {
-		collider.ID, collider.Shape = uint32(i+1), collider.Shape.Rotate(salvo.Vec{}, degrees)
+		collider.ID, collider.Shape = cmp.Or(collider.ID, uint32(i+1)), collider.Shape.Rotate(salvo.Vec{}, degrees)
 		if h := add(w, collider); i+1 == s.owner {
 			shot.Owner = h
 		}

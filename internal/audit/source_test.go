@@ -1,0 +1,93 @@
+package audit
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/salvo-sim/salvo"
+
+// goTool runs the go command at the module's root, with some more environment.
+func goTool(t *testing.T, env string, args ...string) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("runs the go command")
+	}
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env = "../..", append(os.Environ(), strings.Fields(env)...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return string(out)
+}
+
+// imports returns what each package of the module imports, tests aside.
+func imports(t *testing.T) map[string][]string {
+	all := map[string][]string{}
+	for line := range strings.Lines(goTool(t, "", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		if paths := strings.Fields(line); strings.HasPrefix(paths[0], module) {
+			all[paths[0]] = paths[1:]
+		}
+	}
+	return all
+}
+
+func TestPackagesImportOnlyFromBelow(t *testing.T) {
+	rank := map[string]int{
+		"/layers": 1, "/spatial": 2, "/components": 3, "/ecs": 4, "/systems": 5, "": 6,
+		"/arsenal": 7, "/level": 7, "/netcode": 7,
+	}
+	for pkg, uses := range imports(t) {
+		own, ranked := rank[strings.TrimPrefix(pkg, module)]
+		for _, used := range uses {
+			if name, ours := strings.CutPrefix(used, module); ours && ranked && rank[name] >= own {
+				t.Errorf("%s imports %s", pkg, used)
+			}
+			if strings.Contains(used, "/arche") && pkg != module+"/ecs" {
+				t.Errorf("%s imports arche", pkg)
+			}
+			if strings.HasPrefix(pkg, module+"/examples") && strings.HasPrefix(used, module+"/internal") {
+				t.Errorf("%s cannot be copied: it imports %s", pkg, used)
+			}
+		}
+	}
+}
+
+func TestTheRootLinksOnlyArcheAndCpuid(t *testing.T) {
+	modules := map[string]bool{}
+	for path := range strings.FieldsSeq(goTool(t, "GOARCH=amd64", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", ".")) {
+		modules[path] = true
+	}
+	want := []string{"github.com/klauspost/cpuid/v2", "github.com/mlange-42/arche", module}
+	if got := slices.Sorted(maps.Keys(modules)); !slices.Equal(got, want) {
+		t.Errorf("it links %v", got)
+	}
+}
+
+// simulation lists the packages whose arithmetic must be the same everywhere.
+func simulation() []string {
+	return []string{".", "./spatial", "./systems", "./level", "./internal/kernel", "./internal/repro", "./internal/tiled"}
+}
+
+func TestSimulationHasNoFusedArithmetic(t *testing.T) {
+	fused := regexp.MustCompile(`\((\S+\.go:\d+)\)\s+V?FN?M(ADD|SUB)`)
+	varying := regexp.MustCompile(`\((\S+\.go:\d+)\)\s+CALL\s+math\.(?i:(arch)?(exp|log|pow|a?sin|a?cos|a?tan|hypot|cbrt))`)
+	for _, target := range []string{"GOARCH=arm64", "GOARCH=amd64 GOAMD64=v3"} {
+		listing := goTool(t, "GOOS=linux "+target, append([]string{"build", "-gcflags=-S"}, simulation()...)...)
+		if !strings.Contains(listing, "repro.Sincos") {
+			t.Fatalf("%s: the compiler gave no listing", target)
+		}
+		for _, match := range fused.FindAllStringSubmatch(listing, -1) {
+			t.Errorf("%s: %s fuses a product and a sum: convert the product", target, match[1])
+		}
+		for _, match := range varying.FindAllStringSubmatch(listing, -1) {
+			t.Errorf("%s: %s calls a function that differs between CPUs: use package repro", target, match[1])
+		}
+	}
+}
