@@ -53,7 +53,7 @@ func (t *Tuning) reach(speed, ticks float32, g glide, fraction float32) (after, 
 }
 
 func (t *Tuning) reachSlowing(speed, ticks float32, g glide, fraction float32) (after, keep float32) {
-	travel := float64(fraction) * float64(g.travel)
+	travel := float64(float64(fraction) * float64(g.travel))
 	switch left := 1 - float64(float64(t.spec.Drag)*travel); {
 	case fraction == 1 || left <= 0:
 		return ticks, g.keep

@@ -64,6 +64,7 @@ func TestTheRootLinksOnlyArcheAndCpuid(t *testing.T) {
 	for path := range strings.FieldsSeq(goTool(t, "GOARCH=amd64", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", ".")) {
 		modules[path] = true
 	}
+	delete(modules, "golang.org/x/sys") // cpuid needs it on some systems
 	want := []string{"github.com/klauspost/cpuid/v2", "github.com/mlange-42/arche", module}
 	if got := slices.Sorted(maps.Keys(modules)); !slices.Equal(got, want) {
 		t.Errorf("it links %v", got)
