@@ -52,15 +52,15 @@ func (w *worker) stop(i int, hit *spatial.Hit) bool {
 	if m.Keep[i] != 1 {
 		after, keep = tuning.reach(velocity.Len(), w.during[i].Since, glide{travel: m.Travel[i], keep: m.Keep[i]}, hit.T)
 	}
-	w.out.Events = append(w.out.Events, components.Event{
-		ID: rows.ID[i], Kind: rows.Kind[i], Owner: rows.Owner[i], User: rows.User[i], Floor: rows.Floor[i],
-		Type: components.Hit, Outcome: components.OutcomeStopped, End: components.EndStopped,
-		Time:     min(life.Wait+after, 1),
-		Position: rows.Position[i].Lerp(spatial.V(m.To[2*i], m.To[2*i+1]), hit.T),
-		Velocity: velocity.Scale(keep),
-		Damage:   rows.Damage[i] * tuning.damageAt(life.Flown+float32(m.Distance[i]*hit.T)),
-		Normal:   hit.Normal, Material: hit.Material, Collider: hit.Collider, ColliderUser: w.rules.Space.User(hit.Collider),
-	})
+	// Written in place, since building an event and copying it takes twice as long.
+	e := w.out.nextEvent()
+	e.ID, e.Kind, e.Owner, e.User, e.Floor = rows.ID[i], rows.Kind[i], rows.Owner[i], rows.User[i], rows.Floor[i]
+	e.Type, e.Outcome, e.End = components.Hit, components.OutcomeStopped, components.EndStopped
+	e.Time, e.Velocity = min(life.Wait+after, 1), velocity.Scale(keep)
+	e.Position = rows.Position[i].Lerp(spatial.V(m.To[2*i], m.To[2*i+1]), hit.T)
+	e.Damage = rows.Damage[i] * tuning.damageAt(life.Flown+float32(m.Distance[i]*hit.T))
+	e.Normal, e.Material, e.Collider = hit.Normal, hit.Material, hit.Collider
+	e.ColliderUser = w.rules.Space.User(hit.Collider)
 	flight.Status |= components.Ended
 	return true
 }

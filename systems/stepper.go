@@ -106,6 +106,16 @@ func (s *Stepper) Each(rows, tasks int, task func(worker, task int)) {
 
 func (r *Result) clear() { *r = Result{r.Events[:0], r.Touches[:0], r.Survivors[:0]} }
 
+// nextEvent appends an event, every field of which the caller must write.
+func (r *Result) nextEvent() *components.Event {
+	n := len(r.Events)
+	if n == cap(r.Events) {
+		r.Events = append(r.Events, components.Event{})
+	}
+	r.Events = r.Events[:n+1]
+	return &r.Events[n]
+}
+
 func (s *Stepper) run(worker, n int) {
 	w, c := s.workers[worker], &s.chunks[n]
 	*c = chunk{worker: w}
