@@ -12,7 +12,7 @@ import (
 const (
 	// boxesPerCell is the aim for a cell that is not empty, counting a box
 	// where its centre is. Those that reach in from nearby then about fill a block.
-	boxesPerCell = 3
+	boxesPerCell = 2.3
 	// maxCellsPerBox bounds the cost of an edit. Anything larger is a giant.
 	maxCellsPerBox = 1024
 

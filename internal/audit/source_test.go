@@ -92,3 +92,21 @@ func TestSimulationHasNoFusedArithmetic(t *testing.T) {
 		}
 	}
 }
+
+// The generator's register allocator would take AVX-512's registers without a word.
+func TestAVX2KernelsUseOnlyAVX2Registers(t *testing.T) {
+	source, err := os.ReadFile("../kernel/passes_amd64.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	functions := regexp.MustCompile(`(?s)// Requires: ([^\n]*)\nTEXT ·(\w+AVX2)\(.*?RET`).FindAllStringSubmatch(string(source), -1)
+	if len(functions) == 0 {
+		t.Fatal("no AVX2 function found")
+	}
+	foreign := regexp.MustCompile(`AVX512|\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
+	for _, f := range functions {
+		if found := foreign.FindString(f[0]); found != "" {
+			t.Errorf("%s uses %s", f[2], found)
+		}
+	}
+}

@@ -3,14 +3,15 @@ package kernel
 import "math"
 
 // Lanes is the number of boxes in a [Block].
-const Lanes = 8
+const Lanes = 4
 
 // A Box is an oriented box: the points p with |p·u - CU| <= HU and
 // |p·v - CV| <= HV, where u is the unit vector (UX, UY) and v is (-UY, UX).
 // It fits a segment or a box exactly and other shapes closely.
 type Box struct{ UX, UY, CU, CV, HU, HV float32 }
 
-// A Block holds some of one cell's boxes, a field to a vector.
+// A Block holds some of one cell's boxes, a field to 128 bits. Most
+// cells need only one, and it takes two cache lines.
 type Block struct {
 	UX, UY, CU, CV, HU, HV [Lanes]float32
 	Layers                 [Lanes]uint32
@@ -39,13 +40,16 @@ func (b *Block) Clear(lane int) { b.Set(lane, Box{UX: 1, CU: 1e12, CV: 1e12}, 0,
 const Slack = 0x1p-20
 
 // A Probe is a ray prepared for testing against boxes.
-type Probe struct{ OX, OY, DX, DY, Pad float32 }
+type Probe struct {
+	Line
+	Pad float32
+}
 
 // NewProbe returns the probe of a circle swept from (x0, y0) to (x1, y1).
 func NewProbe(x0, y0, x1, y1, radius float32) Probe {
 	dx, dy := x1-x0, y1-y0
 	size := abs(x0) + abs(y0) + abs(dx) + abs(dy) + radius + Slack
-	return Probe{x0, y0, dx, dy, radius + float32(size*Slack)}
+	return Probe{Line{x0, y0, dx, dy}, radius + float32(size*Slack)}
 }
 
 // Enter reports whether p may touch box within the fraction limit of its

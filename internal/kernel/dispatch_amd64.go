@@ -14,8 +14,6 @@ func avx2() *Set {
 		launch:    launchAVX2,
 		look:      lookAVX2,
 		test:      testAVX2,
-		finds:     findsAVX2,
-		nominate:  nominateAVX2,
 		advance:   advanceAVX2,
 		nominated: nominatedAVX2,
 		cross:     crossAVX2,
@@ -33,8 +31,6 @@ func avx512() *Set {
 		launch:    launchAVX512,
 		look:      lookAVX512,
 		test:      testAVX512,
-		finds:     findsAVX512,
-		nominate:  nominateAVX2, // one block at a time on both
 		advance:   advanceAVX512,
 		nominated: nominatedAVX512,
 		cross:     crossAVX512,

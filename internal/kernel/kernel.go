@@ -16,9 +16,7 @@ type Set struct {
 	width     int // launch and move take a multiple of this many rows
 	launch    func(w *Wave, from, to []float32, floors []uint8)
 	look      func(w *Wave, walkers int) (work int)
-	test      func(w *Wave, work int)
-	finds     func(w *Wave, work int) (listed int)
-	nominate  func(w *Wave, finds int)
+	test      func(w *Wave, work int) (finds int)
 	advance   func(w *Wave, walkers int) (left int)
 	nominated func(w *Wave, rays int) (listed int)
 	cross     func(w *Wave, segments []Segment, from, to []float32, listed int)
@@ -31,10 +29,8 @@ func portable() *Set {
 		launch:    func(w *Wave, from, to []float32, floors []uint8) { launch(w, from, to, floors, 0) },
 		look:      look,
 		test:      test,
-		finds:     func(w *Wave, work int) int { return list(w, w.Met[:work]) },
-		nominate:  nominate,
 		advance:   advance,
-		nominated: func(w *Wave, rays int) int { return list(w, w.Nominee[:rays]) },
+		nominated: nominated,
 		cross:     crossAll,
 		move:      func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
 	}

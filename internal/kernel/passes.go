@@ -12,7 +12,7 @@ func launch(w *Wave, from, to []float32, floors []uint8, first int) {
 	for i := first; i < len(floors); i++ {
 		x0, y0, x1, y1 := from[2*i], from[2*i+1], to[2*i], to[2*i+1]
 		p := NewProbe(x0, y0, x1, y1, w.Radius[i])
-		w.OX[i], w.OY[i], w.DX[i], w.DY[i], w.Pad[i] = p.OX, p.OY, p.DX, p.DY, p.Pad
+		w.Lines[i], w.Extras[i] = p.Line, Extra{p.Pad, w.Ignore[i]}
 		w.Ray[i], w.Block[i] = int32(i), 0
 
 		plane := w.Planes[floors[i]]
@@ -46,8 +46,8 @@ func look(w *Wave, walkers int) (work int) {
 		if block == 0 {
 			block = w.Grid.Cells[w.Cell[a]]
 		}
-		w.Exit[a] = min(w.crossings(a))
-		w.WorkWalker[work], w.WorkBlock[work] = int32(a), block
+		w.WorkWalker[work], w.WorkRay[work], w.WorkBlock[work] = int32(a), w.Ray[a], block
+		w.WorkExit[work] = min(w.crossings(a))
 		if block != 0 {
 			work++
 		}
@@ -60,45 +60,30 @@ func (w *Wave) crossings(a int) (x, y float32) {
 	return w.GapX[a] * abs(w.RateX[a]), w.GapY[a] * abs(w.RateY[a])
 }
 
-func test(w *Wave, work int) {
+func test(w *Wave, work int) (finds int) {
 	for j := range work {
-		a, b := w.WorkWalker[j], w.WorkBlock[j]
+		a, i, b := w.WorkWalker[j], w.WorkRay[j], w.WorkBlock[j]
 		w.Block[a] = w.Grid.Next[b]
-		i, block, limit := w.Ray[a], &w.Grid.Blocks[b], min(w.Exit[a], 1)
-		p := w.probe(int(i))
-		w.Met[j] = 0
+		p, block, limit := w.probe(int(i)), &w.Grid.Blocks[b], min(w.WorkExit[j], 1)
+		f := Find{Key: NoKey, Bound: math.Float32bits(w.WorkExit[j]), Walker: a}
 		for lanes := p.Candidates(block, limit); lanes != 0; lanes &= lanes - 1 {
-			lane := bits.TrailingZeros(lanes) % Lanes
-			if near, ok := p.Enter(block.Box(lane), limit); ok {
-				w.Met[j] |= 1 << lane
-				w.Near[j][lane] = math.Float32bits(near)
-			}
-		}
-	}
-}
-
-func nominate(w *Wave, finds int) {
-	for _, j := range w.Listed[:finds] {
-		a, block := w.WorkWalker[j], &w.Grid.Blocks[w.WorkBlock[j]]
-		i := w.Ray[a]
-		for lanes := uint(w.Met[j]); lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros(lanes) % Lanes
 			if w.Layers&^block.Layers[lane] != 0 || block.Tag[lane] == w.Ignore[i] {
 				continue
 			}
-			w.merge(int(i), w.Near[j][lane]&^(Lanes-1)|uint32(lane), block.Tag[lane], w.Exit[a])
-			w.GapX[a], w.GapY[a] = Never, Never
+			if near, ok := p.Enter(block.Box(lane), limit); ok {
+				key := math.Float32bits(near)
+				if f.Bound = min(f.Bound, max(key, f.Key)); key < f.Key {
+					f.Key, f.Tag = key, block.Tag[lane]
+				}
+			}
+		}
+		if f.Key != NoKey {
+			w.Finds[finds] = f
+			finds++
 		}
 	}
-}
-
-// merge enters a box in a ray's nomination. Boxes beyond exit are not known yet.
-func (w *Wave) merge(i int, key uint32, tag int32, exit float32) {
-	loser := max(key, w.Key[i]) &^ (Lanes - 1)
-	w.Bound[i] = math.Float32frombits(min(math.Float32bits(w.Bound[i]), math.Float32bits(exit), loser))
-	if key < w.Key[i] {
-		w.Key[i], w.Nominee[i] = key, tag
-	}
+	return finds
 }
 
 func advance(w *Wave, walkers int) (left int) {
@@ -128,15 +113,14 @@ func step(cell, mask, stride int32, rate float32) int32 {
 	return cell&^mask | (cell+(stride^sign-sign))&mask
 }
 
-// list lists the rows whose value is not zero.
-func list[T int32 | uint8](w *Wave, values []T) (count int) {
-	for i, v := range values {
-		w.Listed[count] = int32(i)
-		if v != 0 {
-			count++
+func nominated(w *Wave, rays int) (listed int) {
+	for i, tag := range w.Nominee[:rays] {
+		w.Listed[listed] = int32(i)
+		if tag != 0 {
+			listed++
 		}
 	}
-	return count
+	return listed
 }
 
 func inside(x, y float32) bool { return abs(x) <= Limit && abs(y) <= Limit }

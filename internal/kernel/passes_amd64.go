@@ -11,16 +11,13 @@ func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8)
 func lookAVX2(w *Wave, walkers int) (work int)
 
 //go:noescape
-func testAVX2(w *Wave, work int)
-
-//go:noescape
-func findsAVX2(w *Wave, rows int) (listed int)
+func testAVX2(w *Wave, work int) (finds int)
 
 //go:noescape
 func advanceAVX2(w *Wave, walkers int) (left int)
 
 //go:noescape
-func nominatedAVX2(w *Wave, rows int) (listed int)
+func nominatedAVX2(w *Wave, rays int) (listed int)
 
 //go:noescape
 func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, listed int)
@@ -35,22 +32,16 @@ func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8)
 func lookAVX512(w *Wave, walkers int) (work int)
 
 //go:noescape
-func testAVX512(w *Wave, work int)
-
-//go:noescape
-func findsAVX512(w *Wave, rows int) (listed int)
+func testAVX512(w *Wave, work int) (finds int)
 
 //go:noescape
 func advanceAVX512(w *Wave, walkers int) (left int)
 
 //go:noescape
-func nominatedAVX512(w *Wave, rows int) (listed int)
+func nominatedAVX512(w *Wave, rays int) (listed int)
 
 //go:noescape
 func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, listed int)
 
 //go:noescape
 func moveAVX512(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
-
-//go:noescape
-func nominateAVX2(w *Wave, finds int)

@@ -11,176 +11,201 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-80
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 125936(AX), SI
+	MOVQ 116576(AX), SI
 	MOVQ floors_len+64(FP), DI
 	XORL R8, R8
 	JMP  check
 
 body:
 	VMOVUPS      (CX)(R8*8), Y0
-	VMOVUPS      32(CX)(R8*8), Y1
-	VSHUFPS      $0x88, Y1, Y0, Y2
-	VMOVUPS      constants<>+0(SB), Y3
-	VPERMPS      Y2, Y3, Y2
-	VSHUFPS      $0xdd, Y1, Y0, Y0
-	VMOVUPS      constants<>+0(SB), Y1
-	VPERMPS      Y0, Y1, Y0
 	VMOVUPS      (DX)(R8*8), Y1
+	LEAQ         (R8)(R8*1), R9
+	VSUBPS       Y0, Y1, Y2
+	VMOVUPS      constants<>+0(SB), Y3
+	VPERMPS      Y0, Y3, Y3
+	VMOVUPS      constants<>+0(SB), Y4
+	VPERMPS      Y2, Y4, Y2
+	VUNPCKLPD    Y2, Y3, Y4
+	VMOVUPS      Y4, 20800(AX)(R9*8)
+	VUNPCKHPD    Y2, Y3, Y2
+	VMOVUPS      Y2, 20832(AX)(R9*8)
+	VMOVUPS      32(CX)(R8*8), Y2
 	VMOVUPS      32(DX)(R8*8), Y3
-	VSHUFPS      $0x88, Y3, Y1, Y5
+	LEAQ         (R8)(R8*1), R9
+	VSUBPS       Y2, Y3, Y4
+	VMOVUPS      constants<>+0(SB), Y5
+	VPERMPS      Y2, Y5, Y5
 	VMOVUPS      constants<>+0(SB), Y6
-	VPERMPS      Y5, Y6, Y5
+	VPERMPS      Y4, Y6, Y4
+	VUNPCKLPD    Y4, Y5, Y6
+	VMOVUPS      Y6, 20864(AX)(R9*8)
+	VUNPCKHPD    Y4, Y5, Y4
+	VMOVUPS      Y4, 20896(AX)(R9*8)
+	VSHUFPS      $0x88, Y2, Y0, Y4
+	VMOVUPS      constants<>+0(SB), Y5
+	VPERMPS      Y4, Y5, Y4
+	VSHUFPS      $0xdd, Y2, Y0, Y0
+	VMOVUPS      constants<>+0(SB), Y2
+	VPERMPS      Y0, Y2, Y0
+	VSHUFPS      $0x88, Y3, Y1, Y2
+	VMOVUPS      constants<>+0(SB), Y5
+	VPERMPS      Y2, Y5, Y2
 	VSHUFPS      $0xdd, Y3, Y1, Y1
 	VMOVUPS      constants<>+0(SB), Y3
 	VPERMPS      Y1, Y3, Y1
-	VSUBPS       Y2, Y5, Y3
-	VSUBPS       Y0, Y1, Y6
-	VMOVUPS      (AX)(R8*4), Y7
+	VSUBPS       Y4, Y2, Y3
+	VSUBPS       Y0, Y1, Y5
+	VMOVUPS      (AX)(R8*4), Y6
+	VBROADCASTSS constants<>+32(SB), Y7
+	VANDPS       Y3, Y7, Y7
 	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y3, Y8, Y8
+	VANDPS       Y5, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS constants<>+32(SB), Y8
+	VANDPS       Y4, Y8, Y8
 	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y6, Y9, Y9
+	VANDPS       Y0, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y2, Y9, Y9
-	VBROADCASTSS constants<>+32(SB), Y10
-	VANDPS       Y0, Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VADDPS       Y7, Y8, Y10
-	VBROADCASTSS constants<>+36(SB), Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMOVUPS      Y2, 16640(AX)(R8*4)
-	VMOVUPS      Y0, 20800(AX)(R8*4)
-	VMOVUPS      Y3, 24960(AX)(R8*4)
-	VMOVUPS      Y6, 29120(AX)(R8*4)
+	VADDPS       Y6, Y7, Y9
 	VBROADCASTSS constants<>+36(SB), Y10
-	VMULPS       Y10, Y9, Y9
-	VADDPS       Y9, Y7, Y9
-	VMOVUPS      Y9, 33280(AX)(R8*4)
-	VMOVQ        R8, X4
-	VPBROADCASTD X4, Y9
-	VPADDD       constants<>+40(SB), Y9, Y9
-	VMOVUPS      Y9, 41600(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Y9
-	VMOVUPS      Y9, 49920(AX)(R8*4)
+	VADDPS       Y10, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVAPS      Y6, Y9
+	VBROADCASTSS constants<>+36(SB), Y10
+	VFMADD231PS  Y10, Y8, Y9
+	VMOVUPS      4160(AX)(R8*4), Y8
+	VMOVUPS      constants<>+0(SB), Y10
+	VPERMPS      Y9, Y10, Y9
+	VMOVUPS      constants<>+0(SB), Y10
+	VPERMPS      Y8, Y10, Y8
+	VUNPCKLPS    Y8, Y9, Y10
+	VMOVUPS      Y10, 37440(AX)(R8*8)
+	VUNPCKHPS    Y8, Y9, Y8
+	VMOVUPS      Y8, 37472(AX)(R8*8)
+	VMOVQ        R8, X8
+	VPBROADCASTD X8, Y8
+	VPADDD       constants<>+40(SB), Y8, Y8
+	VMOVUPS      Y8, 45760(AX)(R8*4)
+	VBROADCASTSS constants<>+72(SB), Y8
+	VMOVUPS      Y8, 54080(AX)(R8*4)
+	VBROADCASTSS constants<>+32(SB), Y8
+	VANDPS       Y4, Y8, Y8
 	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y2, Y9, Y9
-	VBROADCASTSS constants<>+32(SB), Y10
-	VANDPS       Y0, Y10, Y10
-	VMAXPS       Y10, Y9, Y9
-	VBROADCASTSS constants<>+32(SB), Y10
-	VANDPS       Y5, Y10, Y5
-	VBROADCASTSS constants<>+32(SB), Y10
-	VANDPS       Y1, Y10, Y1
-	VMAXPS       Y1, Y5, Y1
-	VMAXPS       Y1, Y9, Y1
-	VBROADCASTSS constants<>+76(SB), Y5
-	VCMPPS       $0x12, Y5, Y1, Y1
-	VBROADCASTSS 125912(AX), Y5
-	VMULPS       Y5, Y8, Y5
-	VBROADCASTSS constants<>+80(SB), Y8
-	VCMPPS       $0x12, Y8, Y5, Y5
-	VANDPS       Y1, Y5, Y1
-	VBROADCASTSS constants<>+72(SB), Y5
-	VCMPPS       $0x12, Y7, Y5, Y5
-	VANDPS       Y1, Y5, Y1
-	VBROADCASTSS 125916(AX), Y5
-	VCMPPS       $0x12, Y5, Y7, Y5
-	VANDPS       Y1, Y5, Y1
+	VANDPS       Y0, Y9, Y9
+	VMAXPS       Y9, Y8, Y8
+	VBROADCASTSS constants<>+32(SB), Y9
+	VANDPS       Y2, Y9, Y2
+	VBROADCASTSS constants<>+32(SB), Y9
+	VANDPS       Y1, Y9, Y1
+	VMAXPS       Y1, Y2, Y1
+	VMAXPS       Y1, Y8, Y1
+	VBROADCASTSS constants<>+76(SB), Y2
+	VCMPPS       $0x12, Y2, Y1, Y1
+	VBROADCASTSS 116552(AX), Y2
+	VMULPS       Y2, Y7, Y2
+	VBROADCASTSS constants<>+80(SB), Y7
+	VCMPPS       $0x12, Y7, Y2, Y2
+	VANDPS       Y1, Y2, Y1
+	VBROADCASTSS constants<>+72(SB), Y2
+	VCMPPS       $0x12, Y6, Y2, Y2
+	VANDPS       Y1, Y2, Y1
+	VBROADCASTSS 116556(AX), Y2
+	VCMPPS       $0x12, Y2, Y6, Y2
+	VANDPS       Y1, Y2, Y1
 	MOVBLZX      (BX)(R8*1), R9
-	VMOVD        (SI)(R9*4), X4
+	VMOVD        (SI)(R9*4), X6
 	MOVBLZX      1(BX)(R8*1), R9
-	VPINSRD      $0x01, (SI)(R9*4), X4, X4
+	VPINSRD      $0x01, (SI)(R9*4), X6, X6
 	MOVBLZX      2(BX)(R8*1), R9
-	VPINSRD      $0x02, (SI)(R9*4), X4, X4
+	VPINSRD      $0x02, (SI)(R9*4), X6, X6
 	MOVBLZX      3(BX)(R8*1), R9
-	VPINSRD      $0x03, (SI)(R9*4), X4, X4
-	VMOVUPS      X4, X4
+	VPINSRD      $0x03, (SI)(R9*4), X6, X6
+	VXORPS       Y2, Y2, Y2
+	VMOVUPS      X6, X2
 	MOVBLZX      4(BX)(R8*1), R9
-	VMOVD        (SI)(R9*4), X5
+	VMOVD        (SI)(R9*4), X6
 	MOVBLZX      5(BX)(R8*1), R9
-	VPINSRD      $0x01, (SI)(R9*4), X5, X5
+	VPINSRD      $0x01, (SI)(R9*4), X6, X6
 	MOVBLZX      6(BX)(R8*1), R9
-	VPINSRD      $0x02, (SI)(R9*4), X5, X5
+	VPINSRD      $0x02, (SI)(R9*4), X6, X6
 	MOVBLZX      7(BX)(R8*1), R9
-	VPINSRD      $0x03, (SI)(R9*4), X5, X5
-	VINSERTF128  $0x01, X5, Y4, Y4
-	VBROADCASTSS constants<>+72(SB), Y5
-	VPCMPGTD     Y4, Y5, Y5
-	VANDNPS      Y1, Y5, Y1
-	VBROADCASTSS constants<>+84(SB), Y5
-	VBLENDVPS    Y1, 8320(AX)(R8*4), Y5, Y5
-	VMOVUPS      Y5, 8320(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Y5
-	VBLENDVPS    Y1, 37440(AX)(R8*4), Y5, Y5
-	VMOVUPS      Y5, 37440(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Y5
-	VBLENDVPS    Y1, 12480(AX)(R8*4), Y5, Y5
-	VMOVUPS      Y5, 12480(AX)(R8*4)
-	VBROADCASTSS 125912(AX), Y5
-	VMULPS       Y5, Y2, Y2
-	VROUNDPS     $0x09, Y2, Y5
+	VPINSRD      $0x03, (SI)(R9*4), X6, X6
+	VINSERTF128  $0x01, X6, Y2, Y2
+	VBROADCASTSS constants<>+72(SB), Y6
+	VPCMPGTD     Y2, Y6, Y6
+	VANDNPS      Y1, Y6, Y1
+	VBROADCASTSS constants<>+84(SB), Y6
+	VBLENDVPS    Y1, 8320(AX)(R8*4), Y6, Y6
+	VMOVUPS      Y6, 8320(AX)(R8*4)
+	VBROADCASTSS constants<>+72(SB), Y6
+	VBLENDVPS    Y1, 16640(AX)(R8*4), Y6, Y6
+	VMOVUPS      Y6, 16640(AX)(R8*4)
+	VBROADCASTSS constants<>+72(SB), Y6
+	VBLENDVPS    Y1, 12480(AX)(R8*4), Y6, Y6
+	VMOVUPS      Y6, 12480(AX)(R8*4)
+	VBROADCASTSS 116552(AX), Y6
+	VMULPS       Y6, Y4, Y4
+	VROUNDPS     $0x09, Y4, Y6
 	VBROADCASTSS constants<>+72(SB), Y7
 	VCMPPS       $0x11, Y7, Y3, Y7
-	VSUBPS       Y5, Y2, Y8
+	VSUBPS       Y6, Y4, Y8
 	VBROADCASTSS constants<>+88(SB), Y9
-	VADDPS       Y9, Y5, Y9
-	VSUBPS       Y2, Y9, Y2
-	VBLENDVPS    Y7, Y8, Y2, Y2
+	VADDPS       Y9, Y6, Y9
+	VSUBPS       Y4, Y9, Y4
+	VBLENDVPS    Y7, Y8, Y4, Y4
 	VBROADCASTSS constants<>+92(SB), Y8
 	VBROADCASTSS constants<>+32(SB), Y9
 	VANDPS       Y3, Y9, Y3
-	VBROADCASTSS 125912(AX), Y9
+	VBROADCASTSS 116552(AX), Y9
 	VFMADD231PS  Y9, Y3, Y8
 	VBROADCASTSS constants<>+96(SB), Y3
 	VBROADCASTSS constants<>+88(SB), Y9
 	VBLENDVPS    Y7, Y3, Y9, Y3
 	VDIVPS       Y8, Y3, Y3
 	VBROADCASTSS constants<>+100(SB), Y7
-	VBLENDVPS    Y1, Y2, Y7, Y2
-	VMOVUPS      Y2, 54080(AX)(R8*4)
-	VBROADCASTSS constants<>+88(SB), Y2
-	VBLENDVPS    Y1, Y3, Y2, Y2
-	VMOVUPS      Y2, 62400(AX)(R8*4)
-	VCVTTPS2DQ   Y5, Y2
-	VBROADCASTSS 125920(AX), Y3
-	VANDPS       Y3, Y2, Y2
-	VORPS        Y2, Y4, Y2
-	VBROADCASTSS 125928(AX), Y3
-	VBROADCASTSS 125912(AX), Y5
-	VMULPS       Y5, Y0, Y0
-	VROUNDPS     $0x09, Y0, Y5
-	VBROADCASTSS constants<>+72(SB), Y7
-	VCMPPS       $0x11, Y7, Y6, Y7
-	VSUBPS       Y5, Y0, Y8
-	VBROADCASTSS constants<>+88(SB), Y9
-	VADDPS       Y9, Y5, Y9
-	VSUBPS       Y0, Y9, Y0
-	VBLENDVPS    Y7, Y8, Y0, Y0
-	VBROADCASTSS constants<>+92(SB), Y8
-	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y6, Y9, Y6
-	VBROADCASTSS 125912(AX), Y9
-	VFMADD231PS  Y9, Y6, Y8
-	VBROADCASTSS constants<>+96(SB), Y6
-	VBROADCASTSS constants<>+88(SB), Y9
-	VBLENDVPS    Y7, Y6, Y9, Y6
-	VDIVPS       Y8, Y6, Y6
-	VBROADCASTSS constants<>+100(SB), Y7
-	VBLENDVPS    Y1, Y0, Y7, Y0
-	VMOVUPS      Y0, 58240(AX)(R8*4)
+	VBLENDVPS    Y1, Y4, Y7, Y4
+	VMOVUPS      Y4, 58240(AX)(R8*4)
+	VBROADCASTSS constants<>+88(SB), Y4
+	VBLENDVPS    Y1, Y3, Y4, Y3
+	VMOVUPS      Y3, 66560(AX)(R8*4)
+	VCVTTPS2DQ   Y6, Y3
+	VBROADCASTSS 116560(AX), Y4
+	VANDPS       Y4, Y3, Y3
+	VORPS        Y3, Y2, Y2
+	VBROADCASTSS 116568(AX), Y3
+	VBROADCASTSS 116552(AX), Y4
+	VMULPS       Y4, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y4
+	VBROADCASTSS constants<>+72(SB), Y6
+	VCMPPS       $0x11, Y6, Y5, Y6
+	VSUBPS       Y4, Y0, Y7
+	VBROADCASTSS constants<>+88(SB), Y8
+	VADDPS       Y8, Y4, Y8
+	VSUBPS       Y0, Y8, Y0
+	VBLENDVPS    Y6, Y7, Y0, Y0
+	VBROADCASTSS constants<>+92(SB), Y7
+	VBROADCASTSS constants<>+32(SB), Y8
+	VANDPS       Y5, Y8, Y5
+	VBROADCASTSS 116552(AX), Y8
+	VFMADD231PS  Y8, Y5, Y7
+	VBROADCASTSS constants<>+96(SB), Y5
+	VBROADCASTSS constants<>+88(SB), Y8
+	VBLENDVPS    Y6, Y5, Y8, Y5
+	VDIVPS       Y7, Y5, Y5
+	VBROADCASTSS constants<>+100(SB), Y6
+	VBLENDVPS    Y1, Y0, Y6, Y0
+	VMOVUPS      Y0, 62400(AX)(R8*4)
 	VBROADCASTSS constants<>+88(SB), Y0
-	VBLENDVPS    Y1, Y6, Y0, Y0
-	VMOVUPS      Y0, 66560(AX)(R8*4)
-	VCVTTPS2DQ   Y5, Y0
+	VBLENDVPS    Y1, Y5, Y0, Y0
+	VMOVUPS      Y0, 70720(AX)(R8*4)
+	VCVTTPS2DQ   Y4, Y0
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS 125924(AX), Y3
+	VBROADCASTSS 116564(AX), Y3
 	VANDPS       Y3, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VBROADCASTSS constants<>+72(SB), Y2
 	VBLENDVPS    Y1, Y0, Y2, Y0
-	VMOVUPS      Y0, 45760(AX)(R8*4)
+	VMOVUPS      Y0, 49920(AX)(R8*4)
 	ADDQ         $0x08, R8
 
 check:
@@ -193,66 +218,71 @@ check:
 // Requires: AVX, AVX2, POPCNT
 TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         125840(AX), CX
+	MOVQ         116480(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Y0
-	VMOVUPS      Y0, 45760(AX)(BX*4)
+	VMOVUPS      Y0, 49920(AX)(BX*4)
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
 	VPADDD       constants<>+40(SB), Y0, Y0
 	VMOVQ        BX, X1
-	VPBROADCASTD X1, Y2
+	VPBROADCASTD X1, Y1
 	XORL         SI, SI
 	JMP          check
 
 body:
-	VPCMPGTD     Y0, Y2, Y3
-	MOVL         45760(AX)(SI*4), DI
-	VMOVD        (CX)(DI*4), X1
-	MOVL         45764(AX)(SI*4), DI
-	VPINSRD      $0x01, (CX)(DI*4), X1, X1
-	MOVL         45768(AX)(SI*4), DI
-	VPINSRD      $0x02, (CX)(DI*4), X1, X1
-	MOVL         45772(AX)(SI*4), DI
-	VPINSRD      $0x03, (CX)(DI*4), X1, X1
-	VMOVUPS      X1, X1
-	MOVL         45776(AX)(SI*4), DI
+	VPCMPGTD     Y0, Y1, Y2
+	MOVL         49920(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         45780(AX)(SI*4), DI
+	MOVL         49924(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         45784(AX)(SI*4), DI
+	MOVL         49928(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         45788(AX)(SI*4), DI
+	MOVL         49932(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
-	VINSERTF128  $0x01, X4, Y1, Y1
-	VMOVUPS      49920(AX)(SI*4), Y4
+	VXORPS       Y3, Y3, Y3
+	VMOVUPS      X4, X3
+	MOVL         49936(AX)(SI*4), DI
+	VMOVD        (CX)(DI*4), X4
+	MOVL         49940(AX)(SI*4), DI
+	VPINSRD      $0x01, (CX)(DI*4), X4, X4
+	MOVL         49944(AX)(SI*4), DI
+	VPINSRD      $0x02, (CX)(DI*4), X4, X4
+	MOVL         49948(AX)(SI*4), DI
+	VPINSRD      $0x03, (CX)(DI*4), X4, X4
+	VINSERTF128  $0x01, X4, Y3, Y3
+	VMOVUPS      54080(AX)(SI*4), Y4
 	VBROADCASTSS constants<>+72(SB), Y5
 	VPCMPEQD     Y4, Y5, Y5
-	VBLENDVPS    Y5, Y1, Y4, Y4
+	VBLENDVPS    Y5, Y3, Y4, Y3
+	VBROADCASTSS constants<>+32(SB), Y4
+	VANDPS       66560(AX)(SI*4), Y4, Y4
+	VMULPS       58240(AX)(SI*4), Y4, Y4
 	VBROADCASTSS constants<>+32(SB), Y5
-	VANDPS       62400(AX)(SI*4), Y5, Y5
-	VMULPS       54080(AX)(SI*4), Y5, Y5
-	VBROADCASTSS constants<>+32(SB), Y6
-	VANDPS       66560(AX)(SI*4), Y6, Y6
-	VMULPS       58240(AX)(SI*4), Y6, Y6
-	VMINPS       Y6, Y5, Y5
-	VMOVUPS      Y5, 70720(AX)(SI*4)
-	VBROADCASTSS constants<>+72(SB), Y5
-	VPCMPEQD     Y4, Y5, Y5
-	VANDNPS      Y3, Y5, Y3
-	VMOVMSKPS    Y3, DI
+	VANDPS       70720(AX)(SI*4), Y5, Y5
+	VMULPS       62400(AX)(SI*4), Y5, Y5
+	VBROADCASTSS constants<>+72(SB), Y6
+	VPCMPEQD     Y3, Y6, Y6
+	VANDNPS      Y2, Y6, Y2
+	VMOVMSKPS    Y2, DI
 	LEAQ         constants<>+104(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y3
-	VPERMPS      Y0, Y3, Y5
-	VMOVUPS      Y5, 74880(AX)(DX*4)
-	VPERMPS      Y4, Y3, Y3
-	VMOVUPS      Y3, 79040(AX)(DX*4)
+	VPMOVZXBD    (R8)(DI*8), Y2
+	VPERMPS      Y0, Y2, Y6
+	VMOVUPS      Y6, 74880(AX)(DX*4)
+	VMOVUPS      45760(AX)(SI*4), Y6
+	VPERMPS      Y6, Y2, Y6
+	VMOVUPS      Y6, 79040(AX)(DX*4)
+	VPERMPS      Y3, Y2, Y3
+	VMOVUPS      Y3, 83200(AX)(DX*4)
+	VMINPS       Y5, Y4, Y3
+	VPERMPS      Y3, Y2, Y2
+	VMOVUPS      Y2, 87360(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2152(SB), Y3
-	VPADDD       Y3, Y0, Y0
+	VBROADCASTSS constants<>+2152(SB), Y2
+	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, SI
 
 check:
@@ -262,128 +292,161 @@ check:
 	MOVQ DX, work+16(FP)
 	RET
 
-// func testAVX2(w *Wave, work int)
-// Requires: AVX, FMA3, MMX+
-TEXT ·testAVX2(SB), NOSPLIT, $0-16
+// func testAVX2(w *Wave, work int) (finds int)
+// Requires: AVX, AVX2, FMA3, MMX+, POPCNT
+TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         125864(AX), CX
-	MOVQ         125888(AX), DX
+	MOVQ         116504(AX), CX
+	MOVQ         116528(AX), DX
 	MOVQ         work+8(FP), BX
-	VBROADCASTSS constants<>+72(SB), Y0
-	VBROADCASTSS constants<>+88(SB), Y1
-	VBROADCASTSS constants<>+32(SB), Y2
 	XORL         SI, SI
+	VBROADCASTSS constants<>+72(SB), Y0
+	VMOVUPS      Y0, 83200(AX)(BX*4)
+	VBROADCASTSS constants<>+72(SB), Y0
+	VMOVUPS      Y0, 79040(AX)(BX*4)
+	VBROADCASTSS constants<>+2156(SB), Y0
+	VMOVUPS      Y0, 74880(AX)(BX*4)
+	XORL         DI, DI
 	JMP          check
 
 body:
-	MOVL         79072(AX)(SI*4), DI
-	SHLQ         $0x08, DI
-	ADDQ         CX, DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	MOVL         74880(AX)(SI*4), DI
-	MOVL         79040(AX)(SI*4), R8
-	MOVL         (DX)(R8*4), R9
-	MOVL         R9, 49920(AX)(DI*4)
-	MOVL         41600(AX)(DI*4), R9
-	SHLQ         $0x08, R8
-	ADDQ         CX, R8
-	VMOVUPS      (R8), Y3
-	VMOVUPS      32(R8), Y4
-	VBROADCASTSS 24960(AX)(R9*4), Y5
-	VBROADCASTSS 29120(AX)(R9*4), Y6
-	VBROADCASTSS constants<>+92(SB), Y7
-	VFMADD231PS  Y3, Y5, Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VBROADCASTSS constants<>+92(SB), Y8
-	VFMADD231PS  Y3, Y6, Y8
-	VFNMADD231PS Y4, Y5, Y8
-	VBROADCASTSS 16640(AX)(R9*4), Y5
-	VBROADCASTSS 20800(AX)(R9*4), Y6
-	VMOVUPS      64(R8), Y9
-	VFNMADD231PS Y3, Y5, Y9
-	VFNMADD231PS Y4, Y6, Y9
-	VMOVUPS      96(R8), Y10
-	VFNMADD231PS Y3, Y6, Y10
-	VFMADD231PS  Y4, Y5, Y10
-	VBROADCASTSS 33280(AX)(R9*4), Y3
-	VBROADCASTSS 70720(AX)(DI*4), Y4
-	VMINPS       Y1, Y4, Y4
-	VMOVUPS      128(R8), Y5
-	VDIVPS       Y7, Y1, Y6
-	VMULPS       Y6, Y9, Y7
-	VADDPS       Y5, Y3, Y5
-	VANDPS       Y2, Y6, Y6
-	VMOVAPS      Y7, Y9
-	VFNMADD231PS Y6, Y5, Y9
-	VMAXPS       Y0, Y9, Y9
-	VFMADD231PS  Y6, Y5, Y7
-	VMINPS       Y4, Y7, Y4
-	VMOVUPS      160(R8), Y5
-	VDIVPS       Y8, Y1, Y6
-	VMULPS       Y6, Y10, Y7
-	VADDPS       Y5, Y3, Y3
-	VANDPS       Y2, Y6, Y5
-	VMOVAPS      Y7, Y6
-	VFNMADD231PS Y5, Y3, Y6
-	VMAXPS       Y9, Y6, Y6
-	VFMADD231PS  Y5, Y3, Y7
-	VMINPS       Y4, Y7, Y3
-	VCMPPS       $0x12, Y3, Y6, Y3
-	LEAQ         (SI)(SI*1), DI
-	ADDQ         DI, DI
-	VBROADCASTSS constants<>+2156(SB), Y4
-	VBLENDVPS    Y3, Y6, Y4, Y4
-	VMOVUPS      Y4, 83200(AX)(DI*8)
-	VMOVMSKPS    Y3, DI
-	MOVB         DI, 124800(AX)(SI*1)
-	ADDQ         $0x01, SI
+	MOVL           79040(AX)(DI*4), R8
+	MOVL           79044(AX)(DI*4), R9
+	LEAQ           (R8)(R8*1), R10
+	VBROADCASTF128 20800(AX)(R10*8), Y0
+	LEAQ           (R9)(R9*1), R10
+	VINSERTF128    $0x01, 20800(AX)(R10*8), Y0, Y0
+	VBROADCASTF128 37440(AX)(R8*8), Y1
+	VINSERTF128    $0x01, 37440(AX)(R9*8), Y1, Y1
+	MOVL           83248(AX)(DI*4), R8
+	SHLQ           $0x07, R8
+	ADDQ           CX, R8
+	PREFETCHT0     (R8)
+	PREFETCHT0     64(R8)
+	MOVL           83200(AX)(DI*4), R8
+	MOVL           (DX)(R8*4), R9
+	MOVL           74880(AX)(DI*4), R10
+	MOVL           R9, 54080(AX)(R10*4)
+	SHLQ           $0x07, R8
+	ADDQ           CX, R8
+	MOVL           83252(AX)(DI*4), R9
+	SHLQ           $0x07, R9
+	ADDQ           CX, R9
+	PREFETCHT0     (R9)
+	PREFETCHT0     64(R9)
+	MOVL           83204(AX)(DI*4), R9
+	MOVL           (DX)(R9*4), R10
+	MOVL           74884(AX)(DI*4), R11
+	MOVL           R10, 54080(AX)(R11*4)
+	SHLQ           $0x07, R9
+	ADDQ           CX, R9
+	VMOVUPS        constants<>+2160(SB), Y2
+	VPERMPS        87360(AX)(DI*4), Y2, Y2
+	VPSHUFD        $0x00, Y1, Y3
+	VBROADCASTF128 (R8), Y4
+	VINSERTF128    $0x01, (R9), Y4, Y4
+	VBROADCASTF128 16(R8), Y5
+	VINSERTF128    $0x01, 16(R9), Y5, Y5
+	VPSHUFD        $0xaa, Y0, Y6
+	VPSHUFD        $0xff, Y0, Y7
+	VBROADCASTSS   constants<>+92(SB), Y8
+	VFMADD231PS    Y4, Y6, Y8
+	VFMADD231PS    Y5, Y7, Y8
+	VBROADCASTSS   constants<>+92(SB), Y9
+	VFMADD231PS    Y4, Y7, Y9
+	VFNMADD231PS   Y5, Y6, Y9
+	VPSHUFD        $0x00, Y0, Y6
+	VPSHUFD        $0x55, Y0, Y0
+	VBROADCASTF128 32(R8), Y7
+	VINSERTF128    $0x01, 32(R9), Y7, Y7
+	VBROADCASTF128 48(R8), Y10
+	VINSERTF128    $0x01, 48(R9), Y10, Y10
+	VFNMADD231PS   Y4, Y6, Y7
+	VFNMADD231PS   Y5, Y0, Y7
+	VFNMADD231PS   Y4, Y0, Y10
+	VFMADD231PS    Y5, Y6, Y10
+	VBROADCASTSS   constants<>+72(SB), Y0
+	VBROADCASTSS   constants<>+88(SB), Y4
+	VMINPS         Y4, Y2, Y4
+	VBROADCASTF128 64(R8), Y5
+	VINSERTF128    $0x01, 64(R9), Y5, Y5
+	VBROADCASTF128 80(R8), Y6
+	VINSERTF128    $0x01, 80(R9), Y6, Y6
+	VBROADCASTSS   constants<>+88(SB), Y11
+	VDIVPS         Y8, Y11, Y8
+	VMULPS         Y8, Y7, Y7
+	VADDPS         Y5, Y3, Y5
+	VBROADCASTSS   constants<>+32(SB), Y11
+	VANDPS         Y8, Y11, Y8
+	VMOVAPS        Y7, Y11
+	VFNMADD231PS   Y8, Y5, Y11
+	VMAXPS         Y0, Y11, Y0
+	VFMADD231PS    Y8, Y5, Y7
+	VMINPS         Y4, Y7, Y4
+	VBROADCASTSS   constants<>+88(SB), Y5
+	VDIVPS         Y9, Y5, Y5
+	VMULPS         Y5, Y10, Y7
+	VADDPS         Y6, Y3, Y3
+	VBROADCASTSS   constants<>+32(SB), Y6
+	VANDPS         Y5, Y6, Y5
+	VMOVAPS        Y7, Y6
+	VFNMADD231PS   Y5, Y3, Y6
+	VMAXPS         Y0, Y6, Y0
+	VFMADD231PS    Y5, Y3, Y7
+	VMINPS         Y4, Y7, Y3
+	VCMPPS         $0x12, Y3, Y0, Y3
+	VBROADCASTF128 96(R8), Y4
+	VINSERTF128    $0x01, 96(R9), Y4, Y4
+	VBROADCASTF128 112(R8), Y5
+	VINSERTF128    $0x01, 112(R9), Y5, Y5
+	VBROADCASTSS   116584(AX), Y6
+	VANDNPS        Y6, Y4, Y4
+	VBROADCASTSS   constants<>+72(SB), Y6
+	VPCMPEQD       Y4, Y6, Y4
+	VANDPS         Y3, Y4, Y3
+	VPSHUFD        $0x55, Y1, Y1
+	VPCMPEQD       Y5, Y1, Y1
+	VANDNPS        Y3, Y1, Y1
+	VBROADCASTSS   constants<>+2224(SB), Y3
+	VANDNPS        Y0, Y3, Y0
+	VORPS          constants<>+2192(SB), Y0, Y0
+	VBROADCASTSS   constants<>+2228(SB), Y4
+	VBLENDVPS      Y1, Y0, Y4, Y0
+	VPSHUFD        $0xb1, Y0, Y1
+	VPMINUD        Y0, Y1, Y4
+	VPMAXUD        Y0, Y1, Y0
+	VPSHUFD        $0x4e, Y4, Y1
+	VPSHUFD        $0x4e, Y0, Y6
+	VPMINUD        Y4, Y1, Y7
+	VPMAXUD        Y4, Y1, Y1
+	VPMINUD        Y0, Y6, Y0
+	VPMINUD        Y1, Y0, Y0
+	VANDNPS        Y7, Y3, Y1
+	VANDNPS        Y0, Y3, Y0
+	VPMINUD        Y2, Y0, Y0
+	VPERMILPS      Y7, Y5, Y2
+	VMOVUPS        constants<>+2160(SB), Y3
+	VPERMPS        74880(AX)(DI*4), Y3, Y3
+	VUNPCKLPS      Y3, Y2, Y2
+	VUNPCKLPS      Y0, Y1, Y0
+	VUNPCKLPD      Y2, Y0, Y0
+	VBROADCASTSS   constants<>+2228(SB), Y1
+	VPCMPGTD       Y1, Y7, Y1
+	VMOVMSKPS      Y1, R8
+	LEAQ           constants<>+104(SB), R9
+	VPMOVZXBD      (R9)(R8*8), Y1
+	VPERMPS        Y0, Y1, Y0
+	VMOVUPS        Y0, 91520(AX)(SI*4)
+	POPCNTQ        R8, R8
+	ADDQ           R8, SI
+	ADDQ           $0x02, DI
 
 check:
-	CMPQ SI, BX
+	CMPQ DI, BX
 	JLT  body
 	VZEROUPPER
-	RET
-
-// func findsAVX2(w *Wave, rows int) (listed int)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·findsAVX2(SB), NOSPLIT, $0-24
-	MOVQ         w+0(FP), AX
-	XORL         CX, CX
-	MOVQ         rows+8(FP), DX
-	XORL         BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD       constants<>+40(SB), Y0, Y0
-	VMOVQ        DX, X1
-	VPBROADCASTD X1, Y1
-	XORL         BX, BX
-	JMP          check
-
-body:
-	VPCMPGTD     Y0, Y1, Y2
-	VPMOVZXBD    124800(AX)(BX*1), Y3
-	VBROADCASTSS constants<>+72(SB), Y4
-	VPCMPEQD     Y3, Y4, Y3
-	VANDNPS      Y2, Y3, Y2
-	VMOVMSKPS    Y2, SI
-	LEAQ         constants<>+104(SB), DI
-	VPMOVZXBD    (DI)(SI*8), Y2
-	VPERMPS      Y0, Y2, Y2
-	VMOVUPS      Y2, 116480(AX)(CX*4)
-	POPCNTQ      SI, SI
-	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2152(SB), Y2
-	VPADDD       Y2, Y0, Y0
-	ADDQ         $0x08, BX
-
-check:
-	CMPQ BX, DX
-	JLT  body
-	VZEROUPPER
-	MOVQ CX, listed+16(FP)
+	SHRQ $0x02, SI
+	MOVQ SI, finds+16(FP)
 	RET
 
 // func advanceAVX2(w *Wave, walkers int) (left int)
@@ -404,13 +467,13 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
 body:
 	VPCMPGTD     Y0, Y1, Y2
 	VBROADCASTSS constants<>+32(SB), Y3
-	VANDPS       62400(AX)(BX*4), Y3, Y3
-	VMULPS       54080(AX)(BX*4), Y3, Y3
+	VANDPS       66560(AX)(BX*4), Y3, Y3
+	VMULPS       58240(AX)(BX*4), Y3, Y3
 	VBROADCASTSS constants<>+32(SB), Y4
-	VANDPS       66560(AX)(BX*4), Y4, Y4
-	VMULPS       58240(AX)(BX*4), Y4, Y4
-	VMOVUPS      49920(AX)(BX*4), Y5
-	VMOVUPS      45760(AX)(BX*4), Y6
+	VANDPS       70720(AX)(BX*4), Y4, Y4
+	VMULPS       62400(AX)(BX*4), Y4, Y4
+	VMOVUPS      54080(AX)(BX*4), Y5
+	VMOVUPS      49920(AX)(BX*4), Y6
 	VBROADCASTSS constants<>+72(SB), Y7
 	VPCMPEQD     Y5, Y7, Y7
 	VCMPPS       $0x11, Y4, Y3, Y8
@@ -419,51 +482,51 @@ body:
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y7, Y3, Y3
 	VANDNPS      Y2, Y3, Y2
-	VMOVUPS      62400(AX)(BX*4), Y3
-	VMOVUPS      66560(AX)(BX*4), Y4
+	VMOVUPS      66560(AX)(BX*4), Y3
+	VMOVUPS      70720(AX)(BX*4), Y4
 	VBLENDVPS    Y8, Y3, Y4, Y9
 	VPSRAD       $0x1f, Y9, Y9
-	VBROADCASTSS constants<>+2160(SB), Y10
-	VBROADCASTSS 125928(AX), Y11
+	VBROADCASTSS constants<>+2232(SB), Y10
+	VBROADCASTSS 116568(AX), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
 	VXORPS       Y9, Y10, Y10
 	VPSUBD       Y9, Y10, Y9
 	VPADDD       Y9, Y6, Y9
 	VXORPS       Y9, Y6, Y9
-	VBROADCASTSS 125920(AX), Y10
-	VBROADCASTSS 125924(AX), Y11
+	VBROADCASTSS 116560(AX), Y10
+	VBROADCASTSS 116564(AX), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
 	VANDPS       Y10, Y9, Y9
 	VXORPS       Y9, Y6, Y9
 	VBLENDVPS    Y7, Y9, Y6, Y6
 	VANDPS       Y7, Y8, Y9
-	VMOVUPS      54080(AX)(BX*4), Y10
+	VMOVUPS      58240(AX)(BX*4), Y10
 	VBROADCASTSS constants<>+88(SB), Y11
 	VADDPS       Y11, Y10, Y11
 	VBLENDVPS    Y9, Y11, Y10, Y9
 	VANDNPS      Y7, Y8, Y7
-	VMOVUPS      58240(AX)(BX*4), Y8
+	VMOVUPS      62400(AX)(BX*4), Y8
 	VBROADCASTSS constants<>+88(SB), Y10
 	VADDPS       Y10, Y8, Y10
 	VBLENDVPS    Y7, Y10, Y8, Y7
-	VMOVUPS      41600(AX)(BX*4), Y8
+	VMOVUPS      45760(AX)(BX*4), Y8
 	VMOVMSKPS    Y2, SI
 	LEAQ         constants<>+104(SB), DI
 	VPMOVZXBD    (DI)(SI*8), Y2
 	VPERMPS      Y8, Y2, Y8
-	VMOVUPS      Y8, 41600(AX)(CX*4)
+	VMOVUPS      Y8, 45760(AX)(CX*4)
 	VPERMPS      Y6, Y2, Y6
-	VMOVUPS      Y6, 45760(AX)(CX*4)
+	VMOVUPS      Y6, 49920(AX)(CX*4)
 	VPERMPS      Y5, Y2, Y5
-	VMOVUPS      Y5, 49920(AX)(CX*4)
-	VPERMPS      Y9, Y2, Y5
 	VMOVUPS      Y5, 54080(AX)(CX*4)
-	VPERMPS      Y7, Y2, Y5
+	VPERMPS      Y9, Y2, Y5
 	VMOVUPS      Y5, 58240(AX)(CX*4)
+	VPERMPS      Y7, Y2, Y5
+	VMOVUPS      Y5, 62400(AX)(CX*4)
 	VPERMPS      Y3, Y2, Y3
-	VMOVUPS      Y3, 62400(AX)(CX*4)
+	VMOVUPS      Y3, 66560(AX)(CX*4)
 	VPERMPS      Y4, Y2, Y2
-	VMOVUPS      Y2, 66560(AX)(CX*4)
+	VMOVUPS      Y2, 70720(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
 	VBROADCASTSS constants<>+2152(SB), Y2
@@ -477,12 +540,12 @@ check:
 	MOVQ CX, left+16(FP)
 	RET
 
-// func nominatedAVX2(w *Wave, rows int) (listed int)
+// func nominatedAVX2(w *Wave, rays int) (listed int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·nominatedAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
 	XORL         CX, CX
-	MOVQ         rows+8(FP), DX
+	MOVQ         rays+8(FP), DX
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
@@ -501,7 +564,7 @@ body:
 	LEAQ         constants<>+104(SB), DI
 	VPMOVZXBD    (DI)(SI*8), Y2
 	VPERMPS      Y0, Y2, Y2
-	VMOVUPS      Y2, 116480(AX)(CX*4)
+	VMOVUPS      Y2, 108160(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
 	VBROADCASTSS constants<>+2152(SB), Y2
@@ -527,21 +590,25 @@ TEXT ·crossAVX2(SB), NOSPLIT, $0-88
 	JMP  check
 
 body:
-	MOVL         116480(AX)(DI*4), R8
+	MOVL         108160(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
+	VXORPS       X0, X0, X0
 	VMOVUPS      (CX)(R8*1), X0
-	MOVL         116484(AX)(DI*4), R8
+	MOVL         108164(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
+	VXORPS       X1, X1, X1
 	VMOVUPS      (CX)(R8*1), X1
-	MOVL         116488(AX)(DI*4), R8
+	MOVL         108168(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
+	VXORPS       X2, X2, X2
 	VMOVUPS      (CX)(R8*1), X2
-	MOVL         116492(AX)(DI*4), R8
+	MOVL         108172(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
+	VXORPS       X3, X3, X3
 	VMOVUPS      (CX)(R8*1), X3
 	VUNPCKLPS    X1, X0, X4
 	VUNPCKLPS    X3, X2, X5
@@ -555,22 +622,26 @@ body:
 	VCVTPS2PD    X4, Y3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X0, Y0
-	MOVL         116480(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X4
-	VMOVHPS      (BX)(R8*8), X4, X4
-	VMOVUPS      X4, X4
-	MOVL         116484(AX)(DI*4), R8
+	MOVL         108160(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X5
 	VMOVHPS      (BX)(R8*8), X5, X5
-	VMOVUPS      X5, X5
-	MOVL         116488(AX)(DI*4), R8
+	VXORPS       X4, X4, X4
+	VMOVUPS      X5, X4
+	MOVL         108164(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X6
 	VMOVHPS      (BX)(R8*8), X6, X6
-	VMOVUPS      X6, X6
-	MOVL         116492(AX)(DI*4), R8
+	VXORPS       X5, X5, X5
+	VMOVUPS      X6, X5
+	MOVL         108168(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X7
 	VMOVHPS      (BX)(R8*8), X7, X7
-	VMOVUPS      X7, X7
+	VXORPS       X6, X6, X6
+	VMOVUPS      X7, X6
+	MOVL         108172(AX)(DI*4), R8
+	VMOVQ        (DX)(R8*8), X8
+	VMOVHPS      (BX)(R8*8), X8, X8
+	VXORPS       X7, X7, X7
+	VMOVUPS      X8, X7
 	VUNPCKLPS    X5, X4, X8
 	VUNPCKLPS    X7, X6, X9
 	VSHUFPS      $0x44, X9, X8, X10
@@ -615,15 +686,15 @@ body:
 	VMULPD       Y2, Y8, Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y0, Y0, Y0
-	VBROADCASTSD constants<>+2164(SB), Y2
+	VBROADCASTSD constants<>+2236(SB), Y2
 	VMULPD       Y2, Y0, Y0
 	VCMPPD       $0x1e, Y0, Y1, Y0
-	VBROADCASTSD constants<>+2172(SB), Y1
+	VBROADCASTSD constants<>+2244(SB), Y1
 	VANDNPS      Y7, Y1, Y1
 	VDIVPD       Y1, Y5, Y1
 	VANDPS       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 120640(AX)(DI*4)
+	VMOVUPS      X0, 112320(AX)(DI*4)
 	ADDQ         $0x04, DI
 
 check:
@@ -649,7 +720,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Y0
 	VMOVUPS      (CX)(R8*8), Y1
 	VMOVUPS      (DX)(R8*8), Y2
-	VMOVUPS      constants<>+2180(SB), Y3
+	VMOVUPS      constants<>+2252(SB), Y3
 	VPERMPS      (AX)(R8*4), Y3, Y3
 	VMULPS       Y3, Y2, Y3
 	VADDPS       (BX)(R8*8), Y3, Y4
@@ -658,7 +729,7 @@ body:
 	VSUBPS       Y1, Y5, Y6
 	VSUBPS       Y6, Y4, Y4
 	VMOVUPS      Y4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2180(SB), Y4
+	VMOVUPS      constants<>+2252(SB), Y4
 	VPERMPS      4160(AX)(R8*4), Y4, Y4
 	VMULPS       Y4, Y2, Y2
 	VMOVUPS      Y2, 16640(AX)(R8*8)
@@ -671,7 +742,7 @@ body:
 	VPMAXSD      Y1, Y0, Y0
 	VMOVUPS      32(CX)(R8*8), Y1
 	VMOVUPS      32(DX)(R8*8), Y3
-	VMOVUPS      constants<>+2212(SB), Y4
+	VMOVUPS      constants<>+2284(SB), Y4
 	VPERMPS      (AX)(R8*4), Y4, Y4
 	VMULPS       Y4, Y3, Y4
 	VADDPS       32(BX)(R8*8), Y4, Y5
@@ -680,7 +751,7 @@ body:
 	VSUBPS       Y1, Y6, Y7
 	VSUBPS       Y7, Y5, Y5
 	VMOVUPS      Y5, 24992(AX)(R8*8)
-	VMOVUPS      constants<>+2212(SB), Y5
+	VMOVUPS      constants<>+2284(SB), Y5
 	VPERMPS      4160(AX)(R8*4), Y5, Y5
 	VMULPS       Y5, Y3, Y3
 	VMOVUPS      Y3, 16672(AX)(R8*8)
@@ -722,29 +793,49 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-80
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 125936(AX), SI
+	MOVQ 116576(AX), SI
 	MOVQ floors_len+64(FP), DI
 	XORL R8, R8
 	JMP  check
 
 body:
 	VMOVUPS      (CX)(R8*8), Z0
-	VMOVUPS      64(CX)(R8*8), Z1
-	VSHUFPS      $0x88, Z1, Z0, Z2
-	VMOVUPS      constants<>+2244(SB), Z3
-	VPERMPS      Z2, Z3, Z2
-	VSHUFPS      $0xdd, Z1, Z0, Z0
-	VMOVUPS      constants<>+2244(SB), Z1
-	VPERMPS      Z0, Z1, Z0
 	VMOVUPS      (DX)(R8*8), Z1
+	LEAQ         (R8)(R8*1), R9
+	VSUBPS       Z0, Z1, Z2
+	VMOVUPS      constants<>+2316(SB), Z3
+	VPERMPS      Z0, Z3, Z3
+	VMOVUPS      constants<>+2316(SB), Z17
+	VPERMPS      Z2, Z17, Z2
+	VUNPCKLPD    Z2, Z3, Z17
+	VMOVUPS      Z17, 20800(AX)(R9*8)
+	VUNPCKHPD    Z2, Z3, Z2
+	VMOVUPS      Z2, 20864(AX)(R9*8)
+	VMOVUPS      64(CX)(R8*8), Z2
 	VMOVUPS      64(DX)(R8*8), Z3
-	VSHUFPS      $0x88, Z3, Z1, Z17
-	VMOVUPS      constants<>+2244(SB), Z18
+	LEAQ         (R8)(R8*1), R9
+	VSUBPS       Z2, Z3, Z17
+	VMOVUPS      constants<>+2316(SB), Z18
+	VPERMPS      Z2, Z18, Z18
+	VMOVUPS      constants<>+2316(SB), Z19
+	VPERMPS      Z17, Z19, Z17
+	VUNPCKLPD    Z17, Z18, Z19
+	VMOVUPS      Z19, 20928(AX)(R9*8)
+	VUNPCKHPD    Z17, Z18, Z17
+	VMOVUPS      Z17, 20992(AX)(R9*8)
+	VSHUFPS      $0x88, Z2, Z0, Z17
+	VMOVUPS      constants<>+2380(SB), Z18
 	VPERMPS      Z17, Z18, Z17
+	VSHUFPS      $0xdd, Z2, Z0, Z0
+	VMOVUPS      constants<>+2380(SB), Z2
+	VPERMPS      Z0, Z2, Z0
+	VSHUFPS      $0x88, Z3, Z1, Z2
+	VMOVUPS      constants<>+2380(SB), Z18
+	VPERMPS      Z2, Z18, Z2
 	VSHUFPS      $0xdd, Z3, Z1, Z1
-	VMOVUPS      constants<>+2244(SB), Z3
+	VMOVUPS      constants<>+2380(SB), Z3
 	VPERMPS      Z1, Z3, Z1
-	VSUBPS       Z2, Z17, Z3
+	VSUBPS       Z17, Z2, Z3
 	VSUBPS       Z0, Z1, Z18
 	VMOVUPS      (AX)(R8*4), Z19
 	VBROADCASTSS constants<>+32(SB), Z20
@@ -753,7 +844,7 @@ body:
 	VANDPS       Z18, Z21, Z21
 	VADDPS       Z21, Z20, Z20
 	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z2, Z21, Z21
+	VANDPS       Z17, Z21, Z21
 	VBROADCASTSS constants<>+32(SB), Z22
 	VANDPS       Z0, Z22, Z22
 	VADDPS       Z22, Z21, Z21
@@ -761,51 +852,55 @@ body:
 	VBROADCASTSS constants<>+36(SB), Z23
 	VADDPS       Z23, Z22, Z22
 	VADDPS       Z22, Z21, Z21
-	VMOVUPS      Z2, 16640(AX)(R8*4)
-	VMOVUPS      Z0, 20800(AX)(R8*4)
-	VMOVUPS      Z3, 24960(AX)(R8*4)
-	VMOVUPS      Z18, 29120(AX)(R8*4)
-	VBROADCASTSS constants<>+36(SB), Z22
-	VMULPS       Z22, Z21, Z21
-	VADDPS       Z21, Z19, Z21
-	VMOVUPS      Z21, 33280(AX)(R8*4)
+	VMOVAPS      Z19, Z22
+	VBROADCASTSS constants<>+36(SB), Z23
+	VFMADD231PS  Z23, Z21, Z22
+	VMOVUPS      4160(AX)(R8*4), Z21
+	VMOVUPS      constants<>+2316(SB), Z23
+	VPERMPS      Z22, Z23, Z22
+	VMOVUPS      constants<>+2316(SB), Z23
+	VPERMPS      Z21, Z23, Z21
+	VUNPCKLPS    Z21, Z22, Z23
+	VMOVUPS      Z23, 37440(AX)(R8*8)
+	VUNPCKHPS    Z21, Z22, Z21
+	VMOVUPS      Z21, 37504(AX)(R8*8)
 	VMOVQ        R8, X21
 	VPBROADCASTD X21, Z21
-	VPADDD       constants<>+2308(SB), Z21, Z21
-	VMOVUPS      Z21, 41600(AX)(R8*4)
+	VPADDD       constants<>+2444(SB), Z21, Z21
+	VMOVUPS      Z21, 45760(AX)(R8*4)
 	VBROADCASTSS constants<>+72(SB), Z21
-	VMOVUPS      Z21, 49920(AX)(R8*4)
+	VMOVUPS      Z21, 54080(AX)(R8*4)
 	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z2, Z21, Z21
+	VANDPS       Z17, Z21, Z21
 	VBROADCASTSS constants<>+32(SB), Z22
 	VANDPS       Z0, Z22, Z22
 	VMAXPS       Z22, Z21, Z21
 	VBROADCASTSS constants<>+32(SB), Z22
-	VANDPS       Z17, Z22, Z17
+	VANDPS       Z2, Z22, Z2
 	VBROADCASTSS constants<>+32(SB), Z22
 	VANDPS       Z1, Z22, Z1
-	VMAXPS       Z1, Z17, Z1
+	VMAXPS       Z1, Z2, Z1
 	VMAXPS       Z1, Z21, Z1
-	VBROADCASTSS constants<>+76(SB), Z17
-	VCMPPS       $0x12, Z17, Z1, K1
-	VBROADCASTSS 125912(AX), Z1
+	VBROADCASTSS constants<>+76(SB), Z2
+	VCMPPS       $0x12, Z2, Z1, K1
+	VBROADCASTSS 116552(AX), Z1
 	VMULPS       Z1, Z20, Z1
-	VBROADCASTSS constants<>+80(SB), Z17
-	VCMPPS       $0x12, Z17, Z1, K2
+	VBROADCASTSS constants<>+80(SB), Z2
+	VCMPPS       $0x12, Z2, Z1, K2
 	KANDW        K1, K2, K1
 	VBROADCASTSS constants<>+72(SB), Z1
 	VCMPPS       $0x12, Z19, Z1, K2
 	KANDW        K1, K2, K1
-	VBROADCASTSS 125916(AX), Z1
+	VBROADCASTSS 116556(AX), Z1
 	VCMPPS       $0x12, Z1, Z19, K2
 	KANDW        K1, K2, K1
 	VPMOVZXBD    (BX)(R8*1), Z1
-	VMOVUPS      (SI), Z17
-	VPERMT2D     64(SI), Z1, Z17
-	VBROADCASTSS constants<>+2372(SB), Z19
+	VMOVUPS      (SI), Z2
+	VPERMT2D     64(SI), Z1, Z2
+	VBROADCASTSS constants<>+2508(SB), Z19
 	VPCMPGTD     Z1, Z19, K2
-	VBROADCASTSS constants<>+2156(SB), Z1
-	VBLENDMPS    Z17, Z1, K2, Z4
+	VBROADCASTSS constants<>+2228(SB), Z1
+	VBLENDMPS    Z2, Z1, K2, Z4
 	VBROADCASTSS constants<>+72(SB), Z1
 	VPCMPGTD     Z4, Z1, K2
 	KANDNW       K1, K2, K1
@@ -813,13 +908,13 @@ body:
 	VBLENDMPS    8320(AX)(R8*4), Z1, K1, Z5
 	VMOVUPS      Z5, 8320(AX)(R8*4)
 	VBROADCASTSS constants<>+72(SB), Z1
-	VBLENDMPS    37440(AX)(R8*4), Z1, K1, Z6
-	VMOVUPS      Z6, 37440(AX)(R8*4)
+	VBLENDMPS    16640(AX)(R8*4), Z1, K1, Z6
+	VMOVUPS      Z6, 16640(AX)(R8*4)
 	VBROADCASTSS constants<>+72(SB), Z1
 	VBLENDMPS    12480(AX)(R8*4), Z1, K1, Z7
 	VMOVUPS      Z7, 12480(AX)(R8*4)
-	VBROADCASTSS 125912(AX), Z1
-	VMULPS       Z1, Z2, Z1
+	VBROADCASTSS 116552(AX), Z1
+	VMULPS       Z1, Z17, Z1
 	VRNDSCALEPS  $0x09, Z1, Z2
 	VBROADCASTSS constants<>+72(SB), Z17
 	VCMPPS       $0x11, Z17, Z3, K2
@@ -831,7 +926,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Z1
 	VBROADCASTSS constants<>+32(SB), Z17
 	VANDPS       Z3, Z17, Z3
-	VBROADCASTSS 125912(AX), Z17
+	VBROADCASTSS 116552(AX), Z17
 	VFMADD231PS  Z17, Z3, Z1
 	VBROADCASTSS constants<>+96(SB), Z3
 	VBROADCASTSS constants<>+88(SB), Z17
@@ -839,16 +934,16 @@ body:
 	VDIVPS       Z1, Z9, Z1
 	VBROADCASTSS constants<>+100(SB), Z3
 	VBLENDMPS    Z8, Z3, K1, Z10
-	VMOVUPS      Z10, 54080(AX)(R8*4)
+	VMOVUPS      Z10, 58240(AX)(R8*4)
 	VBROADCASTSS constants<>+88(SB), Z3
 	VBLENDMPS    Z1, Z3, K1, Z11
-	VMOVUPS      Z11, 62400(AX)(R8*4)
+	VMOVUPS      Z11, 66560(AX)(R8*4)
 	VCVTTPS2DQ   Z2, Z1
-	VBROADCASTSS 125920(AX), Z2
+	VBROADCASTSS 116560(AX), Z2
 	VANDPS       Z2, Z1, Z1
 	VORPS        Z1, Z4, Z1
-	VBROADCASTSS 125928(AX), Z2
-	VBROADCASTSS 125912(AX), Z3
+	VBROADCASTSS 116568(AX), Z2
+	VBROADCASTSS 116552(AX), Z3
 	VMULPS       Z3, Z0, Z0
 	VRNDSCALEPS  $0x09, Z0, Z3
 	VBROADCASTSS constants<>+72(SB), Z17
@@ -861,7 +956,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z17
 	VANDPS       Z18, Z17, Z17
-	VBROADCASTSS 125912(AX), Z18
+	VBROADCASTSS 116552(AX), Z18
 	VFMADD231PS  Z18, Z17, Z0
 	VBROADCASTSS constants<>+96(SB), Z17
 	VBROADCASTSS constants<>+88(SB), Z18
@@ -869,18 +964,18 @@ body:
 	VDIVPS       Z0, Z13, Z0
 	VBROADCASTSS constants<>+100(SB), Z17
 	VBLENDMPS    Z12, Z17, K1, Z14
-	VMOVUPS      Z14, 58240(AX)(R8*4)
+	VMOVUPS      Z14, 62400(AX)(R8*4)
 	VBROADCASTSS constants<>+88(SB), Z17
 	VBLENDMPS    Z0, Z17, K1, Z15
-	VMOVUPS      Z15, 66560(AX)(R8*4)
+	VMOVUPS      Z15, 70720(AX)(R8*4)
 	VCVTTPS2DQ   Z3, Z0
 	VPMULLD      Z2, Z0, Z0
-	VBROADCASTSS 125924(AX), Z2
+	VBROADCASTSS 116564(AX), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VBROADCASTSS constants<>+72(SB), Z1
 	VBLENDMPS    Z0, Z1, K1, Z16
-	VMOVUPS      Z16, 45760(AX)(R8*4)
+	VMOVUPS      Z16, 49920(AX)(R8*4)
 	ADDQ         $0x10, R8
 
 check:
@@ -893,84 +988,91 @@ check:
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         125840(AX), CX
+	MOVQ         116480(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Z0
-	VMOVUPS      Z0, 45760(AX)(BX*4)
+	VMOVUPS      Z0, 49920(AX)(BX*4)
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2308(SB), Z0, Z0
-	VMOVQ        BX, X1
-	VPBROADCASTD X1, Z3
+	VPADDD       constants<>+2444(SB), Z0, Z0
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Z2
 	XORL         SI, SI
 	JMP          check
 
 body:
-	VPCMPGTD     Z0, Z3, K1
-	MOVL         45760(AX)(SI*4), DI
-	VMOVD        (CX)(DI*4), X1
-	MOVL         45764(AX)(SI*4), DI
-	VPINSRD      $0x01, (CX)(DI*4), X1, X1
-	MOVL         45768(AX)(SI*4), DI
-	VPINSRD      $0x02, (CX)(DI*4), X1, X1
-	MOVL         45772(AX)(SI*4), DI
-	VPINSRD      $0x03, (CX)(DI*4), X1, X1
-	VMOVUPS      X1, X1
-	MOVL         45776(AX)(SI*4), DI
+	VPCMPGTD     Z0, Z2, K1
+	MOVL         49920(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         45780(AX)(SI*4), DI
+	MOVL         49924(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         45784(AX)(SI*4), DI
+	MOVL         49928(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         45788(AX)(SI*4), DI
+	MOVL         49932(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
-	VINSERTF32X4 $0x01, X4, Z1, Z1
-	MOVL         45792(AX)(SI*4), DI
+	VXORPS       Z3, Z3, Z3
+	VMOVUPS      X4, X3
+	MOVL         49936(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         45796(AX)(SI*4), DI
+	MOVL         49940(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         45800(AX)(SI*4), DI
+	MOVL         49944(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         45804(AX)(SI*4), DI
+	MOVL         49948(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
-	VINSERTF32X4 $0x02, X4, Z1, Z1
-	MOVL         45808(AX)(SI*4), DI
+	VINSERTF32X4 $0x01, X4, Z3, Z3
+	MOVL         49952(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         45812(AX)(SI*4), DI
+	MOVL         49956(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         45816(AX)(SI*4), DI
+	MOVL         49960(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         45820(AX)(SI*4), DI
+	MOVL         49964(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
-	VINSERTF32X4 $0x03, X4, Z1, Z1
-	VMOVUPS      49920(AX)(SI*4), Z4
+	VINSERTF32X4 $0x02, X4, Z3, Z3
+	MOVL         49968(AX)(SI*4), DI
+	VMOVD        (CX)(DI*4), X4
+	MOVL         49972(AX)(SI*4), DI
+	VPINSRD      $0x01, (CX)(DI*4), X4, X4
+	MOVL         49976(AX)(SI*4), DI
+	VPINSRD      $0x02, (CX)(DI*4), X4, X4
+	MOVL         49980(AX)(SI*4), DI
+	VPINSRD      $0x03, (CX)(DI*4), X4, X4
+	VINSERTF32X4 $0x03, X4, Z3, Z3
+	VMOVUPS      54080(AX)(SI*4), Z4
 	VBROADCASTSS constants<>+72(SB), Z5
 	VPCMPEQD     Z4, Z5, K2
-	VBLENDMPS    Z1, Z4, K2, Z2
+	VBLENDMPS    Z3, Z4, K2, Z1
+	VBROADCASTSS constants<>+32(SB), Z3
+	VANDPS       66560(AX)(SI*4), Z3, Z3
+	VMULPS       58240(AX)(SI*4), Z3, Z3
 	VBROADCASTSS constants<>+32(SB), Z4
-	VANDPS       62400(AX)(SI*4), Z4, Z4
-	VMULPS       54080(AX)(SI*4), Z4, Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VANDPS       66560(AX)(SI*4), Z5, Z5
-	VMULPS       58240(AX)(SI*4), Z5, Z5
-	VMINPS       Z5, Z4, Z4
-	VMOVUPS      Z4, 70720(AX)(SI*4)
-	VBROADCASTSS constants<>+72(SB), Z4
-	VPCMPEQD     Z2, Z4, K2
+	VANDPS       70720(AX)(SI*4), Z4, Z4
+	VMULPS       62400(AX)(SI*4), Z4, Z4
+	VBROADCASTSS constants<>+72(SB), Z5
+	VPCMPEQD     Z1, Z5, K2
 	KANDNW       K1, K2, K1
 	KMOVW        K1, DI
-	VMOVAPS      Z0, Z4
-	VCOMPRESSPS  Z4, K1, Z4
-	VMOVUPS      Z4, 74880(AX)(DX*4)
-	VMOVAPS      Z2, Z4
-	VCOMPRESSPS  Z4, K1, Z4
-	VMOVUPS      Z4, 79040(AX)(DX*4)
+	VMOVAPS      Z0, Z5
+	VCOMPRESSPS  Z5, K1, Z5
+	VMOVUPS      Z5, 74880(AX)(DX*4)
+	VMOVUPS      45760(AX)(SI*4), Z5
+	VMOVAPS      Z5, Z5
+	VCOMPRESSPS  Z5, K1, Z5
+	VMOVUPS      Z5, 79040(AX)(DX*4)
+	VMOVAPS      Z1, Z5
+	VCOMPRESSPS  Z5, K1, Z5
+	VMOVUPS      Z5, 83200(AX)(DX*4)
+	VMINPS       Z4, Z3, Z3
+	VMOVAPS      Z3, Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VMOVUPS      Z3, 87360(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2376(SB), Z4
-	VPADDD       Z4, Z0, Z0
+	VBROADCASTSS constants<>+2512(SB), Z3
+	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
 check:
@@ -980,161 +1082,198 @@ check:
 	MOVQ DX, work+16(FP)
 	RET
 
-// func testAVX512(w *Wave, work int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·testAVX512(SB), NOSPLIT, $0-16
+// func testAVX512(w *Wave, work int) (finds int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+, POPCNT
+TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         125864(AX), CX
-	MOVQ         125888(AX), DX
+	MOVQ         116504(AX), CX
+	MOVQ         116528(AX), DX
 	MOVQ         work+8(FP), BX
 	XORL         SI, SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2308(SB), Z0, Z0
-	VBROADCASTSS constants<>+2380(SB), Z8
-	VPCMPGTD     Z8, Z0, K1
-	MOVL         $0x00000000, 79040(AX)(BX*4)
-	MOVL         $0x0000040f, 74880(AX)(BX*4)
 	VBROADCASTSS constants<>+72(SB), Z0
-	VBROADCASTSS constants<>+88(SB), Z8
-	VBROADCASTSS constants<>+32(SB), Z9
-	XORL         SI, SI
+	VMOVUPS      Z0, 83200(AX)(BX*4)
+	VBROADCASTSS constants<>+72(SB), Z0
+	VMOVUPS      Z0, 79040(AX)(BX*4)
+	VBROADCASTSS constants<>+2156(SB), Z0
+	VMOVUPS      Z0, 74880(AX)(BX*4)
+	XORL         DI, DI
 	JMP          check
 
 body:
-	MOVL         79072(AX)(SI*4), DI
-	SHLQ         $0x08, DI
-	ADDQ         CX, DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	MOVL         74880(AX)(SI*4), DI
-	MOVL         79040(AX)(SI*4), R8
-	MOVL         (DX)(R8*4), R9
-	MOVL         R9, 49920(AX)(DI*4)
-	MOVL         41600(AX)(DI*4), R9
-	SHLQ         $0x08, R8
-	ADDQ         CX, R8
-	MOVL         79076(AX)(SI*4), R10
-	SHLQ         $0x08, R10
-	ADDQ         CX, R10
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-	PREFETCHT0   128(R10)
-	PREFETCHT0   192(R10)
-	MOVL         74884(AX)(SI*4), R10
-	MOVL         79044(AX)(SI*4), R11
-	MOVL         (DX)(R11*4), R12
-	MOVL         R12, 49920(AX)(R10*4)
-	MOVL         41600(AX)(R10*4), R12
-	SHLQ         $0x08, R11
-	ADDQ         CX, R11
-	VMOVUPS      (R8), Y2
-	VINSERTF64X4 $0x01, (R11), Z2, Z2
-	VMOVUPS      32(R8), Y3
-	VINSERTF64X4 $0x01, 32(R11), Z3, Z3
-	VBROADCASTSS 24960(AX)(R9*4), Z10
-	VBROADCASTSS 24960(AX)(R12*4), K1, Z10
-	VBROADCASTSS 29120(AX)(R9*4), Z11
-	VBROADCASTSS 29120(AX)(R12*4), K1, Z11
-	VBROADCASTSS constants<>+92(SB), Z12
-	VFMADD231PS  Z2, Z10, Z12
-	VFMADD231PS  Z3, Z11, Z12
-	VBROADCASTSS constants<>+92(SB), Z13
-	VFMADD231PS  Z2, Z11, Z13
-	VFNMADD231PS Z3, Z10, Z13
-	VBROADCASTSS 16640(AX)(R9*4), Z10
-	VBROADCASTSS 16640(AX)(R12*4), K1, Z10
-	VBROADCASTSS 20800(AX)(R9*4), Z11
-	VBROADCASTSS 20800(AX)(R12*4), K1, Z11
-	VMOVUPS      64(R8), Y4
-	VINSERTF64X4 $0x01, 64(R11), Z4, Z4
-	VFNMADD231PS Z2, Z10, Z4
-	VFNMADD231PS Z3, Z11, Z4
-	VMOVUPS      96(R8), Y5
-	VINSERTF64X4 $0x01, 96(R11), Z5, Z5
-	VFNMADD231PS Z2, Z11, Z5
-	VFMADD231PS  Z3, Z10, Z5
-	VBROADCASTSS 33280(AX)(R9*4), Z10
-	VBROADCASTSS 33280(AX)(R12*4), K1, Z10
-	VBROADCASTSS 70720(AX)(DI*4), Z11
-	VBROADCASTSS 70720(AX)(R10*4), K1, Z11
-	VMINPS       Z8, Z11, Z11
-	VMOVUPS      128(R8), Y6
-	VINSERTF64X4 $0x01, 128(R11), Z6, Z6
-	VDIVPS       Z12, Z8, Z12
-	VMULPS       Z12, Z4, Z14
-	VADDPS       Z6, Z10, Z15
-	VANDPS       Z9, Z12, Z12
-	VMOVAPS      Z14, Z16
-	VFNMADD231PS Z12, Z15, Z16
-	VMAXPS       Z0, Z16, Z16
-	VFMADD231PS  Z12, Z15, Z14
-	VMINPS       Z11, Z14, Z11
-	VMOVUPS      160(R8), Y7
-	VINSERTF64X4 $0x01, 160(R11), Z7, Z7
-	VDIVPS       Z13, Z8, Z12
-	VMULPS       Z12, Z5, Z13
-	VADDPS       Z7, Z10, Z10
-	VANDPS       Z9, Z12, Z12
-	VMOVAPS      Z13, Z14
-	VFNMADD231PS Z12, Z10, Z14
-	VMAXPS       Z16, Z14, Z14
-	VFMADD231PS  Z12, Z10, Z13
-	VMINPS       Z11, Z13, Z10
-	VCMPPS       $0x12, Z10, Z14, K2
-	LEAQ         (SI)(SI*1), DI
-	ADDQ         DI, DI
-	VBROADCASTSS constants<>+2156(SB), Z10
-	VBLENDMPS    Z14, Z10, K2, Z1
-	VMOVUPS      Z1, 83200(AX)(DI*8)
-	KMOVW        K2, DI
-	MOVW         DI, 124800(AX)(SI*1)
-	ADDQ         $0x02, SI
+	MOVL            79040(AX)(DI*4), R8
+	MOVL            79044(AX)(DI*4), R9
+	MOVL            79048(AX)(DI*4), R10
+	MOVL            79052(AX)(DI*4), R11
+	LEAQ            (R8)(R8*1), R12
+	VBROADCASTF32X4 20800(AX)(R12*8), Z0
+	LEAQ            (R9)(R9*1), R12
+	VINSERTF32X4    $0x01, 20800(AX)(R12*8), Z0, Z0
+	LEAQ            (R10)(R10*1), R12
+	VINSERTF32X4    $0x02, 20800(AX)(R12*8), Z0, Z0
+	LEAQ            (R11)(R11*1), R12
+	VINSERTF32X4    $0x03, 20800(AX)(R12*8), Z0, Z0
+	VBROADCASTF32X4 37440(AX)(R8*8), Z2
+	VINSERTF32X4    $0x01, 37440(AX)(R9*8), Z2, Z2
+	VINSERTF32X4    $0x02, 37440(AX)(R10*8), Z2, Z2
+	VINSERTF32X4    $0x03, 37440(AX)(R11*8), Z2, Z2
+	MOVL            83248(AX)(DI*4), R8
+	SHLQ            $0x07, R8
+	ADDQ            CX, R8
+	PREFETCHT0      (R8)
+	PREFETCHT0      64(R8)
+	MOVL            83200(AX)(DI*4), R8
+	MOVL            (DX)(R8*4), R9
+	MOVL            74880(AX)(DI*4), R10
+	MOVL            R9, 54080(AX)(R10*4)
+	SHLQ            $0x07, R8
+	ADDQ            CX, R8
+	MOVL            83252(AX)(DI*4), R9
+	SHLQ            $0x07, R9
+	ADDQ            CX, R9
+	PREFETCHT0      (R9)
+	PREFETCHT0      64(R9)
+	MOVL            83204(AX)(DI*4), R9
+	MOVL            (DX)(R9*4), R10
+	MOVL            74884(AX)(DI*4), R11
+	MOVL            R10, 54080(AX)(R11*4)
+	SHLQ            $0x07, R9
+	ADDQ            CX, R9
+	MOVL            83256(AX)(DI*4), R10
+	SHLQ            $0x07, R10
+	ADDQ            CX, R10
+	PREFETCHT0      (R10)
+	PREFETCHT0      64(R10)
+	MOVL            83208(AX)(DI*4), R10
+	MOVL            (DX)(R10*4), R11
+	MOVL            74888(AX)(DI*4), R12
+	MOVL            R11, 54080(AX)(R12*4)
+	SHLQ            $0x07, R10
+	ADDQ            CX, R10
+	MOVL            83260(AX)(DI*4), R11
+	SHLQ            $0x07, R11
+	ADDQ            CX, R11
+	PREFETCHT0      (R11)
+	PREFETCHT0      64(R11)
+	MOVL            83212(AX)(DI*4), R11
+	MOVL            (DX)(R11*4), R12
+	MOVL            74892(AX)(DI*4), R13
+	MOVL            R12, 54080(AX)(R13*4)
+	SHLQ            $0x07, R11
+	ADDQ            CX, R11
+	VMOVUPS         constants<>+2516(SB), Z3
+	VPERMPS         87360(AX)(DI*4), Z3, Z3
+	VPSHUFD         $0x00, Z2, Z4
+	VBROADCASTF64X4 (R8), Z5
+	VINSERTF64X4    $0x01, (R9), Z5, Z5
+	VBROADCASTF64X4 (R10), Z6
+	VINSERTF64X4    $0x01, (R11), Z6, Z6
+	VSHUFF32X4      $0x88, Z6, Z5, Z7
+	VSHUFF32X4      $0xdd, Z6, Z5, Z5
+	VPSHUFD         $0xaa, Z0, Z6
+	VPSHUFD         $0xff, Z0, Z8
+	VBROADCASTSS    constants<>+92(SB), Z9
+	VFMADD231PS     Z7, Z6, Z9
+	VFMADD231PS     Z5, Z8, Z9
+	VBROADCASTSS    constants<>+92(SB), Z10
+	VFMADD231PS     Z7, Z8, Z10
+	VFNMADD231PS    Z5, Z6, Z10
+	VPSHUFD         $0x00, Z0, Z6
+	VPSHUFD         $0x55, Z0, Z0
+	VBROADCASTF64X4 32(R8), Z8
+	VINSERTF64X4    $0x01, 32(R9), Z8, Z8
+	VBROADCASTF64X4 32(R10), Z11
+	VINSERTF64X4    $0x01, 32(R11), Z11, Z11
+	VSHUFF32X4      $0x88, Z11, Z8, Z12
+	VSHUFF32X4      $0xdd, Z11, Z8, Z8
+	VFNMADD231PS    Z7, Z6, Z12
+	VFNMADD231PS    Z5, Z0, Z12
+	VFNMADD231PS    Z7, Z0, Z8
+	VFMADD231PS     Z5, Z6, Z8
+	VBROADCASTSS    constants<>+72(SB), Z0
+	VBROADCASTSS    constants<>+88(SB), Z5
+	VMINPS          Z5, Z3, Z5
+	VBROADCASTF64X4 64(R8), Z6
+	VINSERTF64X4    $0x01, 64(R9), Z6, Z6
+	VBROADCASTF64X4 64(R10), Z7
+	VINSERTF64X4    $0x01, 64(R11), Z7, Z7
+	VSHUFF32X4      $0x88, Z7, Z6, Z11
+	VSHUFF32X4      $0xdd, Z7, Z6, Z6
+	VBROADCASTSS    constants<>+88(SB), Z7
+	VDIVPS          Z9, Z7, Z7
+	VMULPS          Z7, Z12, Z9
+	VADDPS          Z11, Z4, Z11
+	VBROADCASTSS    constants<>+32(SB), Z12
+	VANDPS          Z7, Z12, Z7
+	VMOVAPS         Z9, Z12
+	VFNMADD231PS    Z7, Z11, Z12
+	VMAXPS          Z0, Z12, Z0
+	VFMADD231PS     Z7, Z11, Z9
+	VMINPS          Z5, Z9, Z5
+	VBROADCASTSS    constants<>+88(SB), Z7
+	VDIVPS          Z10, Z7, Z7
+	VMULPS          Z7, Z8, Z8
+	VADDPS          Z6, Z4, Z4
+	VBROADCASTSS    constants<>+32(SB), Z6
+	VANDPS          Z7, Z6, Z6
+	VMOVAPS         Z8, Z7
+	VFNMADD231PS    Z6, Z4, Z7
+	VMAXPS          Z0, Z7, Z0
+	VFMADD231PS     Z6, Z4, Z8
+	VMINPS          Z5, Z8, Z4
+	VCMPPS          $0x12, Z4, Z0, K1
+	VBROADCASTF64X4 96(R8), Z4
+	VINSERTF64X4    $0x01, 96(R9), Z4, Z4
+	VBROADCASTF64X4 96(R10), Z5
+	VINSERTF64X4    $0x01, 96(R11), Z5, Z5
+	VSHUFF32X4      $0x88, Z5, Z4, Z6
+	VSHUFF32X4      $0xdd, Z5, Z4, Z4
+	VBROADCASTSS    116584(AX), Z5
+	VANDNPS         Z5, Z6, Z5
+	VBROADCASTSS    constants<>+72(SB), Z6
+	VPCMPEQD        Z5, Z6, K2
+	KANDW           K1, K2, K1
+	VPSHUFD         $0x55, Z2, Z2
+	VPCMPEQD        Z4, Z2, K2
+	KANDNW          K1, K2, K1
+	VBROADCASTSS    constants<>+2224(SB), Z2
+	VANDNPS         Z0, Z2, Z0
+	VORPS           constants<>+2580(SB), Z0, Z0
+	VBROADCASTSS    constants<>+2228(SB), Z5
+	VBLENDMPS       Z0, Z5, K1, Z1
+	VPSHUFD         $0xb1, Z1, Z0
+	VPMINUD         Z1, Z0, Z5
+	VPMAXUD         Z1, Z0, Z0
+	VPSHUFD         $0x4e, Z5, Z6
+	VPSHUFD         $0x4e, Z0, Z7
+	VPMINUD         Z5, Z6, Z8
+	VPMAXUD         Z5, Z6, Z5
+	VPMINUD         Z0, Z7, Z0
+	VPMINUD         Z5, Z0, Z0
+	VANDNPS         Z8, Z2, Z5
+	VANDNPS         Z0, Z2, Z0
+	VPMINUD         Z3, Z0, Z0
+	VPERMILPS       Z8, Z4, Z2
+	VMOVUPS         constants<>+2516(SB), Z3
+	VPERMPS         74880(AX)(DI*4), Z3, Z3
+	VUNPCKLPS       Z3, Z2, Z2
+	VUNPCKLPS       Z0, Z5, Z0
+	VUNPCKLPD       Z2, Z0, Z0
+	VBROADCASTSS    constants<>+2228(SB), Z2
+	VPCMPGTD        Z2, Z8, K1
+	KMOVW           K1, R8
+	VMOVAPS         Z0, Z0
+	VCOMPRESSPS     Z0, K1, Z0
+	VMOVUPS         Z0, 91520(AX)(SI*4)
+	POPCNTQ         R8, R8
+	ADDQ            R8, SI
+	ADDQ            $0x04, DI
 
 check:
-	CMPQ SI, BX
+	CMPQ DI, BX
 	JLT  body
 	VZEROUPPER
-	RET
-
-// func findsAVX512(w *Wave, rows int) (listed int)
-// Requires: AVX, AVX512F, POPCNT
-TEXT ·findsAVX512(SB), NOSPLIT, $0-24
-	MOVQ         w+0(FP), AX
-	XORL         CX, CX
-	MOVQ         rows+8(FP), DX
-	XORL         BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2308(SB), Z0, Z0
-	VMOVQ        DX, X1
-	VPBROADCASTD X1, Z1
-	XORL         BX, BX
-	JMP          check
-
-body:
-	VPCMPGTD     Z0, Z1, K1
-	VPMOVZXBD    124800(AX)(BX*1), Z2
-	VBROADCASTSS constants<>+72(SB), Z3
-	VPCMPEQD     Z2, Z3, K2
-	KANDNW       K1, K2, K1
-	KMOVW        K1, SI
-	VMOVAPS      Z0, Z2
-	VCOMPRESSPS  Z2, K1, Z2
-	VMOVUPS      Z2, 116480(AX)(CX*4)
-	POPCNTQ      SI, SI
-	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2376(SB), Z2
-	VPADDD       Z2, Z0, Z0
-	ADDQ         $0x10, BX
-
-check:
-	CMPQ BX, DX
-	JLT  body
-	VZEROUPPER
-	MOVQ CX, listed+16(FP)
+	SHRQ $0x02, SI
+	MOVQ SI, finds+16(FP)
 	RET
 
 // func advanceAVX512(w *Wave, walkers int) (left int)
@@ -1146,7 +1285,7 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2308(SB), Z0, Z0
+	VPADDD       constants<>+2444(SB), Z0, Z0
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
@@ -1155,13 +1294,13 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 body:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
-	VANDPS       62400(AX)(BX*4), Z8, Z8
-	VMULPS       54080(AX)(BX*4), Z8, Z8
+	VANDPS       66560(AX)(BX*4), Z8, Z8
+	VMULPS       58240(AX)(BX*4), Z8, Z8
 	VBROADCASTSS constants<>+32(SB), Z9
-	VANDPS       66560(AX)(BX*4), Z9, Z9
-	VMULPS       58240(AX)(BX*4), Z9, Z9
-	VMOVUPS      49920(AX)(BX*4), Z10
-	VMOVUPS      45760(AX)(BX*4), Z11
+	VANDPS       70720(AX)(BX*4), Z9, Z9
+	VMULPS       62400(AX)(BX*4), Z9, Z9
+	VMOVUPS      54080(AX)(BX*4), Z10
+	VMOVUPS      49920(AX)(BX*4), Z11
 	VBROADCASTSS constants<>+72(SB), Z12
 	VPCMPEQD     Z10, Z12, K2
 	VCMPPS       $0x11, Z9, Z8, K3
@@ -1170,59 +1309,59 @@ body:
 	VCMPPS       $0x1e, Z9, Z8, K4
 	KANDW        K2, K4, K4
 	KANDNW       K1, K4, K1
-	VMOVUPS      62400(AX)(BX*4), Z8
-	VMOVUPS      66560(AX)(BX*4), Z9
+	VMOVUPS      66560(AX)(BX*4), Z8
+	VMOVUPS      70720(AX)(BX*4), Z9
 	VBLENDMPS    Z8, Z9, K3, Z1
 	VPSRAD       $0x1f, Z1, Z12
-	VBROADCASTSS constants<>+2160(SB), Z13
-	VBROADCASTSS 125928(AX), Z14
+	VBROADCASTSS constants<>+2232(SB), Z13
+	VBROADCASTSS 116568(AX), Z14
 	VBLENDMPS    Z13, Z14, K3, Z2
 	VXORPS       Z12, Z2, Z13
 	VPSUBD       Z12, Z13, Z12
 	VPADDD       Z12, Z11, Z12
 	VXORPS       Z12, Z11, Z12
-	VBROADCASTSS 125920(AX), Z13
-	VBROADCASTSS 125924(AX), Z14
+	VBROADCASTSS 116560(AX), Z13
+	VBROADCASTSS 116564(AX), Z14
 	VBLENDMPS    Z13, Z14, K3, Z3
 	VANDPS       Z3, Z12, Z12
 	VXORPS       Z12, Z11, Z12
 	VBLENDMPS    Z12, Z11, K2, Z4
 	KANDW        K2, K3, K4
-	VMOVUPS      54080(AX)(BX*4), Z11
+	VMOVUPS      58240(AX)(BX*4), Z11
 	VBROADCASTSS constants<>+88(SB), Z12
 	VADDPS       Z12, Z11, Z12
 	VBLENDMPS    Z12, Z11, K4, Z5
 	KANDNW       K2, K3, K2
-	VMOVUPS      58240(AX)(BX*4), Z11
+	VMOVUPS      62400(AX)(BX*4), Z11
 	VBROADCASTSS constants<>+88(SB), Z12
 	VADDPS       Z12, Z11, Z12
 	VBLENDMPS    Z12, Z11, K2, Z6
-	VMOVUPS      41600(AX)(BX*4), Z11
+	VMOVUPS      45760(AX)(BX*4), Z11
 	KMOVW        K1, SI
 	VMOVAPS      Z11, Z11
 	VCOMPRESSPS  Z11, K1, Z11
-	VMOVUPS      Z11, 41600(AX)(CX*4)
+	VMOVUPS      Z11, 45760(AX)(CX*4)
 	VMOVAPS      Z4, Z11
 	VCOMPRESSPS  Z11, K1, Z11
-	VMOVUPS      Z11, 45760(AX)(CX*4)
+	VMOVUPS      Z11, 49920(AX)(CX*4)
 	VMOVAPS      Z10, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 49920(AX)(CX*4)
+	VMOVUPS      Z10, 54080(AX)(CX*4)
 	VMOVAPS      Z5, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 54080(AX)(CX*4)
+	VMOVUPS      Z10, 58240(AX)(CX*4)
 	VMOVAPS      Z6, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 58240(AX)(CX*4)
+	VMOVUPS      Z10, 62400(AX)(CX*4)
 	VMOVAPS      Z8, Z8
 	VCOMPRESSPS  Z8, K1, Z8
-	VMOVUPS      Z8, 62400(AX)(CX*4)
+	VMOVUPS      Z8, 66560(AX)(CX*4)
 	VMOVAPS      Z9, Z8
 	VCOMPRESSPS  Z8, K1, Z8
-	VMOVUPS      Z8, 66560(AX)(CX*4)
+	VMOVUPS      Z8, 70720(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2376(SB), Z8
+	VBROADCASTSS constants<>+2512(SB), Z8
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
@@ -1233,16 +1372,16 @@ check:
 	MOVQ CX, left+16(FP)
 	RET
 
-// func nominatedAVX512(w *Wave, rows int) (listed int)
+// func nominatedAVX512(w *Wave, rays int) (listed int)
 // Requires: AVX, AVX512F, POPCNT
 TEXT ·nominatedAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
 	XORL         CX, CX
-	MOVQ         rows+8(FP), DX
+	MOVQ         rays+8(FP), DX
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2308(SB), Z0, Z0
+	VPADDD       constants<>+2444(SB), Z0, Z0
 	VMOVQ        DX, X1
 	VPBROADCASTD X1, Z1
 	XORL         BX, BX
@@ -1256,10 +1395,10 @@ body:
 	KMOVW        K1, SI
 	VMOVAPS      Z0, Z2
 	VCOMPRESSPS  Z2, K1, Z2
-	VMOVUPS      Z2, 116480(AX)(CX*4)
+	VMOVUPS      Z2, 108160(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2376(SB), Z2
+	VBROADCASTSS constants<>+2512(SB), Z2
 	VPADDD       Z2, Z0, Z0
 	ADDQ         $0x10, BX
 
@@ -1282,136 +1421,140 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	JMP  check
 
 body:
-	MOVL         116480(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
-	VMOVUPS      (CX)(R8*1), X0
-	MOVL         116496(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
-	VINSERTF128  $0x01, (CX)(R8*1), Y0, Y0
-	MOVL         116484(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
-	VMOVUPS      (CX)(R8*1), X1
-	MOVL         116500(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
-	VINSERTF128  $0x01, (CX)(R8*1), Y1, Y1
-	MOVL         116488(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
-	VMOVUPS      (CX)(R8*1), X2
-	MOVL         116504(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
-	VINSERTF128  $0x01, (CX)(R8*1), Y2, Y2
-	MOVL         116492(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
-	VMOVUPS      (CX)(R8*1), X3
-	MOVL         116508(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
-	VINSERTF128  $0x01, (CX)(R8*1), Y3, Y3
-	VUNPCKLPS    Y1, Y0, Y4
-	VUNPCKLPS    Y3, Y2, Y5
-	VSHUFPS      $0x44, Y5, Y4, Y6
-	VSHUFPS      $0xee, Y5, Y4, Y4
-	VUNPCKHPS    Y1, Y0, Y5
-	VUNPCKHPS    Y3, Y2, Y11
-	VSHUFPS      $0x44, Y11, Y5, Y12
-	VSHUFPS      $0xee, Y11, Y5, Y5
-	VCVTPS2PD    Y6, Z6
-	VCVTPS2PD    Y4, Z4
-	VCVTPS2PD    Y12, Z11
-	VCVTPS2PD    Y5, Z5
-	MOVL         116480(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X0
-	VMOVHPS      (BX)(R8*8), X0, X0
-	VMOVUPS      X0, X7
-	MOVL         116496(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X0
-	VMOVHPS      (BX)(R8*8), X0, X0
-	VINSERTF128  $0x01, X0, Y7, Y7
-	MOVL         116484(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X0
-	VMOVHPS      (BX)(R8*8), X0, X0
-	VMOVUPS      X0, X8
-	MOVL         116500(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X0
-	VMOVHPS      (BX)(R8*8), X0, X0
-	VINSERTF128  $0x01, X0, Y8, Y8
-	MOVL         116488(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X0
-	VMOVHPS      (BX)(R8*8), X0, X0
-	VMOVUPS      X0, X9
-	MOVL         116504(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X0
-	VMOVHPS      (BX)(R8*8), X0, X0
-	VINSERTF128  $0x01, X0, Y9, Y9
-	MOVL         116492(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X0
-	VMOVHPS      (BX)(R8*8), X0, X0
-	VMOVUPS      X0, X10
-	MOVL         116508(AX)(DI*4), R8
-	VMOVQ        (DX)(R8*8), X0
-	VMOVHPS      (BX)(R8*8), X0, X0
-	VINSERTF128  $0x01, X0, Y10, Y10
-	VUNPCKLPS    Y8, Y7, Y12
-	VUNPCKLPS    Y10, Y9, Y13
-	VSHUFPS      $0x44, Y13, Y12, Y14
-	VSHUFPS      $0xee, Y13, Y12, Y12
-	VUNPCKHPS    Y8, Y7, Y13
-	VUNPCKHPS    Y10, Y9, Y15
-	VSHUFPS      $0x44, Y15, Y13, Y16
-	VSHUFPS      $0xee, Y15, Y13, Y13
-	VCVTPS2PD    Y14, Z14
-	VCVTPS2PD    Y12, Z12
-	VCVTPS2PD    Y16, Z15
-	VCVTPS2PD    Y13, Z13
-	VSUBPD       Z6, Z11, Z11
-	VSUBPD       Z4, Z5, Z5
-	VSUBPD       Z14, Z15, Z15
-	VSUBPD       Z12, Z13, Z13
-	VSUBPD       Z6, Z14, Z6
-	VSUBPD       Z4, Z12, Z4
-	VMULPD       Z5, Z6, Z12
-	VMULPD       Z11, Z4, Z14
-	VSUBPD       Z14, Z12, Z12
-	VMULPD       Z13, Z11, Z14
-	VMULPD       Z15, Z5, Z16
-	VSUBPD       Z16, Z14, Z14
-	VMULPD       Z13, Z6, Z16
-	VMULPD       Z15, Z4, Z17
-	VSUBPD       Z17, Z16, Z16
-	VMULPD       Z11, Z11, Z11
-	VMULPD       Z5, Z5, Z5
-	VADDPD       Z5, Z11, Z5
-	VMULPD       Z15, Z15, Z11
-	VMULPD       Z13, Z13, Z13
-	VADDPD       Z13, Z11, Z11
-	VADDPD       Z11, Z5, Z5
-	VMULPD       Z6, Z6, Z6
-	VMULPD       Z4, Z4, Z4
-	VADDPD       Z4, Z6, Z4
-	VADDPD       Z4, Z5, Z4
-	VSUBPD       Z12, Z14, Z5
-	VMULPD       Z5, Z12, Z5
-	VSUBPD       Z16, Z14, Z6
-	VMULPD       Z6, Z16, Z6
-	VMINPD       Z5, Z6, Z5
-	VMULPD       Z4, Z4, Z4
-	VBROADCASTSD constants<>+2164(SB), Z6
-	VMULPD       Z6, Z4, Z4
-	VCMPPD       $0x1e, Z4, Z5, K1
-	VBROADCASTSD constants<>+2172(SB), Z4
-	VANDNPS      Z14, Z4, Z4
-	VDIVPD       Z4, Z12, Z4
-	VMOVAPD.Z    Z4, K1, Z4
-	VCVTPD2PS    Z4, Y4
-	VMOVUPS      Y4, 120640(AX)(DI*4)
-	ADDQ         $0x08, DI
+	MOVL           108160(AX)(DI*4), R8
+	MOVL           8320(AX)(R8*4), R8
+	SHLL           $0x05, R8
+	VBROADCASTF128 (CX)(R8*1), Y0
+	MOVL           108176(AX)(DI*4), R8
+	MOVL           8320(AX)(R8*4), R8
+	SHLL           $0x05, R8
+	VINSERTF128    $0x01, (CX)(R8*1), Y0, Y0
+	MOVL           108164(AX)(DI*4), R8
+	MOVL           8320(AX)(R8*4), R8
+	SHLL           $0x05, R8
+	VBROADCASTF128 (CX)(R8*1), Y1
+	MOVL           108180(AX)(DI*4), R8
+	MOVL           8320(AX)(R8*4), R8
+	SHLL           $0x05, R8
+	VINSERTF128    $0x01, (CX)(R8*1), Y1, Y1
+	MOVL           108168(AX)(DI*4), R8
+	MOVL           8320(AX)(R8*4), R8
+	SHLL           $0x05, R8
+	VBROADCASTF128 (CX)(R8*1), Y2
+	MOVL           108184(AX)(DI*4), R8
+	MOVL           8320(AX)(R8*4), R8
+	SHLL           $0x05, R8
+	VINSERTF128    $0x01, (CX)(R8*1), Y2, Y2
+	MOVL           108172(AX)(DI*4), R8
+	MOVL           8320(AX)(R8*4), R8
+	SHLL           $0x05, R8
+	VBROADCASTF128 (CX)(R8*1), Y3
+	MOVL           108188(AX)(DI*4), R8
+	MOVL           8320(AX)(R8*4), R8
+	SHLL           $0x05, R8
+	VINSERTF128    $0x01, (CX)(R8*1), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKLPS      Y3, Y2, Y5
+	VSHUFPS        $0x44, Y5, Y4, Y6
+	VSHUFPS        $0xee, Y5, Y4, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKHPS      Y3, Y2, Y1
+	VSHUFPS        $0x44, Y1, Y0, Y2
+	VSHUFPS        $0xee, Y1, Y0, Y0
+	VCVTPS2PD      Y6, Z1
+	VCVTPS2PD      Y4, Z3
+	VCVTPS2PD      Y2, Z2
+	VCVTPS2PD      Y0, Z0
+	MOVL           108160(AX)(DI*4), R8
+	VMOVQ          (DX)(R8*8), X5
+	VMOVHPS        (BX)(R8*8), X5, X5
+	VXORPS         Y4, Y4, Y4
+	VMOVUPS        X5, X4
+	MOVL           108176(AX)(DI*4), R8
+	VMOVQ          (DX)(R8*8), X5
+	VMOVHPS        (BX)(R8*8), X5, X5
+	VINSERTF128    $0x01, X5, Y4, Y4
+	MOVL           108164(AX)(DI*4), R8
+	VMOVQ          (DX)(R8*8), X6
+	VMOVHPS        (BX)(R8*8), X6, X6
+	VXORPS         Y5, Y5, Y5
+	VMOVUPS        X6, X5
+	MOVL           108180(AX)(DI*4), R8
+	VMOVQ          (DX)(R8*8), X6
+	VMOVHPS        (BX)(R8*8), X6, X6
+	VINSERTF128    $0x01, X6, Y5, Y5
+	MOVL           108168(AX)(DI*4), R8
+	VMOVQ          (DX)(R8*8), X7
+	VMOVHPS        (BX)(R8*8), X7, X7
+	VXORPS         Y6, Y6, Y6
+	VMOVUPS        X7, X6
+	MOVL           108184(AX)(DI*4), R8
+	VMOVQ          (DX)(R8*8), X7
+	VMOVHPS        (BX)(R8*8), X7, X7
+	VINSERTF128    $0x01, X7, Y6, Y6
+	MOVL           108172(AX)(DI*4), R8
+	VMOVQ          (DX)(R8*8), X8
+	VMOVHPS        (BX)(R8*8), X8, X8
+	VXORPS         Y7, Y7, Y7
+	VMOVUPS        X8, X7
+	MOVL           108188(AX)(DI*4), R8
+	VMOVQ          (DX)(R8*8), X8
+	VMOVHPS        (BX)(R8*8), X8, X8
+	VINSERTF128    $0x01, X8, Y7, Y7
+	VUNPCKLPS      Y5, Y4, Y8
+	VUNPCKLPS      Y7, Y6, Y9
+	VSHUFPS        $0x44, Y9, Y8, Y10
+	VSHUFPS        $0xee, Y9, Y8, Y8
+	VUNPCKHPS      Y5, Y4, Y4
+	VUNPCKHPS      Y7, Y6, Y5
+	VSHUFPS        $0x44, Y5, Y4, Y6
+	VSHUFPS        $0xee, Y5, Y4, Y4
+	VCVTPS2PD      Y10, Z5
+	VCVTPS2PD      Y8, Z7
+	VCVTPS2PD      Y6, Z6
+	VCVTPS2PD      Y4, Z4
+	VSUBPD         Z1, Z2, Z2
+	VSUBPD         Z3, Z0, Z0
+	VSUBPD         Z5, Z6, Z6
+	VSUBPD         Z7, Z4, Z4
+	VSUBPD         Z1, Z5, Z1
+	VSUBPD         Z3, Z7, Z3
+	VMULPD         Z0, Z1, Z5
+	VMULPD         Z2, Z3, Z7
+	VSUBPD         Z7, Z5, Z5
+	VMULPD         Z4, Z2, Z7
+	VMULPD         Z6, Z0, Z8
+	VSUBPD         Z8, Z7, Z7
+	VMULPD         Z4, Z1, Z8
+	VMULPD         Z6, Z3, Z9
+	VSUBPD         Z9, Z8, Z8
+	VMULPD         Z2, Z2, Z2
+	VMULPD         Z0, Z0, Z0
+	VADDPD         Z0, Z2, Z0
+	VMULPD         Z6, Z6, Z2
+	VMULPD         Z4, Z4, Z4
+	VADDPD         Z4, Z2, Z2
+	VADDPD         Z2, Z0, Z0
+	VMULPD         Z1, Z1, Z1
+	VMULPD         Z3, Z3, Z2
+	VADDPD         Z2, Z1, Z1
+	VADDPD         Z1, Z0, Z0
+	VSUBPD         Z5, Z7, Z1
+	VMULPD         Z1, Z5, Z1
+	VSUBPD         Z8, Z7, Z2
+	VMULPD         Z2, Z8, Z2
+	VMINPD         Z1, Z2, Z1
+	VMULPD         Z0, Z0, Z0
+	VBROADCASTSD   constants<>+2236(SB), Z2
+	VMULPD         Z2, Z0, Z0
+	VCMPPD         $0x1e, Z0, Z1, K1
+	VBROADCASTSD   constants<>+2244(SB), Z0
+	VANDNPS        Z7, Z0, Z0
+	VDIVPD         Z0, Z5, Z0
+	VMOVAPD.Z      Z0, K1, Z0
+	VCVTPD2PS      Z0, Y0
+	VMOVUPS        Y0, 112320(AX)(DI*4)
+	ADDQ           $0x08, DI
 
 check:
 	CMPQ DI, SI
@@ -1436,7 +1579,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Z0
 	VMOVUPS      (CX)(R8*8), Z1
 	VMOVUPS      (DX)(R8*8), Z2
-	VMOVUPS      constants<>+2384(SB), Z3
+	VMOVUPS      constants<>+2644(SB), Z3
 	VPERMPS      (AX)(R8*4), Z3, Z3
 	VMULPS       Z3, Z2, Z3
 	VADDPS       (BX)(R8*8), Z3, Z4
@@ -1445,7 +1588,7 @@ body:
 	VSUBPS       Z1, Z5, Z6
 	VSUBPS       Z6, Z4, Z4
 	VMOVUPS      Z4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2384(SB), Z4
+	VMOVUPS      constants<>+2644(SB), Z4
 	VPERMPS      4160(AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z2, Z2
 	VMOVUPS      Z2, 16640(AX)(R8*8)
@@ -1458,7 +1601,7 @@ body:
 	VPMAXSD      Z1, Z0, Z0
 	VMOVUPS      64(CX)(R8*8), Z1
 	VMOVUPS      64(DX)(R8*8), Z3
-	VMOVUPS      constants<>+2448(SB), Z4
+	VMOVUPS      constants<>+2708(SB), Z4
 	VPERMPS      (AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z3, Z4
 	VADDPS       64(BX)(R8*8), Z4, Z5
@@ -1467,7 +1610,7 @@ body:
 	VSUBPS       Z1, Z6, Z7
 	VSUBPS       Z7, Z5, Z5
 	VMOVUPS      Z5, 25024(AX)(R8*8)
-	VMOVUPS      constants<>+2448(SB), Z5
+	VMOVUPS      constants<>+2708(SB), Z5
 	VPERMPS      4160(AX)(R8*4), Z5, Z5
 	VMULPS       Z5, Z3, Z3
 	VMOVUPS      Z3, 16704(AX)(R8*8)
@@ -1479,10 +1622,10 @@ body:
 	VPMAXSD      Z1, Z4, Z1
 	VPMAXSD      Z1, Z0, Z0
 	VSHUFPS      $0x88, Z3, Z2, Z1
-	VMOVUPS      constants<>+2244(SB), Z4
+	VMOVUPS      constants<>+2380(SB), Z4
 	VPERMPS      Z1, Z4, Z1
 	VSHUFPS      $0xdd, Z3, Z2, Z2
-	VMOVUPS      constants<>+2244(SB), Z3
+	VMOVUPS      constants<>+2380(SB), Z3
 	VPERMPS      Z2, Z3, Z2
 	VADDPS       Z2, Z1, Z1
 	VSQRTPS      Z1, Z1
@@ -1500,90 +1643,6 @@ check:
 	TESTQ DI, DI
 	SETNE AL
 	MOVB  AL, strays+80(FP)
-	RET
-
-// func nominateAVX2(w *Wave, finds int)
-// Requires: AVX, AVX2
-TEXT ·nominateAVX2(SB), NOSPLIT, $0-16
-	MOVQ         w+0(FP), AX
-	MOVQ         125864(AX), CX
-	VBROADCASTSS constants<>+72(SB), Y0
-	VBROADCASTSS 125944(AX), Y1
-	XORL         DX, DX
-	VMOVQ        DX, X2
-	VPBROADCASTD X2, Y2
-	VPADDD       constants<>+40(SB), Y2, Y2
-	VBROADCASTSS constants<>+2380(SB), Y3
-	VBROADCASTSS constants<>+2156(SB), Y4
-	MOVQ         finds+8(FP), DX
-	XORL         BX, BX
-	JMP          check
-
-body:
-	MOVL         116480(AX)(BX*4), SI
-	MOVL         74880(AX)(SI*4), DI
-	MOVL         79040(AX)(SI*4), R8
-	SHLQ         $0x08, R8
-	ADDQ         CX, R8
-	MOVL         41600(AX)(DI*4), R9
-	VMOVUPS      192(R8), Y5
-	VANDNPS      Y1, Y5, Y5
-	VPCMPEQD     Y0, Y5, Y5
-	VBROADCASTSS 4160(AX)(R9*4), Y6
-	VPCMPEQD     224(R8), Y6, Y6
-	LEAQ         (SI)(SI*1), SI
-	ADDQ         SI, SI
-	VORPS        83200(AX)(SI*8), Y6, Y6
-	VXORPS       Y4, Y5, Y5
-	VORPS        Y5, Y6, Y5
-	VANDNPS      Y5, Y3, Y5
-	VORPS        Y2, Y5, Y5
-	VPERM2I128   $0x01, Y5, Y5, Y6
-	VPMINUD      Y6, Y5, Y6
-	VPSHUFD      $0x4e, Y6, Y7
-	VPMINUD      Y7, Y6, Y6
-	VPSHUFD      $0xb1, Y6, Y7
-	VPMINUD      Y7, Y6, Y6
-	VPCMPEQD     Y6, Y5, Y7
-	VORPS        Y7, Y5, Y5
-	VPERM2I128   $0x01, Y5, Y5, Y7
-	VPMINUD      Y7, Y5, Y5
-	VPSHUFD      $0x4e, Y5, Y7
-	VPMINUD      Y7, Y5, Y5
-	VPSHUFD      $0xb1, Y5, Y7
-	VPMINUD      Y7, Y5, Y5
-	VBROADCASTSS 37440(AX)(R9*4), Y7
-	VPSRAD       $0x1f, Y6, Y8
-	VPMAXUD      Y7, Y6, Y9
-	VPMINUD      Y5, Y9, Y5
-	VANDNPS      Y5, Y3, Y5
-	VBROADCASTSS 70720(AX)(DI*4), Y9
-	VORPS        Y8, Y9, Y9
-	VPMINUD      Y7, Y6, Y10
-	VPERMD       224(R8), Y6, Y6
-	VBROADCASTSS 12480(AX)(R9*4), Y11
-	VPMINUD      Y11, Y9, Y9
-	VPMINUD      Y9, Y5, Y5
-	VMOVSS       X5, 12480(AX)(R9*4)
-	VPCMPEQD     Y7, Y10, Y5
-	VBROADCASTSS 8320(AX)(R9*4), Y7
-	VBLENDVPS    Y5, Y7, Y6, Y5
-	VMOVSS       X5, 8320(AX)(R9*4)
-	VMOVSS       X10, 37440(AX)(R9*4)
-	VBROADCASTSS constants<>+100(SB), Y5
-	VANDNPS      Y5, Y8, Y5
-	VBROADCASTSS 54080(AX)(DI*4), Y6
-	VPMAXUD      Y5, Y6, Y6
-	VMOVSS       X6, 54080(AX)(DI*4)
-	VBROADCASTSS 58240(AX)(DI*4), Y6
-	VPMAXUD      Y5, Y6, Y5
-	VMOVSS       X5, 58240(AX)(DI*4)
-	ADDQ         $0x01, BX
-
-check:
-	CMPQ BX, DX
-	JLT  body
-	VZEROUPPER
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
@@ -1855,49 +1914,82 @@ DATA constants<>+2120(SB)/8, $0x0000070605040302
 DATA constants<>+2128(SB)/8, $0x0007060504030200
 DATA constants<>+2136(SB)/8, $0x0007060504030201
 DATA constants<>+2144(SB)/8, $0x0706050403020100
-DATA constants<>+2152(SB)/8, $0xffffffff00000008
-DATA constants<>+2160(SB)/8, $0x0000000000000001
-DATA constants<>+2168(SB)/8, $0x000000003d700000
-DATA constants<>+2176(SB)/8, $0x0000000080000000
-DATA constants<>+2184(SB)/8, $0x0000000100000000
-DATA constants<>+2192(SB)/8, $0x0000000200000001
+DATA constants<>+2152(SB)/8, $0x0000040f00000008
+DATA constants<>+2160(SB)/8, $0x0000000000000000
+DATA constants<>+2168(SB)/8, $0x0000000000000000
+DATA constants<>+2176(SB)/8, $0x0000000100000001
+DATA constants<>+2184(SB)/8, $0x0000000100000001
+DATA constants<>+2192(SB)/8, $0x0000000100000000
 DATA constants<>+2200(SB)/8, $0x0000000300000002
-DATA constants<>+2208(SB)/8, $0x0000000400000003
-DATA constants<>+2216(SB)/8, $0x0000000500000004
-DATA constants<>+2224(SB)/8, $0x0000000600000005
-DATA constants<>+2232(SB)/8, $0x0000000700000006
-DATA constants<>+2240(SB)/8, $0x0000000000000007
-DATA constants<>+2248(SB)/8, $0x0000000400000001
-DATA constants<>+2256(SB)/8, $0x0000000800000005
-DATA constants<>+2264(SB)/8, $0x0000000c00000009
-DATA constants<>+2272(SB)/8, $0x000000020000000d
-DATA constants<>+2280(SB)/8, $0x0000000600000003
-DATA constants<>+2288(SB)/8, $0x0000000a00000007
-DATA constants<>+2296(SB)/8, $0x0000000e0000000b
-DATA constants<>+2304(SB)/8, $0x000000000000000f
-DATA constants<>+2312(SB)/8, $0x0000000200000001
-DATA constants<>+2320(SB)/8, $0x0000000400000003
-DATA constants<>+2328(SB)/8, $0x0000000600000005
-DATA constants<>+2336(SB)/8, $0x0000000800000007
-DATA constants<>+2344(SB)/8, $0x0000000a00000009
-DATA constants<>+2352(SB)/8, $0x0000000c0000000b
-DATA constants<>+2360(SB)/8, $0x0000000e0000000d
-DATA constants<>+2368(SB)/8, $0x000000200000000f
-DATA constants<>+2376(SB)/8, $0x0000000700000010
-DATA constants<>+2384(SB)/8, $0x0000000000000000
-DATA constants<>+2392(SB)/8, $0x0000000100000001
-DATA constants<>+2400(SB)/8, $0x0000000200000002
-DATA constants<>+2408(SB)/8, $0x0000000300000003
-DATA constants<>+2416(SB)/8, $0x0000000400000004
-DATA constants<>+2424(SB)/8, $0x0000000500000005
-DATA constants<>+2432(SB)/8, $0x0000000600000006
-DATA constants<>+2440(SB)/8, $0x0000000700000007
-DATA constants<>+2448(SB)/8, $0x0000000800000008
-DATA constants<>+2456(SB)/8, $0x0000000900000009
-DATA constants<>+2464(SB)/8, $0x0000000a0000000a
-DATA constants<>+2472(SB)/8, $0x0000000b0000000b
-DATA constants<>+2480(SB)/8, $0x0000000c0000000c
-DATA constants<>+2488(SB)/8, $0x0000000d0000000d
-DATA constants<>+2496(SB)/8, $0x0000000e0000000e
-DATA constants<>+2504(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $2512
+DATA constants<>+2208(SB)/8, $0x0000000100000000
+DATA constants<>+2216(SB)/8, $0x0000000300000002
+DATA constants<>+2224(SB)/8, $0xffffffff00000003
+DATA constants<>+2232(SB)/8, $0x0000000000000001
+DATA constants<>+2240(SB)/8, $0x000000003d700000
+DATA constants<>+2248(SB)/8, $0x0000000080000000
+DATA constants<>+2256(SB)/8, $0x0000000100000000
+DATA constants<>+2264(SB)/8, $0x0000000200000001
+DATA constants<>+2272(SB)/8, $0x0000000300000002
+DATA constants<>+2280(SB)/8, $0x0000000400000003
+DATA constants<>+2288(SB)/8, $0x0000000500000004
+DATA constants<>+2296(SB)/8, $0x0000000600000005
+DATA constants<>+2304(SB)/8, $0x0000000700000006
+DATA constants<>+2312(SB)/8, $0x0000000000000007
+DATA constants<>+2320(SB)/8, $0x0000000800000001
+DATA constants<>+2328(SB)/8, $0x0000000200000009
+DATA constants<>+2336(SB)/8, $0x0000000a00000003
+DATA constants<>+2344(SB)/8, $0x000000040000000b
+DATA constants<>+2352(SB)/8, $0x0000000c00000005
+DATA constants<>+2360(SB)/8, $0x000000060000000d
+DATA constants<>+2368(SB)/8, $0x0000000e00000007
+DATA constants<>+2376(SB)/8, $0x000000000000000f
+DATA constants<>+2384(SB)/8, $0x0000000400000001
+DATA constants<>+2392(SB)/8, $0x0000000800000005
+DATA constants<>+2400(SB)/8, $0x0000000c00000009
+DATA constants<>+2408(SB)/8, $0x000000020000000d
+DATA constants<>+2416(SB)/8, $0x0000000600000003
+DATA constants<>+2424(SB)/8, $0x0000000a00000007
+DATA constants<>+2432(SB)/8, $0x0000000e0000000b
+DATA constants<>+2440(SB)/8, $0x000000000000000f
+DATA constants<>+2448(SB)/8, $0x0000000200000001
+DATA constants<>+2456(SB)/8, $0x0000000400000003
+DATA constants<>+2464(SB)/8, $0x0000000600000005
+DATA constants<>+2472(SB)/8, $0x0000000800000007
+DATA constants<>+2480(SB)/8, $0x0000000a00000009
+DATA constants<>+2488(SB)/8, $0x0000000c0000000b
+DATA constants<>+2496(SB)/8, $0x0000000e0000000d
+DATA constants<>+2504(SB)/8, $0x000000200000000f
+DATA constants<>+2512(SB)/8, $0x0000000000000010
+DATA constants<>+2520(SB)/8, $0x0000000000000000
+DATA constants<>+2528(SB)/8, $0x0000000100000000
+DATA constants<>+2536(SB)/8, $0x0000000100000001
+DATA constants<>+2544(SB)/8, $0x0000000200000001
+DATA constants<>+2552(SB)/8, $0x0000000200000002
+DATA constants<>+2560(SB)/8, $0x0000000300000002
+DATA constants<>+2568(SB)/8, $0x0000000300000003
+DATA constants<>+2576(SB)/8, $0x0000000000000003
+DATA constants<>+2584(SB)/8, $0x0000000200000001
+DATA constants<>+2592(SB)/8, $0x0000000000000003
+DATA constants<>+2600(SB)/8, $0x0000000200000001
+DATA constants<>+2608(SB)/8, $0x0000000000000003
+DATA constants<>+2616(SB)/8, $0x0000000200000001
+DATA constants<>+2624(SB)/8, $0x0000000000000003
+DATA constants<>+2632(SB)/8, $0x0000000200000001
+DATA constants<>+2640(SB)/8, $0x0000000000000003
+DATA constants<>+2648(SB)/8, $0x0000000100000000
+DATA constants<>+2656(SB)/8, $0x0000000200000001
+DATA constants<>+2664(SB)/8, $0x0000000300000002
+DATA constants<>+2672(SB)/8, $0x0000000400000003
+DATA constants<>+2680(SB)/8, $0x0000000500000004
+DATA constants<>+2688(SB)/8, $0x0000000600000005
+DATA constants<>+2696(SB)/8, $0x0000000700000006
+DATA constants<>+2704(SB)/8, $0x0000000800000007
+DATA constants<>+2712(SB)/8, $0x0000000900000008
+DATA constants<>+2720(SB)/8, $0x0000000a00000009
+DATA constants<>+2728(SB)/8, $0x0000000b0000000a
+DATA constants<>+2736(SB)/8, $0x0000000c0000000b
+DATA constants<>+2744(SB)/8, $0x0000000d0000000c
+DATA constants<>+2752(SB)/8, $0x0000000e0000000d
+DATA constants<>+2760(SB)/8, $0x0000000f0000000e
+DATA constants<>+2768(SB)/8, $0x000000000000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $2776

@@ -32,8 +32,8 @@ const (
 	MaxCells = 256
 
 	// NoKey is above the key of every box that was met. A key is the bits of
-	// a fraction, with the lane in place of the lowest three.
-	NoKey = 0xfffffff0
+	// a fraction before which its box is not met.
+	NoKey = math.MaxUint32
 	// Never is a gap that no ray closes.
 	Never = 0x1p40
 	// Tiny stands in for a zero divisor.
@@ -45,8 +45,8 @@ const (
 //
 //	launch    start a walker for each ray
 //	look      list the walkers that have a block to test
-//	test      test a block's eight boxes at once
-//	nominate  keep the nearest box met, and end that walk
+//	test      test those blocks, and list the nearest box met in each
+//	nominate  keep each ray's nearest box, and end its walk
 //	advance   go on to the next block or cell, and drop finished walkers
 //
 // Fields are exported for the assembly generator. Callers use the first group.
@@ -58,26 +58,45 @@ type Wave struct {
 	Bound   [Column]float32 // nothing but the nominee is met before this fraction
 
 	// By ray.
-	OX, OY, DX, DY, Pad [Column]float32
-	Key                 [Column]uint32 // the nominee's
+	Key    [Column]uint32 // the nominee's
+	Lines  [Column]Line
+	Extras [Column]Extra
 
 	// By walker. A gap is the distance in cells to the next grid line, and a
 	// rate the fraction of the ray that crosses one cell, signed by direction.
 	Ray, Cell, Block         [Column]int32
 	GapX, GapY, RateX, RateY [Column]float32
-	Exit                     [Column]float32 // where the ray leaves the cell
 
-	// By block to test.
-	WorkWalker, WorkBlock [Column]int32
-	Near                  [Column][Lanes]uint32 // all ones for a miss
+	// By block to test. Exit is where the ray leaves the block's cell.
+	WorkWalker, WorkRay, WorkBlock [Column]int32
+	WorkExit                       [Column]float32
 
-	Listed [Column]int32   // the blocks in which a box was met; later, the rays that have a nominee
-	T      [Column]float32 // the output of cross, for each of Listed
-	Met    [Column]uint8   // by block to test: a bit for each box met
+	Finds [Column]Find
+
+	Listed [Column]int32   // the rays that have a nominee
+	T      [Column]float32 // the output of cross, for each of those
 
 	Grid   Grid
 	Planes *Planes
 	Layers uint32 // a box must have all of these
+}
+
+// A Line and an Extra are what test needs of a ray, each in one load.
+type (
+	Line  struct{ OX, OY, DX, DY float32 }
+	Extra struct {
+		Pad    float32
+		Ignore int32
+	}
+)
+
+// A Find is the nearest box that a walker met in one block. Fractions are
+// kept as their bits, which sort as they do.
+type Find struct {
+	Key    uint32
+	Bound  uint32 // before this, it met no other in the block and was still in the cell
+	Tag    int32
+	Walker int32
 }
 
 // Begin forgets the nominations of the first n rays.
@@ -97,11 +116,29 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []f
 	s.launch(w, from, to, floors[:whole])
 	launch(w, from, to, floors, whole)
 	for walkers > 0 {
-		work := s.look(w, walkers)
-		s.test(w, work)
-		s.nominate(w, s.finds(w, work))
+		w.nominate(s.test(w, s.look(w, walkers)))
 		walkers = s.advance(w, walkers)
 	}
+}
+
+func (w *Wave) nominate(finds int) {
+	for k := range w.Finds[:finds] {
+		f := &w.Finds[k]
+		a := f.Walker & (Batch - 1) // spares the bounds checks
+		w.merge(w.Ray[a], f)
+		w.GapX[a], w.GapY[a] = Never, Never
+	}
+}
+
+// merge enters a find in a ray's nomination.
+func (w *Wave) merge(ray int32, f *Find) {
+	i := ray & (Batch - 1)
+	key, tag := w.Key[i], w.Nominee[i]
+	w.Bound[i] = math.Float32frombits(min(math.Float32bits(w.Bound[i]), f.Bound, max(f.Key, key)))
+	if found := f.Tag; f.Key < key {
+		tag = found
+	}
+	w.Key[i], w.Nominee[i] = min(f.Key, key), tag
 }
 
 // Offer adds a box that is not in the grid to the nomination of a ray that
@@ -109,11 +146,11 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []f
 func (w *Wave) Offer(ray int, box Box, tag int32) {
 	p := w.probe(ray)
 	if near, ok := p.Enter(box, 1); ok && tag != w.Ignore[ray] {
-		w.merge(ray, math.Float32bits(near), tag, math.MaxFloat32)
+		w.merge(int32(ray), &Find{Key: math.Float32bits(near), Bound: NoKey, Tag: tag})
 	}
 }
 
-func (w *Wave) probe(i int) Probe { return Probe{w.OX[i], w.OY[i], w.DX[i], w.DY[i], w.Pad[i]} }
+func (w *Wave) probe(i int) Probe { return Probe{w.Lines[i], w.Extras[i].Pad} }
 
 // fill sets every element, by doubling copies.
 func fill[T uint32 | float32](dst []T, v T) {

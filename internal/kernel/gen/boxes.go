@@ -12,8 +12,81 @@ import (
 	"github.com/salvo-sim/salvo/internal/kernel"
 )
 
-// The passes that take one ray at a time, and a box to a lane. Neither stores
-// at an address that depends on its result, so iterations overlap freely.
+// A quads is the blocks that test has in hand, one to each 128 bits of a vector.
+type quads struct {
+	isa
+	w      record
+	j      Register // the first of them, in the work list
+	blocks []record
+}
+
+// test takes a box to a lane, and so two or four blocks at once.
+func test(v isa) {
+	const lookAhead = 12 // blocks, enough to hide a miss in the second-level cache
+	v.begin("test", "func(w *Wave, work int) (finds int)")
+	w := param[kernel.Wave]("w")
+	blocks, next := w.pointer("Grid", "Blocks"), Mem{Base: w.pointer("Grid", "Next")}
+	work, words := Load(Param("work"), GP64()), zero()
+
+	// Fill up the last vector with the empty block, for a walker not in use.
+	v.store(w.at("WorkBlock", work), v.bits(0))
+	v.store(w.at("WorkRay", work), v.bits(0))
+	v.store(w.at("WorkWalker", work), v.bits(kernel.Column-1))
+
+	loop(work, v.lanes/kernel.Lanes, func(j Register) {
+		q := quads{isa: v, w: w, j: j}
+		line, extra := q.rays()
+		for n := range v.lanes / kernel.Lanes {
+			ahead := blockAt(blocks, q.work("WorkBlock", n+lookAhead))
+			PREFETCHT0(ahead.field("UX"))
+			PREFETCHT0(ahead.field("HU"))
+			b := q.work("WorkBlock", n)
+			MOVL(index(next.Idx(b, 4)).As32(), w.at("Block", q.work("WorkWalker", n)))
+			q.blocks = append(q.blocks, blockAt(blocks, b))
+		}
+		exit := q.spread("WorkExit")
+		near, met := q.clip(line, q.each(extra, 0), exit)
+
+		layers, tags := q.fields("Layers", "Tag")
+		met = v.both(met, v.isZero(v.clear(v.splat(w.field("Layers")), layers)))
+		met = v.unless(met, v.test(VPCMPEQD, tags, q.each(extra, 1)))
+
+		// The lane goes in the low bits of its key, to say which was least.
+		lane, laneBits := v.data.series(v.lanes, func(lane int) int { return lane % kernel.Lanes }), v.bits(kernel.Lanes-1)
+		keys := v.pick(met, v.or(v.clear(near, laneBits), lane), v.bits(math.MaxUint32))
+		first, second := q.leastTwo(keys)
+		find := q.join(v.clear(first, laneBits), v.op(VPMINUD, exit, v.clear(second, laneBits)), v.op(VPERMILPS, first, tags), q.spread("WorkWalker"))
+		v.pack(v.intGreater(first, v.bits(math.MaxUint32)), words, func(put func(Mem, vec)) { put(w.field("Finds"), find) })
+	})
+	SHRQ(U8(2), words)
+	Store(words, Return("finds"))
+	RET()
+}
+
+// clip is Probe.Enter. It returns where each box is entered, and whether it is.
+func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
+	ux, uy := q.fields("UX", "UY")
+	dx, dy := q.each(line, 2), q.each(line, 3)
+	du := q.addProduct(q.addProduct(q.float(kernel.Tiny), dx, ux), dy, uy)
+	dv := q.subProduct(q.addProduct(q.float(kernel.Tiny), dy, ux), dx, uy)
+	ox, oy := q.each(line, 0), q.each(line, 1)
+	cu, cv := q.fields("CU", "CV")
+	pu := q.subProduct(q.subProduct(cu, ox, ux), oy, uy)
+	pv := q.addProduct(q.subProduct(cv, oy, ux), ox, uy)
+
+	near, far := q.bits(0), q.min(exit, q.float(1))
+	slab := func(centre, d, half vec) {
+		r := q.div(q.float(1), d)
+		middle, reach, slowness := q.mul(centre, r), q.add(pad, half), q.abs(r)
+		// The new value goes first, so that a NaN is passed over.
+		near = q.max(q.subProduct(q.op(VMOVAPS, middle), reach, slowness), near)
+		far = q.min(q.addProduct(middle, reach, slowness), far)
+	}
+	hu, hv := q.fields("HU", "HV")
+	slab(pu, du, hu)
+	slab(pv, dv, hv)
+	return near, q.compare(near, atMost, far)
+}
 
 // blockAt addresses the block whose index is in b, and destroys b.
 func blockAt(blocks Register, b GPVirtual) record {
@@ -23,130 +96,50 @@ func blockAt(blocks Register, b GPVirtual) record {
 	return record{b, typ}
 }
 
-// nearAt addresses Wave.Near[j].
-func nearAt(w record, j Register) Mem {
-	scaled := GP64()
-	LEAQ(Mem{Base: j}.Idx(j, 1), scaled)
-	ADDQ(scaled, scaled)
-	return w.field("Near").Idx(scaled, 8)
-}
+func (q quads) work(column string, n int) GPVirtual { return index(q.w.at(column, q.j).Offset(4 * n)) }
 
-// test takes as many blocks at once as a vector holds. Past the end of the
-// work, that spare block is block 0 and its walker one that is not in use.
-func test(v isa) {
-	const lookAhead = 8 // blocks, enough to hide a miss in the second-level cache
-	v.begin("test", "func(w *Wave, work int)")
-	w := param[kernel.Wave]("w")
-	blocks, next, work := w.pointer("Grid", "Blocks"), w.pointer("Grid", "Next"), Load(Param("work"), GP64())
-	each := v.lanes / kernel.Lanes
-	var upper mask
-	if v.wide() {
-		upper = v.intGreater(v.rows(zero()), v.bits(kernel.Lanes-1))
-		MOVL(U32(0), w.at("WorkBlock", work))
-		MOVL(U32(kernel.Column-1), w.at("WorkWalker", work))
+// rays loads the Line and the Extra of each block's ray.
+func (q quads) rays() (line, extra vec) {
+	var rays []Register
+	for n := range q.lanes / kernel.Lanes {
+		rays = append(rays, q.work("WorkRay", n))
 	}
-	nought, one, magnitude := v.bits(0), v.float(1), v.bits(signBit-1)
-	loop(work, each, func(j Register) {
-		var walkers, rays []Register
-		var boxes []record
-		for n := range each {
-			ahead := blockAt(blocks, index(w.at("WorkBlock", j).Offset(4*(n+lookAhead))))
-			for _, line := range []string{"UX", "CU", "HU", "Layers"} {
-				PREFETCHT0(ahead.field(line))
-			}
-			a, b := index(w.at("WorkWalker", j).Offset(4*n)), index(w.at("WorkBlock", j).Offset(4*n))
-			MOVL(index(Mem{Base: next}.Idx(b, 4)).As32(), w.at("Block", a))
-			walkers, rays, boxes = append(walkers, a), append(rays, index(w.at("Ray", a))), append(boxes, blockAt(blocks, b))
-		}
-		spread := func(column string, rows []Register) vec {
-			r := v.splat(w.at(column, rows[0]))
-			if v.wide() {
-				VBROADCASTSS(w.at(column, rows[1]), upper, r)
-			}
-			return r
-		}
-		box := func(field string) vec {
-			r := v.vec()
-			VMOVUPS(boxes[0].field(field), r.AsY())
-			if v.wide() {
-				VINSERTF64X4(U8(1), boxes[1].field(field), r, r)
-			}
-			return r
-		}
-
-		ux, uy := box("UX"), box("UY")
-		dx, dy := spread("DX", rays), spread("DY", rays)
-		du := v.addProduct(v.addProduct(v.float(kernel.Tiny), dx, ux), dy, uy)
-		dv := v.subProduct(v.addProduct(v.float(kernel.Tiny), dy, ux), dx, uy)
-		ox, oy := spread("OX", rays), spread("OY", rays)
-		pu := v.subProduct(v.subProduct(box("CU"), ox, ux), oy, uy)
-		pv := v.addProduct(v.subProduct(box("CV"), oy, ux), ox, uy)
-
-		pad, near, far := spread("Pad", rays), nought, v.min(spread("Exit", walkers), one)
-		clip := func(centre, d, half vec) {
-			r := v.div(one, d)
-			middle, reach, slowness := v.mul(centre, r), v.add(pad, half), v.and(r, magnitude)
-			// The new value goes first, so that a NaN is passed over.
-			near = v.max(v.subProduct(v.op(VMOVAPS, middle), reach, slowness), near)
-			far = v.min(v.addProduct(middle, reach, slowness), far)
-		}
-		clip(pu, du, box("HU"))
-		clip(pv, dv, box("HV"))
-
-		met := v.compare(near, atMost, far)
-		v.store(nearAt(w, j), v.pick(met, near, v.bits(math.MaxUint32)))
-		lanes := v.maskBits(met)
-		if v.wide() {
-			MOVW(lanes.As16(), w.field("Met").Idx(j, 1))
-		} else {
-			MOVB(lanes.As8(), w.field("Met").Idx(j, 1))
-		}
-	})
-	RET()
+	return q.assemble(func(n int) Op { return q.w.field("Lines").Idx(doubled(rays[n]), 8) }),
+		q.assemble(func(n int) Op { return q.w.field("Extras").Idx(rays[n], 8) })
 }
 
-// least returns the smallest unsigned lane of a, in every lane.
-func least(v isa, a vec) vec {
-	halves := v.vec()
-	VPERM2I128(U8(1), a, a, halves)
-	a = v.op(VPMINUD, halves, a)
-	a = v.op(VPMINUD, v.op(VPSHUFD, U8(0x4e), a), a)
-	return v.op(VPMINUD, v.op(VPSHUFD, U8(0xb1), a), a)
+// fields loads two neighbouring fields of every block.
+func (q quads) fields(first, second string) (vec, vec) {
+	if !q.wide() {
+		return q.assemble(func(n int) Op { return q.blocks[n].field(first) }),
+			q.assemble(func(n int) Op { return q.blocks[n].field(second) })
+	}
+	var halves [2]vec
+	for n := range halves {
+		halves[n] = q.vec()
+		VBROADCASTF64X4(q.blocks[2*n].field(first), halves[n])
+		VINSERTF64X4(U8(1), q.blocks[2*n+1].field(first), halves[n], halves[n])
+	}
+	return q.op(VSHUFF32X4, U8(0x88), halves[1], halves[0]), q.op(VSHUFF32X4, U8(0xdd), halves[1], halves[0])
 }
 
-func nominate(v isa) {
-	v.begin("nominate", "func(w *Wave, finds int)")
-	w := param[kernel.Wave]("w")
-	blocks := w.pointer("Grid", "Blocks")
-	nought, layers, lanes := v.bits(0), v.splat(w.field("Layers")), v.rows(zero())
-	laneBits, ones := v.bits(kernel.Lanes-1), v.bits(math.MaxUint32)
-	loop(Load(Param("finds"), GP64()), 1, func(k Register) {
-		j := index(w.at("Listed", k))
-		a, block := index(w.at("WorkWalker", j)), blockAt(blocks, index(w.at("WorkBlock", j)))
-		i := index(w.at("Ray", a))
+// each repeats one of every four lanes in all four.
+func (q quads) each(a vec, lane int) vec { return q.op(VPSHUFD, U8(lane*0x55), a) }
 
-		// A lane that is missed, filtered out or ignored becomes all ones.
-		matches := v.op(VPCMPEQD, nought, v.clear(layers, v.load(block.field("Layers"))))
-		ignored := v.op(VPCMPEQD, block.field("Tag"), v.splat(w.at("Ignore", i)))
-		near := v.or(v.or(ignored, nearAt(w, j)), v.xor(matches, ones))
-		keys := v.or(v.clear(near, laneBits), lanes)
-		first := least(v, keys)
-		second := least(v, v.or(keys, v.op(VPCMPEQD, first, keys)))
+// spread gives each block's lanes its value in a column of the work list.
+func (q quads) spread(column string) vec {
+	return q.permute(q.w.at(column, q.j), func(lane int) int { return lane / kernel.Lanes })
+}
 
-		// Merge with what earlier blocks and planes gave.
-		old := v.splat(w.at("Key", i))
-		none := v.op(VPSRAD, U8(31), first)
-		loser := v.clear(v.op(VPMINUD, second, v.op(VPMAXUD, old, first)), laneBits)
-		exit := v.or(v.splat(w.at("Exit", a)), none)
-		best := v.op(VPMINUD, old, first)
-		tag := v.op(VPERMD, block.field("Tag"), first)
-		put := func(m Mem, a vec) { VMOVSS(a.AsX(), m) }
-		put(w.at("Bound", i), v.op(VPMINUD, v.op(VPMINUD, v.splat(w.at("Bound", i)), exit), loser))
-		put(w.at("Nominee", i), v.pick(v.op(VPCMPEQD, old, best), v.splat(w.at("Nominee", i)), tag))
-		put(w.at("Key", i), best)
-		never := v.clear(v.float(kernel.Never), none)
-		put(w.at("GapX", a), v.op(VPMAXUD, never, v.splat(w.at("GapX", a))))
-		put(w.at("GapY", a), v.op(VPMAXUD, never, v.splat(w.at("GapY", a))))
-	})
-	RET()
+// leastTwo returns the two smallest unsigned values of every four lanes, in all four.
+func (q quads) leastTwo(a vec) (first, second vec) {
+	b := q.op(VPSHUFD, U8(0xb1), a)
+	low, high := q.op(VPMINUD, a, b), q.op(VPMAXUD, a, b)
+	otherLow, otherHigh := q.op(VPSHUFD, U8(0x4e), low), q.op(VPSHUFD, U8(0x4e), high)
+	return q.op(VPMINUD, low, otherLow), q.op(VPMINUD, q.op(VPMAXUD, low, otherLow), q.op(VPMINUD, high, otherHigh))
+}
+
+// join makes a, b, c, d of four vectors in which every four lanes are alike.
+func (q quads) join(a, b, c, d vec) vec {
+	return q.op(VUNPCKLPD, q.op(VUNPCKLPS, d, c), q.op(VUNPCKLPS, b, a))
 }

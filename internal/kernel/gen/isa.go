@@ -102,6 +102,16 @@ func (v isa) unzip(a, b vec) (even, odd vec) {
 	return v.permute(v.op(VSHUFPS, U8(0x88), b, a), gather), v.permute(v.op(VSHUFPS, U8(0xdd), b, a), gather)
 }
 
+// storeZipped stores two vectors: one or two lanes of a, as many of b, and so on.
+func (v isa) storeZipped(m Mem, width int, a, b vec) {
+	// The unpack instructions take the low or the high half of each 128 bits.
+	scatter := func(lane int) int { return lane%4/2*(v.lanes/2) + lane/4*2 + lane%2 }
+	a, b = v.permute(a, scatter), v.permute(b, scatter)
+	for half, unpack := range [][]func(...Op){1: {VUNPCKLPS, VUNPCKHPS}, 2: {VUNPCKLPD, VUNPCKHPD}}[width] {
+		v.store(m.Offset(4*v.lanes*half), v.op(unpack, b, a))
+	}
+}
+
 // rows returns i, i+1, ….
 func (v isa) rows(i Register) vec {
 	return v.op(VPADDD, v.data.series(v.lanes, func(lane int) int { return lane }), v.broadcast(i))
@@ -163,7 +173,16 @@ func (v isa) maskBits(m mask) GPVirtual {
 // assemble joins a vector from its 128-bit parts.
 func (v isa) assemble(part func(n int) Op) vec {
 	r := v.vec()
-	VMOVUPS(part(0), r.AsX())
+	// Write all of r first, or avo would keep its upper part alive from the top.
+	switch first := part(0); {
+	case IsMem(first) && v.lanes == 16:
+		VBROADCASTF32X4(first, r)
+	case IsMem(first) && v.lanes == 8:
+		VBROADCASTF128(first, r)
+	default:
+		VXORPS(r, r, r)
+		VMOVUPS(first, r.AsX())
+	}
 	for n := 1; n < v.lanes/4; n++ {
 		if v.wide() {
 			VINSERTF32X4(U8(n), part(n), r, r)

@@ -17,18 +17,15 @@ func main() {
 	Package("github.com/salvo-sim/salvo/internal/kernel")
 	ConstraintExpr("!purego")
 	data := newPool()
-	avx2, avx512 := isa{"AVX2", 8, data}, isa{"AVX512", 16, data}
-	for _, v := range []isa{avx2, avx512} {
+	for _, v := range []isa{{"AVX2", 8, data}, {"AVX512", 16, data}} {
 		launch(v)
 		look(v)
 		test(v)
-		finds(v)
 		advance(v)
 		nominated(v)
 		cross(v)
 		move(v)
 	}
-	nominate(avx2)
 	data.emit()
 	Generate()
 }
@@ -74,6 +71,13 @@ func (r record) pointer(names ...string) Register {
 func index(m Mem) GPVirtual {
 	r := GP64()
 	MOVL(m, r.As32())
+	return r
+}
+
+// doubled returns 2*i, since an address can scale by at most 8.
+func doubled(i Register) Register {
+	r := GP64()
+	LEAQ(Mem{Base: i}.Idx(i, 1), r)
 	return r
 }
 

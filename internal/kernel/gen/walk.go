@@ -15,24 +15,21 @@ import (
 func launch(v isa) {
 	v.begin("launch", "func(w *Wave, from, to []float32, floors []uint8)")
 	w := param[kernel.Wave]("w")
-	from, to := Load(Param("from").Base(), GP64()), Load(Param("to").Base(), GP64())
-	floors, planes := Load(Param("floors").Base(), GP64()), w.pointer("Planes")
+	from, to, floors, planes := slice("from"), slice("to"), slice("floors"), Mem{Base: w.pointer("Planes")}
 	grid := func(name string) vec { return v.splat(w.field("Grid", name)) }
 	loop(Load(Param("floors").Len(), GP64()), v.lanes, func(i Register) {
-		points := func(base Register) (x, y vec) {
-			m := Mem{Base: base}.Idx(i, 8)
-			return v.unzip(v.load(m), v.load(m.Offset(4*v.lanes)))
+		var starts, ends [2]vec
+		for half := range starts {
+			pairs := func(column Mem) vec { return v.load(column.Idx(i, 8).Offset(4 * v.lanes * half)) }
+			starts[half], ends[half] = pairs(from), pairs(to)
+			v.storeZipped(w.field("Lines").Idx(doubled(i), 8).Offset(8*v.lanes*half), 2, starts[half], v.sub(ends[half], starts[half]))
 		}
-		x0, y0 := points(from)
-		x1, y1 := points(to)
+		x0, y0 := v.unzip(starts[0], starts[1])
+		x1, y1 := v.unzip(ends[0], ends[1])
 		dx, dy := v.sub(x1, x0), v.sub(y1, y0)
 		radius, length := v.load(w.at("Radius", i)), v.add(v.abs(dx), v.abs(dy))
 		size := v.add(v.add(v.abs(x0), v.abs(y0)), v.add(v.add(length, radius), v.float(kernel.Slack)))
-		v.store(w.at("OX", i), x0)
-		v.store(w.at("OY", i), y0)
-		v.store(w.at("DX", i), dx)
-		v.store(w.at("DY", i), dy)
-		v.store(w.at("Pad", i), v.add(radius, v.mul(size, v.float(kernel.Slack))))
+		v.storeZipped(w.field("Extras").Idx(i, 8), 1, v.addProduct(v.op(VMOVAPS, radius), size, v.float(kernel.Slack)), v.load(w.at("Ignore", i)))
 		v.store(w.at("Ray", i), v.rows(i))
 		v.store(w.at("Block", i), v.bits(0))
 
@@ -42,7 +39,7 @@ func launch(v isa) {
 		sure = v.both(sure, v.compare(v.mul(length, grid("PerUnit")), atMost, v.float(kernel.MaxCells)))
 		sure = v.both(sure, v.compare(v.bits(0), atMost, radius))
 		sure = v.both(sure, v.compare(radius, atMost, grid("Reach")))
-		plane := planeOf(v, Mem{Base: planes}, Mem{Base: floors}.Idx(i, 1))
+		plane := planeOf(v, planes, floors.Idx(i, 1))
 		sure = v.unless(sure, v.intGreater(v.bits(0), plane))
 		v.store(w.at("Nominee", i), v.pick(sure, w.at("Nominee", i), v.bits(kernel.Unsure)))
 		v.store(w.at("Key", i), v.pick(sure, w.at("Key", i), v.bits(0)))
@@ -105,10 +102,11 @@ func look(v isa) {
 		block := v.load(w.at("Block", a))
 		block = v.pick(v.isZero(block), first, block)
 		x, y := crossings(v, w, a)
-		v.store(w.at("Exit", a), v.min(x, y))
 		v.pack(v.unless(live, v.isZero(block)), work, func(put func(Mem, vec)) {
 			put(w.field("WorkWalker"), rows)
+			put(w.field("WorkRay"), v.load(w.at("Ray", a)))
 			put(w.field("WorkBlock"), block)
+			put(w.field("WorkExit"), v.min(x, y))
 		})
 	})
 	Store(work, Return("work"))
@@ -152,20 +150,11 @@ func advance(v isa) {
 	RET()
 }
 
-func finds(v isa) {
-	list(v, "finds", func(w record, j Register) Op { return v.op(VPMOVZXBD, w.field("Met").Idx(j, 1)) })
-}
-
 func nominated(v isa) {
-	list(v, "nominated", func(w record, i Register) Op { return w.at("Nominee", i) })
-}
-
-// list emits a pass that lists the rows whose value is not zero.
-func list(v isa, pass string, value func(w record, row Register) Op) {
-	v.begin(pass, "func(w *Wave, rows int) (listed int)")
+	v.begin("nominated", "func(w *Wave, rays int) (listed int)")
 	w, listed := param[kernel.Wave]("w"), zero()
-	eachRow(v, Load(Param("rows"), GP64()), func(i Register, rows vec, live mask) {
-		v.pack(v.unless(live, v.isZero(value(w, i))), listed, func(put func(Mem, vec)) { put(w.field("Listed"), rows) })
+	eachRow(v, Load(Param("rays"), GP64()), func(i Register, rows vec, live mask) {
+		v.pack(v.unless(live, v.isZero(w.at("Nominee", i))), listed, func(put func(Mem, vec)) { put(w.field("Listed"), rows) })
 	})
 	Store(listed, Return("listed"))
 	RET()
