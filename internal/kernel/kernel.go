@@ -16,7 +16,8 @@ type Set struct {
 	width     int // launch and move take a multiple of this many rows
 	launch    func(w *Wave, from, to []float32, floors []uint8)
 	look      func(w *Wave, walkers int) (work int)
-	test      func(w *Wave, work int) (finds int)
+	test      func(w *Wave, work int)
+	rank      func(w *Wave, work int) (finds int)
 	advance   func(w *Wave, walkers int) (left int)
 	nominated func(w *Wave, rays int) (listed int)
 	cross     func(w *Wave, segments []Segment, from, to []float32, listed int)
@@ -29,6 +30,7 @@ func portable() *Set {
 		launch:    func(w *Wave, from, to []float32, floors []uint8) { launch(w, from, to, floors, 0) },
 		look:      look,
 		test:      test,
+		rank:      rank,
 		advance:   advance,
 		nominated: nominated,
 		cross:     crossAll,

@@ -60,26 +60,32 @@ func (w *Wave) crossings(a int) (x, y float32) {
 	return w.GapX[a] * abs(w.RateX[a]), w.GapY[a] * abs(w.RateY[a])
 }
 
-func test(w *Wave, work int) (finds int) {
+func test(w *Wave, work int) {
 	for j := range work {
-		a, i, b := w.WorkWalker[j], w.WorkRay[j], w.WorkBlock[j]
-		w.Block[a] = w.Grid.Next[b]
+		i, b := w.WorkRay[j], w.WorkBlock[j]
+		w.Block[w.WorkWalker[j]] = w.Grid.Next[b]
 		p, block, limit := w.probe(int(i)), &w.Grid.Blocks[b], min(w.WorkExit[j], 1)
-		f := Find{Key: NoKey, Bound: math.Float32bits(w.WorkExit[j]), Walker: a}
+		w.Keys[j], w.Tags[j] = [Lanes]uint32{NoKey, NoKey, NoKey, NoKey}, block.Tag
 		for lanes := p.Candidates(block, limit); lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros(lanes) % Lanes
 			if w.Layers&^block.Layers[lane] != 0 || block.Tag[lane] == w.Ignore[i] {
 				continue
 			}
 			if near, ok := p.Enter(block.Box(lane), limit); ok {
-				key := math.Float32bits(near)
-				if f.Bound = min(f.Bound, max(key, f.Key)); key < f.Key {
-					f.Key, f.Tag = key, block.Tag[lane]
-				}
+				w.Keys[j][lane] = math.Float32bits(near)&^(Lanes-1) | uint32(lane)
 			}
 		}
-		if f.Key != NoKey {
-			w.Finds[finds] = f
+	}
+}
+
+func rank(w *Wave, work int) (finds int) {
+	for j := range work {
+		k := &w.Keys[j]
+		low, otherLow := min(k[0], k[1]), min(k[2], k[3])
+		first, second := min(low, otherLow), min(max(low, otherLow), max(k[0], k[1]), max(k[2], k[3]))
+		w.FindWork[finds], w.FindKey[finds] = int32(j), first
+		w.FindBound[finds] = min(second&^(Lanes-1), math.Float32bits(w.WorkExit[j]))
+		if first != NoKey {
 			finds++
 		}
 	}

@@ -11,7 +11,10 @@ func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8)
 func lookAVX2(w *Wave, walkers int) (work int)
 
 //go:noescape
-func testAVX2(w *Wave, work int) (finds int)
+func testAVX2(w *Wave, work int)
+
+//go:noescape
+func rankAVX2(w *Wave, work int) (finds int)
 
 //go:noescape
 func advanceAVX2(w *Wave, walkers int) (left int)
@@ -32,7 +35,10 @@ func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8)
 func lookAVX512(w *Wave, walkers int) (work int)
 
 //go:noescape
-func testAVX512(w *Wave, work int) (finds int)
+func testAVX512(w *Wave, work int)
+
+//go:noescape
+func rankAVX512(w *Wave, work int) (finds int)
 
 //go:noescape
 func advanceAVX512(w *Wave, walkers int) (left int)

@@ -11,7 +11,7 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-80
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 116576(AX), SI
+	MOVQ 145696(AX), SI
 	MOVQ floors_len+64(FP), DI
 	XORL R8, R8
 	JMP  check
@@ -101,7 +101,7 @@ body:
 	VMAXPS       Y1, Y8, Y1
 	VBROADCASTSS constants<>+76(SB), Y2
 	VCMPPS       $0x12, Y2, Y1, Y1
-	VBROADCASTSS 116552(AX), Y2
+	VBROADCASTSS 145672(AX), Y2
 	VMULPS       Y2, Y7, Y2
 	VBROADCASTSS constants<>+80(SB), Y7
 	VCMPPS       $0x12, Y7, Y2, Y2
@@ -109,7 +109,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Y2
 	VCMPPS       $0x12, Y6, Y2, Y2
 	VANDPS       Y1, Y2, Y1
-	VBROADCASTSS 116556(AX), Y2
+	VBROADCASTSS 145676(AX), Y2
 	VCMPPS       $0x12, Y2, Y6, Y2
 	VANDPS       Y1, Y2, Y1
 	MOVBLZX      (BX)(R8*1), R9
@@ -143,7 +143,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Y6
 	VBLENDVPS    Y1, 12480(AX)(R8*4), Y6, Y6
 	VMOVUPS      Y6, 12480(AX)(R8*4)
-	VBROADCASTSS 116552(AX), Y6
+	VBROADCASTSS 145672(AX), Y6
 	VMULPS       Y6, Y4, Y4
 	VROUNDPS     $0x09, Y4, Y6
 	VBROADCASTSS constants<>+72(SB), Y7
@@ -156,7 +156,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Y8
 	VBROADCASTSS constants<>+32(SB), Y9
 	VANDPS       Y3, Y9, Y3
-	VBROADCASTSS 116552(AX), Y9
+	VBROADCASTSS 145672(AX), Y9
 	VFMADD231PS  Y9, Y3, Y8
 	VBROADCASTSS constants<>+96(SB), Y3
 	VBROADCASTSS constants<>+88(SB), Y9
@@ -169,11 +169,11 @@ body:
 	VBLENDVPS    Y1, Y3, Y4, Y3
 	VMOVUPS      Y3, 66560(AX)(R8*4)
 	VCVTTPS2DQ   Y6, Y3
-	VBROADCASTSS 116560(AX), Y4
+	VBROADCASTSS 145680(AX), Y4
 	VANDPS       Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VBROADCASTSS 116568(AX), Y3
-	VBROADCASTSS 116552(AX), Y4
+	VBROADCASTSS 145688(AX), Y3
+	VBROADCASTSS 145672(AX), Y4
 	VMULPS       Y4, Y0, Y0
 	VROUNDPS     $0x09, Y0, Y4
 	VBROADCASTSS constants<>+72(SB), Y6
@@ -186,7 +186,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Y7
 	VBROADCASTSS constants<>+32(SB), Y8
 	VANDPS       Y5, Y8, Y5
-	VBROADCASTSS 116552(AX), Y8
+	VBROADCASTSS 145672(AX), Y8
 	VFMADD231PS  Y8, Y5, Y7
 	VBROADCASTSS constants<>+96(SB), Y5
 	VBROADCASTSS constants<>+88(SB), Y8
@@ -200,7 +200,7 @@ body:
 	VMOVUPS      Y0, 70720(AX)(R8*4)
 	VCVTTPS2DQ   Y4, Y0
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS 116564(AX), Y3
+	VBROADCASTSS 145684(AX), Y3
 	VANDPS       Y3, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VBROADCASTSS constants<>+72(SB), Y2
@@ -218,7 +218,7 @@ check:
 // Requires: AVX, AVX2, POPCNT
 TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         116480(AX), CX
+	MOVQ         145600(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Y0
@@ -292,61 +292,75 @@ check:
 	MOVQ DX, work+16(FP)
 	RET
 
-// func testAVX2(w *Wave, work int) (finds int)
-// Requires: AVX, AVX2, FMA3, MMX+, POPCNT
-TEXT ·testAVX2(SB), NOSPLIT, $0-24
+// func testAVX2(w *Wave, work int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·testAVX2(SB), NOSPLIT, $0-16
 	MOVQ         w+0(FP), AX
-	MOVQ         116504(AX), CX
-	MOVQ         116528(AX), DX
+	MOVQ         145624(AX), CX
+	MOVQ         145648(AX), DX
 	MOVQ         work+8(FP), BX
-	XORL         SI, SI
 	VBROADCASTSS constants<>+72(SB), Y0
 	VMOVUPS      Y0, 83200(AX)(BX*4)
 	VBROADCASTSS constants<>+72(SB), Y0
 	VMOVUPS      Y0, 79040(AX)(BX*4)
 	VBROADCASTSS constants<>+2156(SB), Y0
 	VMOVUPS      Y0, 74880(AX)(BX*4)
-	XORL         DI, DI
+	XORL         SI, SI
 	JMP          check
 
 body:
-	MOVL           79040(AX)(DI*4), R8
-	MOVL           79044(AX)(DI*4), R9
-	LEAQ           (R8)(R8*1), R10
-	VBROADCASTF128 20800(AX)(R10*8), Y0
-	LEAQ           (R9)(R9*1), R10
-	VINSERTF128    $0x01, 20800(AX)(R10*8), Y0, Y0
-	VBROADCASTF128 37440(AX)(R8*8), Y1
-	VINSERTF128    $0x01, 37440(AX)(R9*8), Y1, Y1
-	MOVL           83248(AX)(DI*4), R8
+	MOVL           79040(AX)(SI*4), DI
+	MOVL           79044(AX)(SI*4), R8
+	LEAQ           (DI)(DI*1), R9
+	VBROADCASTF128 20800(AX)(R9*8), Y0
+	LEAQ           (R8)(R8*1), R9
+	VINSERTF128    $0x01, 20800(AX)(R9*8), Y0, Y0
+	VBROADCASTF128 37440(AX)(DI*8), Y1
+	VINSERTF128    $0x01, 37440(AX)(R8*8), Y1, Y1
+	MOVL           83264(AX)(SI*4), DI
+	SHLQ           $0x07, DI
+	ADDQ           CX, DI
+	PREFETCHT0     (DI)
+	PREFETCHT0     64(DI)
+	MOVL           83200(AX)(SI*4), DI
+	MOVL           (DX)(DI*4), R8
+	MOVL           74880(AX)(SI*4), R9
+	MOVL           R8, 54080(AX)(R9*4)
+	SHLQ           $0x07, DI
+	ADDQ           CX, DI
+	MOVL           83268(AX)(SI*4), R8
 	SHLQ           $0x07, R8
 	ADDQ           CX, R8
 	PREFETCHT0     (R8)
 	PREFETCHT0     64(R8)
-	MOVL           83200(AX)(DI*4), R8
+	MOVL           83204(AX)(SI*4), R8
 	MOVL           (DX)(R8*4), R9
-	MOVL           74880(AX)(DI*4), R10
+	MOVL           74884(AX)(SI*4), R10
 	MOVL           R9, 54080(AX)(R10*4)
 	SHLQ           $0x07, R8
 	ADDQ           CX, R8
-	MOVL           83252(AX)(DI*4), R9
-	SHLQ           $0x07, R9
-	ADDQ           CX, R9
-	PREFETCHT0     (R9)
-	PREFETCHT0     64(R9)
-	MOVL           83204(AX)(DI*4), R9
-	MOVL           (DX)(R9*4), R10
-	MOVL           74884(AX)(DI*4), R11
-	MOVL           R10, 54080(AX)(R11*4)
-	SHLQ           $0x07, R9
-	ADDQ           CX, R9
-	VMOVUPS        constants<>+2160(SB), Y2
-	VPERMPS        87360(AX)(DI*4), Y2, Y2
-	VPSHUFD        $0x00, Y1, Y3
-	VBROADCASTF128 (R8), Y4
-	VINSERTF128    $0x01, (R9), Y4, Y4
-	VBROADCASTF128 16(R8), Y5
-	VINSERTF128    $0x01, 16(R9), Y5, Y5
+	VBROADCASTF128 96(DI), Y2
+	VINSERTF128    $0x01, 96(R8), Y2, Y2
+	VBROADCASTF128 112(DI), Y3
+	VINSERTF128    $0x01, 112(R8), Y3, Y3
+	LEAQ           (SI)(SI*1), R9
+	VMOVUPS        Y3, 108160(AX)(R9*8)
+	VBROADCASTSS   145704(AX), Y4
+	VANDNPS        Y4, Y2, Y2
+	VBROADCASTSS   constants<>+72(SB), Y4
+	VPCMPEQD       Y2, Y4, Y2
+	VPSHUFD        $0x55, Y1, Y4
+	VPCMPEQD       Y3, Y4, Y3
+	VANDNPS        Y2, Y3, Y2
+	VBROADCASTSS   constants<>+2192(SB), Y3
+	VBLENDVPS      Y2, constants<>+2160(SB), Y3, Y2
+	VPSHUFD        $0x00, Y1, Y1
+	VMOVUPS        constants<>+2196(SB), Y3
+	VPERMPS        87360(AX)(SI*4), Y3, Y3
+	VBROADCASTF128 (DI), Y4
+	VINSERTF128    $0x01, (R8), Y4, Y4
+	VBROADCASTF128 16(DI), Y5
+	VINSERTF128    $0x01, 16(R8), Y5, Y5
 	VPSHUFD        $0xaa, Y0, Y6
 	VPSHUFD        $0xff, Y0, Y7
 	VBROADCASTSS   constants<>+92(SB), Y8
@@ -355,98 +369,129 @@ body:
 	VBROADCASTSS   constants<>+92(SB), Y9
 	VFMADD231PS    Y4, Y7, Y9
 	VFNMADD231PS   Y5, Y6, Y9
-	VPSHUFD        $0x00, Y0, Y6
+	VBROADCASTSS   constants<>+88(SB), Y6
+	VDIVPS         Y8, Y6, Y6
+	VBROADCASTSS   constants<>+88(SB), Y7
+	VDIVPS         Y9, Y7, Y7
+	VPSHUFD        $0x00, Y0, Y8
 	VPSHUFD        $0x55, Y0, Y0
-	VBROADCASTF128 32(R8), Y7
-	VINSERTF128    $0x01, 32(R9), Y7, Y7
-	VBROADCASTF128 48(R8), Y10
-	VINSERTF128    $0x01, 48(R9), Y10, Y10
-	VFNMADD231PS   Y4, Y6, Y7
-	VFNMADD231PS   Y5, Y0, Y7
+	VBROADCASTF128 32(DI), Y9
+	VINSERTF128    $0x01, 32(R8), Y9, Y9
+	VBROADCASTF128 48(DI), Y10
+	VINSERTF128    $0x01, 48(R8), Y10, Y10
+	VFNMADD231PS   Y4, Y8, Y9
+	VFNMADD231PS   Y5, Y0, Y9
 	VFNMADD231PS   Y4, Y0, Y10
-	VFMADD231PS    Y5, Y6, Y10
+	VFMADD231PS    Y5, Y8, Y10
 	VBROADCASTSS   constants<>+72(SB), Y0
 	VBROADCASTSS   constants<>+88(SB), Y4
-	VMINPS         Y4, Y2, Y4
-	VBROADCASTF128 64(R8), Y5
-	VINSERTF128    $0x01, 64(R9), Y5, Y5
-	VBROADCASTF128 80(R8), Y6
-	VINSERTF128    $0x01, 80(R9), Y6, Y6
-	VBROADCASTSS   constants<>+88(SB), Y11
-	VDIVPS         Y8, Y11, Y8
-	VMULPS         Y8, Y7, Y7
-	VADDPS         Y5, Y3, Y5
-	VBROADCASTSS   constants<>+32(SB), Y11
-	VANDPS         Y8, Y11, Y8
-	VMOVAPS        Y7, Y11
-	VFNMADD231PS   Y8, Y5, Y11
-	VMAXPS         Y0, Y11, Y0
-	VFMADD231PS    Y8, Y5, Y7
-	VMINPS         Y4, Y7, Y4
-	VBROADCASTSS   constants<>+88(SB), Y5
-	VDIVPS         Y9, Y5, Y5
-	VMULPS         Y5, Y10, Y7
-	VADDPS         Y6, Y3, Y3
-	VBROADCASTSS   constants<>+32(SB), Y6
-	VANDPS         Y5, Y6, Y5
-	VMOVAPS        Y7, Y6
-	VFNMADD231PS   Y5, Y3, Y6
+	VMINPS         Y4, Y3, Y3
+	VBROADCASTF128 64(DI), Y4
+	VINSERTF128    $0x01, 64(R8), Y4, Y4
+	VBROADCASTF128 80(DI), Y5
+	VINSERTF128    $0x01, 80(R8), Y5, Y5
+	VMULPS         Y6, Y9, Y8
+	VADDPS         Y4, Y1, Y4
+	VBROADCASTSS   constants<>+32(SB), Y9
+	VANDPS         Y6, Y9, Y6
+	VMOVAPS        Y8, Y9
+	VFNMADD231PS   Y6, Y4, Y9
+	VMAXPS         Y0, Y9, Y0
+	VFMADD231PS    Y6, Y4, Y8
+	VMINPS         Y3, Y8, Y3
+	VMULPS         Y7, Y10, Y4
+	VADDPS         Y5, Y1, Y1
+	VBROADCASTSS   constants<>+32(SB), Y5
+	VANDPS         Y7, Y5, Y5
+	VMOVAPS        Y4, Y6
+	VFNMADD231PS   Y5, Y1, Y6
 	VMAXPS         Y0, Y6, Y0
-	VFMADD231PS    Y5, Y3, Y7
-	VMINPS         Y4, Y7, Y3
-	VCMPPS         $0x12, Y3, Y0, Y3
-	VBROADCASTF128 96(R8), Y4
-	VINSERTF128    $0x01, 96(R9), Y4, Y4
-	VBROADCASTF128 112(R8), Y5
-	VINSERTF128    $0x01, 112(R9), Y5, Y5
-	VBROADCASTSS   116584(AX), Y6
-	VANDNPS        Y6, Y4, Y4
-	VBROADCASTSS   constants<>+72(SB), Y6
-	VPCMPEQD       Y4, Y6, Y4
-	VANDPS         Y3, Y4, Y3
-	VPSHUFD        $0x55, Y1, Y1
-	VPCMPEQD       Y5, Y1, Y1
-	VANDNPS        Y3, Y1, Y1
-	VBROADCASTSS   constants<>+2224(SB), Y3
+	VFMADD231PS    Y5, Y1, Y4
+	VMINPS         Y3, Y4, Y1
+	VCMPPS         $0x12, Y1, Y0, Y1
+	VBROADCASTSS   constants<>+2228(SB), Y3
 	VANDNPS        Y0, Y3, Y0
-	VORPS          constants<>+2192(SB), Y0, Y0
-	VBROADCASTSS   constants<>+2228(SB), Y4
-	VBLENDVPS      Y1, Y0, Y4, Y0
-	VPSHUFD        $0xb1, Y0, Y1
-	VPMINUD        Y0, Y1, Y4
-	VPMAXUD        Y0, Y1, Y0
-	VPSHUFD        $0x4e, Y4, Y1
-	VPSHUFD        $0x4e, Y0, Y6
-	VPMINUD        Y4, Y1, Y7
-	VPMAXUD        Y4, Y1, Y1
-	VPMINUD        Y0, Y6, Y0
-	VPMINUD        Y1, Y0, Y0
-	VANDNPS        Y7, Y3, Y1
-	VANDNPS        Y0, Y3, Y0
-	VPMINUD        Y2, Y0, Y0
-	VPERMILPS      Y7, Y5, Y2
-	VMOVUPS        constants<>+2160(SB), Y3
-	VPERMPS        74880(AX)(DI*4), Y3, Y3
-	VUNPCKLPS      Y3, Y2, Y2
-	VUNPCKLPS      Y0, Y1, Y0
-	VUNPCKLPD      Y2, Y0, Y0
-	VBROADCASTSS   constants<>+2228(SB), Y1
-	VPCMPGTD       Y1, Y7, Y1
-	VMOVMSKPS      Y1, R8
-	LEAQ           constants<>+104(SB), R9
-	VPMOVZXBD      (R9)(R8*8), Y1
-	VPERMPS        Y0, Y1, Y0
-	VMOVUPS        Y0, 91520(AX)(SI*4)
-	POPCNTQ        R8, R8
-	ADDQ           R8, SI
-	ADDQ           $0x02, DI
+	VORPS          Y2, Y0, Y0
+	VBROADCASTSS   constants<>+2192(SB), Y2
+	VBLENDVPS      Y1, Y0, Y2, Y0
+	LEAQ           (SI)(SI*1), DI
+	VMOVUPS        Y0, 91520(AX)(DI*8)
+	ADDQ           $0x02, SI
 
 check:
-	CMPQ DI, BX
+	CMPQ SI, BX
 	JLT  body
 	VZEROUPPER
-	SHRQ $0x02, SI
-	MOVQ SI, finds+16(FP)
+	RET
+
+// func rankAVX2(w *Wave, work int) (finds int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·rankAVX2(SB), NOSPLIT, $0-24
+	MOVQ         w+0(FP), AX
+	XORL         CX, CX
+	MOVQ         work+8(FP), DX
+	XORL         BX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPADDD       constants<>+40(SB), Y0, Y0
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	XORL         BX, BX
+	JMP          check
+
+body:
+	VPCMPGTD       Y0, Y1, Y2
+	LEAQ           (BX)(BX*1), SI
+	VBROADCASTF128 91520(AX)(SI*8), Y3
+	VINSERTF128    $0x01, 91584(AX)(SI*8), Y3, Y3
+	VBROADCASTF128 91536(AX)(SI*8), Y4
+	VINSERTF128    $0x01, 91600(AX)(SI*8), Y4, Y4
+	VBROADCASTF128 91552(AX)(SI*8), Y5
+	VINSERTF128    $0x01, 91616(AX)(SI*8), Y5, Y5
+	VBROADCASTF128 91568(AX)(SI*8), Y6
+	VINSERTF128    $0x01, 91632(AX)(SI*8), Y6, Y6
+	VUNPCKLPS      Y4, Y3, Y7
+	VUNPCKLPS      Y6, Y5, Y8
+	VSHUFPS        $0x44, Y8, Y7, Y9
+	VSHUFPS        $0xee, Y8, Y7, Y7
+	VUNPCKHPS      Y4, Y3, Y3
+	VUNPCKHPS      Y6, Y5, Y4
+	VSHUFPS        $0x44, Y4, Y3, Y5
+	VSHUFPS        $0xee, Y4, Y3, Y3
+	VPMINUD        Y7, Y9, Y4
+	VPMINUD        Y3, Y5, Y6
+	VPMINUD        Y6, Y4, Y8
+	VPMAXUD        Y6, Y4, Y4
+	VPMAXUD        Y7, Y9, Y6
+	VPMAXUD        Y3, Y5, Y3
+	VPMINUD        Y3, Y6, Y3
+	VPMINUD        Y3, Y4, Y3
+	VBROADCASTSS   constants<>+2192(SB), Y4
+	VPCMPEQD       Y4, Y8, Y4
+	VANDNPS        Y2, Y4, Y2
+	VMOVMSKPS      Y2, SI
+	LEAQ           constants<>+104(SB), DI
+	VPMOVZXBD      (DI)(SI*8), Y2
+	VPERMPS        Y0, Y2, Y4
+	VMOVUPS        Y4, 124800(AX)(CX*4)
+	VPERMPS        Y8, Y2, Y4
+	VMOVUPS        Y4, 128960(AX)(CX*4)
+	VBROADCASTSS   constants<>+2228(SB), Y4
+	VANDNPS        Y3, Y4, Y3
+	VPMINUD        87360(AX)(BX*4), Y3, Y3
+	VPERMPS        Y3, Y2, Y2
+	VMOVUPS        Y2, 133120(AX)(CX*4)
+	POPCNTQ        SI, SI
+	ADDQ           SI, CX
+	VBROADCASTSS   constants<>+2152(SB), Y2
+	VPADDD         Y2, Y0, Y0
+	ADDQ           $0x08, BX
+
+check:
+	CMPQ BX, DX
+	JLT  body
+	VZEROUPPER
+	MOVQ CX, finds+16(FP)
 	RET
 
 // func advanceAVX2(w *Wave, walkers int) (left int)
@@ -487,14 +532,14 @@ body:
 	VBLENDVPS    Y8, Y3, Y4, Y9
 	VPSRAD       $0x1f, Y9, Y9
 	VBROADCASTSS constants<>+2232(SB), Y10
-	VBROADCASTSS 116568(AX), Y11
+	VBROADCASTSS 145688(AX), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
 	VXORPS       Y9, Y10, Y10
 	VPSUBD       Y9, Y10, Y9
 	VPADDD       Y9, Y6, Y9
 	VXORPS       Y9, Y6, Y9
-	VBROADCASTSS 116560(AX), Y10
-	VBROADCASTSS 116564(AX), Y11
+	VBROADCASTSS 145680(AX), Y10
+	VBROADCASTSS 145684(AX), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
 	VANDPS       Y10, Y9, Y9
 	VXORPS       Y9, Y6, Y9
@@ -564,7 +609,7 @@ body:
 	LEAQ         constants<>+104(SB), DI
 	VPMOVZXBD    (DI)(SI*8), Y2
 	VPERMPS      Y0, Y2, Y2
-	VMOVUPS      Y2, 108160(AX)(CX*4)
+	VMOVUPS      Y2, 137280(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
 	VBROADCASTSS constants<>+2152(SB), Y2
@@ -590,22 +635,22 @@ TEXT ·crossAVX2(SB), NOSPLIT, $0-88
 	JMP  check
 
 body:
-	MOVL         108160(AX)(DI*4), R8
+	MOVL         137280(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
 	VXORPS       X0, X0, X0
 	VMOVUPS      (CX)(R8*1), X0
-	MOVL         108164(AX)(DI*4), R8
+	MOVL         137284(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
 	VXORPS       X1, X1, X1
 	VMOVUPS      (CX)(R8*1), X1
-	MOVL         108168(AX)(DI*4), R8
+	MOVL         137288(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
 	VXORPS       X2, X2, X2
 	VMOVUPS      (CX)(R8*1), X2
-	MOVL         108172(AX)(DI*4), R8
+	MOVL         137292(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
 	VXORPS       X3, X3, X3
@@ -622,22 +667,22 @@ body:
 	VCVTPS2PD    X4, Y3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X0, Y0
-	MOVL         108160(AX)(DI*4), R8
+	MOVL         137280(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X5
 	VMOVHPS      (BX)(R8*8), X5, X5
 	VXORPS       X4, X4, X4
 	VMOVUPS      X5, X4
-	MOVL         108164(AX)(DI*4), R8
+	MOVL         137284(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X6
 	VMOVHPS      (BX)(R8*8), X6, X6
 	VXORPS       X5, X5, X5
 	VMOVUPS      X6, X5
-	MOVL         108168(AX)(DI*4), R8
+	MOVL         137288(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X7
 	VMOVHPS      (BX)(R8*8), X7, X7
 	VXORPS       X6, X6, X6
 	VMOVUPS      X7, X6
-	MOVL         108172(AX)(DI*4), R8
+	MOVL         137292(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X8
 	VMOVHPS      (BX)(R8*8), X8, X8
 	VXORPS       X7, X7, X7
@@ -694,7 +739,7 @@ body:
 	VDIVPD       Y1, Y5, Y1
 	VANDPS       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 112320(AX)(DI*4)
+	VMOVUPS      X0, 141440(AX)(DI*4)
 	ADDQ         $0x04, DI
 
 check:
@@ -793,7 +838,7 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-80
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 116576(AX), SI
+	MOVQ 145696(AX), SI
 	MOVQ floors_len+64(FP), DI
 	XORL R8, R8
 	JMP  check
@@ -883,7 +928,7 @@ body:
 	VMAXPS       Z1, Z21, Z1
 	VBROADCASTSS constants<>+76(SB), Z2
 	VCMPPS       $0x12, Z2, Z1, K1
-	VBROADCASTSS 116552(AX), Z1
+	VBROADCASTSS 145672(AX), Z1
 	VMULPS       Z1, Z20, Z1
 	VBROADCASTSS constants<>+80(SB), Z2
 	VCMPPS       $0x12, Z2, Z1, K2
@@ -891,7 +936,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Z1
 	VCMPPS       $0x12, Z19, Z1, K2
 	KANDW        K1, K2, K1
-	VBROADCASTSS 116556(AX), Z1
+	VBROADCASTSS 145676(AX), Z1
 	VCMPPS       $0x12, Z1, Z19, K2
 	KANDW        K1, K2, K1
 	VPMOVZXBD    (BX)(R8*1), Z1
@@ -899,7 +944,7 @@ body:
 	VPERMT2D     64(SI), Z1, Z2
 	VBROADCASTSS constants<>+2508(SB), Z19
 	VPCMPGTD     Z1, Z19, K2
-	VBROADCASTSS constants<>+2228(SB), Z1
+	VBROADCASTSS constants<>+2192(SB), Z1
 	VBLENDMPS    Z2, Z1, K2, Z4
 	VBROADCASTSS constants<>+72(SB), Z1
 	VPCMPGTD     Z4, Z1, K2
@@ -913,7 +958,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Z1
 	VBLENDMPS    12480(AX)(R8*4), Z1, K1, Z7
 	VMOVUPS      Z7, 12480(AX)(R8*4)
-	VBROADCASTSS 116552(AX), Z1
+	VBROADCASTSS 145672(AX), Z1
 	VMULPS       Z1, Z17, Z1
 	VRNDSCALEPS  $0x09, Z1, Z2
 	VBROADCASTSS constants<>+72(SB), Z17
@@ -926,7 +971,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Z1
 	VBROADCASTSS constants<>+32(SB), Z17
 	VANDPS       Z3, Z17, Z3
-	VBROADCASTSS 116552(AX), Z17
+	VBROADCASTSS 145672(AX), Z17
 	VFMADD231PS  Z17, Z3, Z1
 	VBROADCASTSS constants<>+96(SB), Z3
 	VBROADCASTSS constants<>+88(SB), Z17
@@ -939,11 +984,11 @@ body:
 	VBLENDMPS    Z1, Z3, K1, Z11
 	VMOVUPS      Z11, 66560(AX)(R8*4)
 	VCVTTPS2DQ   Z2, Z1
-	VBROADCASTSS 116560(AX), Z2
+	VBROADCASTSS 145680(AX), Z2
 	VANDPS       Z2, Z1, Z1
 	VORPS        Z1, Z4, Z1
-	VBROADCASTSS 116568(AX), Z2
-	VBROADCASTSS 116552(AX), Z3
+	VBROADCASTSS 145688(AX), Z2
+	VBROADCASTSS 145672(AX), Z3
 	VMULPS       Z3, Z0, Z0
 	VRNDSCALEPS  $0x09, Z0, Z3
 	VBROADCASTSS constants<>+72(SB), Z17
@@ -956,7 +1001,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z17
 	VANDPS       Z18, Z17, Z17
-	VBROADCASTSS 116552(AX), Z18
+	VBROADCASTSS 145672(AX), Z18
 	VFMADD231PS  Z18, Z17, Z0
 	VBROADCASTSS constants<>+96(SB), Z17
 	VBROADCASTSS constants<>+88(SB), Z18
@@ -970,7 +1015,7 @@ body:
 	VMOVUPS      Z15, 70720(AX)(R8*4)
 	VCVTTPS2DQ   Z3, Z0
 	VPMULLD      Z2, Z0, Z0
-	VBROADCASTSS 116564(AX), Z2
+	VBROADCASTSS 145684(AX), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VBROADCASTSS constants<>+72(SB), Z1
@@ -988,7 +1033,7 @@ check:
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         116480(AX), CX
+	MOVQ         145600(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Z0
@@ -1082,91 +1127,107 @@ check:
 	MOVQ DX, work+16(FP)
 	RET
 
-// func testAVX512(w *Wave, work int) (finds int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+, POPCNT
-TEXT ·testAVX512(SB), NOSPLIT, $0-24
+// func testAVX512(w *Wave, work int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·testAVX512(SB), NOSPLIT, $0-16
 	MOVQ         w+0(FP), AX
-	MOVQ         116504(AX), CX
-	MOVQ         116528(AX), DX
+	MOVQ         145624(AX), CX
+	MOVQ         145648(AX), DX
 	MOVQ         work+8(FP), BX
-	XORL         SI, SI
 	VBROADCASTSS constants<>+72(SB), Z0
 	VMOVUPS      Z0, 83200(AX)(BX*4)
 	VBROADCASTSS constants<>+72(SB), Z0
 	VMOVUPS      Z0, 79040(AX)(BX*4)
 	VBROADCASTSS constants<>+2156(SB), Z0
 	VMOVUPS      Z0, 74880(AX)(BX*4)
-	XORL         DI, DI
+	XORL         SI, SI
 	JMP          check
 
 body:
-	MOVL            79040(AX)(DI*4), R8
-	MOVL            79044(AX)(DI*4), R9
-	MOVL            79048(AX)(DI*4), R10
-	MOVL            79052(AX)(DI*4), R11
-	LEAQ            (R8)(R8*1), R12
-	VBROADCASTF32X4 20800(AX)(R12*8), Z0
-	LEAQ            (R9)(R9*1), R12
-	VINSERTF32X4    $0x01, 20800(AX)(R12*8), Z0, Z0
-	LEAQ            (R10)(R10*1), R12
-	VINSERTF32X4    $0x02, 20800(AX)(R12*8), Z0, Z0
-	LEAQ            (R11)(R11*1), R12
-	VINSERTF32X4    $0x03, 20800(AX)(R12*8), Z0, Z0
-	VBROADCASTF32X4 37440(AX)(R8*8), Z2
-	VINSERTF32X4    $0x01, 37440(AX)(R9*8), Z2, Z2
-	VINSERTF32X4    $0x02, 37440(AX)(R10*8), Z2, Z2
-	VINSERTF32X4    $0x03, 37440(AX)(R11*8), Z2, Z2
-	MOVL            83248(AX)(DI*4), R8
+	MOVL            79040(AX)(SI*4), DI
+	MOVL            79044(AX)(SI*4), R8
+	MOVL            79048(AX)(SI*4), R9
+	MOVL            79052(AX)(SI*4), R10
+	LEAQ            (DI)(DI*1), R11
+	VBROADCASTF32X4 20800(AX)(R11*8), Z0
+	LEAQ            (R8)(R8*1), R11
+	VINSERTF32X4    $0x01, 20800(AX)(R11*8), Z0, Z0
+	LEAQ            (R9)(R9*1), R11
+	VINSERTF32X4    $0x02, 20800(AX)(R11*8), Z0, Z0
+	LEAQ            (R10)(R10*1), R11
+	VINSERTF32X4    $0x03, 20800(AX)(R11*8), Z0, Z0
+	VBROADCASTF32X4 37440(AX)(DI*8), Z3
+	VINSERTF32X4    $0x01, 37440(AX)(R8*8), Z3, Z3
+	VINSERTF32X4    $0x02, 37440(AX)(R9*8), Z3, Z3
+	VINSERTF32X4    $0x03, 37440(AX)(R10*8), Z3, Z3
+	MOVL            83264(AX)(SI*4), DI
+	SHLQ            $0x07, DI
+	ADDQ            CX, DI
+	PREFETCHT0      (DI)
+	PREFETCHT0      64(DI)
+	MOVL            83200(AX)(SI*4), DI
+	MOVL            (DX)(DI*4), R8
+	MOVL            74880(AX)(SI*4), R9
+	MOVL            R8, 54080(AX)(R9*4)
+	SHLQ            $0x07, DI
+	ADDQ            CX, DI
+	MOVL            83268(AX)(SI*4), R8
 	SHLQ            $0x07, R8
 	ADDQ            CX, R8
 	PREFETCHT0      (R8)
 	PREFETCHT0      64(R8)
-	MOVL            83200(AX)(DI*4), R8
+	MOVL            83204(AX)(SI*4), R8
 	MOVL            (DX)(R8*4), R9
-	MOVL            74880(AX)(DI*4), R10
+	MOVL            74884(AX)(SI*4), R10
 	MOVL            R9, 54080(AX)(R10*4)
 	SHLQ            $0x07, R8
 	ADDQ            CX, R8
-	MOVL            83252(AX)(DI*4), R9
+	MOVL            83272(AX)(SI*4), R9
 	SHLQ            $0x07, R9
 	ADDQ            CX, R9
 	PREFETCHT0      (R9)
 	PREFETCHT0      64(R9)
-	MOVL            83204(AX)(DI*4), R9
+	MOVL            83208(AX)(SI*4), R9
 	MOVL            (DX)(R9*4), R10
-	MOVL            74884(AX)(DI*4), R11
+	MOVL            74888(AX)(SI*4), R11
 	MOVL            R10, 54080(AX)(R11*4)
 	SHLQ            $0x07, R9
 	ADDQ            CX, R9
-	MOVL            83256(AX)(DI*4), R10
+	MOVL            83276(AX)(SI*4), R10
 	SHLQ            $0x07, R10
 	ADDQ            CX, R10
 	PREFETCHT0      (R10)
 	PREFETCHT0      64(R10)
-	MOVL            83208(AX)(DI*4), R10
+	MOVL            83212(AX)(SI*4), R10
 	MOVL            (DX)(R10*4), R11
-	MOVL            74888(AX)(DI*4), R12
+	MOVL            74892(AX)(SI*4), R12
 	MOVL            R11, 54080(AX)(R12*4)
 	SHLQ            $0x07, R10
 	ADDQ            CX, R10
-	MOVL            83260(AX)(DI*4), R11
-	SHLQ            $0x07, R11
-	ADDQ            CX, R11
-	PREFETCHT0      (R11)
-	PREFETCHT0      64(R11)
-	MOVL            83212(AX)(DI*4), R11
-	MOVL            (DX)(R11*4), R12
-	MOVL            74892(AX)(DI*4), R13
-	MOVL            R12, 54080(AX)(R13*4)
-	SHLQ            $0x07, R11
-	ADDQ            CX, R11
-	VMOVUPS         constants<>+2516(SB), Z3
-	VPERMPS         87360(AX)(DI*4), Z3, Z3
-	VPSHUFD         $0x00, Z2, Z4
-	VBROADCASTF64X4 (R8), Z5
-	VINSERTF64X4    $0x01, (R9), Z5, Z5
-	VBROADCASTF64X4 (R10), Z6
-	VINSERTF64X4    $0x01, (R11), Z6, Z6
+	VBROADCASTF64X4 96(DI), Z4
+	VINSERTF64X4    $0x01, 96(R8), Z4, Z4
+	VBROADCASTF64X4 96(R9), Z5
+	VINSERTF64X4    $0x01, 96(R10), Z5, Z5
+	VSHUFF32X4      $0x88, Z5, Z4, Z6
+	VSHUFF32X4      $0xdd, Z5, Z4, Z4
+	LEAQ            (SI)(SI*1), R11
+	VMOVUPS         Z4, 108160(AX)(R11*8)
+	VBROADCASTSS    145704(AX), Z5
+	VANDNPS         Z5, Z6, Z5
+	VBROADCASTSS    constants<>+72(SB), Z6
+	VPCMPEQD        Z5, Z6, K1
+	VPSHUFD         $0x55, Z3, Z5
+	VPCMPEQD        Z4, Z5, K2
+	KANDNW          K1, K2, K1
+	VBROADCASTSS    constants<>+2192(SB), Z4
+	VBLENDMPS       constants<>+2516(SB), Z4, K1, Z1
+	VPSHUFD         $0x00, Z3, Z3
+	VMOVUPS         constants<>+2580(SB), Z4
+	VPERMPS         87360(AX)(SI*4), Z4, Z4
+	VBROADCASTF64X4 (DI), Z5
+	VINSERTF64X4    $0x01, (R8), Z5, Z5
+	VBROADCASTF64X4 (R9), Z6
+	VINSERTF64X4    $0x01, (R10), Z6, Z6
 	VSHUFF32X4      $0x88, Z6, Z5, Z7
 	VSHUFF32X4      $0xdd, Z6, Z5, Z5
 	VPSHUFD         $0xaa, Z0, Z6
@@ -1177,103 +1238,142 @@ body:
 	VBROADCASTSS    constants<>+92(SB), Z10
 	VFMADD231PS     Z7, Z8, Z10
 	VFNMADD231PS    Z5, Z6, Z10
-	VPSHUFD         $0x00, Z0, Z6
+	VBROADCASTSS    constants<>+88(SB), Z6
+	VDIVPS          Z9, Z6, Z6
+	VBROADCASTSS    constants<>+88(SB), Z8
+	VDIVPS          Z10, Z8, Z8
+	VPSHUFD         $0x00, Z0, Z9
 	VPSHUFD         $0x55, Z0, Z0
-	VBROADCASTF64X4 32(R8), Z8
-	VINSERTF64X4    $0x01, 32(R9), Z8, Z8
-	VBROADCASTF64X4 32(R10), Z11
-	VINSERTF64X4    $0x01, 32(R11), Z11, Z11
-	VSHUFF32X4      $0x88, Z11, Z8, Z12
-	VSHUFF32X4      $0xdd, Z11, Z8, Z8
-	VFNMADD231PS    Z7, Z6, Z12
+	VBROADCASTF64X4 32(DI), Z10
+	VINSERTF64X4    $0x01, 32(R8), Z10, Z10
+	VBROADCASTF64X4 32(R9), Z11
+	VINSERTF64X4    $0x01, 32(R10), Z11, Z11
+	VSHUFF32X4      $0x88, Z11, Z10, Z12
+	VSHUFF32X4      $0xdd, Z11, Z10, Z10
+	VFNMADD231PS    Z7, Z9, Z12
 	VFNMADD231PS    Z5, Z0, Z12
-	VFNMADD231PS    Z7, Z0, Z8
-	VFMADD231PS     Z5, Z6, Z8
+	VFNMADD231PS    Z7, Z0, Z10
+	VFMADD231PS     Z5, Z9, Z10
 	VBROADCASTSS    constants<>+72(SB), Z0
 	VBROADCASTSS    constants<>+88(SB), Z5
-	VMINPS          Z5, Z3, Z5
-	VBROADCASTF64X4 64(R8), Z6
-	VINSERTF64X4    $0x01, 64(R9), Z6, Z6
-	VBROADCASTF64X4 64(R10), Z7
-	VINSERTF64X4    $0x01, 64(R11), Z7, Z7
-	VSHUFF32X4      $0x88, Z7, Z6, Z11
-	VSHUFF32X4      $0xdd, Z7, Z6, Z6
-	VBROADCASTSS    constants<>+88(SB), Z7
-	VDIVPS          Z9, Z7, Z7
-	VMULPS          Z7, Z12, Z9
-	VADDPS          Z11, Z4, Z11
-	VBROADCASTSS    constants<>+32(SB), Z12
-	VANDPS          Z7, Z12, Z7
-	VMOVAPS         Z9, Z12
-	VFNMADD231PS    Z7, Z11, Z12
-	VMAXPS          Z0, Z12, Z0
-	VFMADD231PS     Z7, Z11, Z9
-	VMINPS          Z5, Z9, Z5
-	VBROADCASTSS    constants<>+88(SB), Z7
-	VDIVPS          Z10, Z7, Z7
-	VMULPS          Z7, Z8, Z8
-	VADDPS          Z6, Z4, Z4
-	VBROADCASTSS    constants<>+32(SB), Z6
-	VANDPS          Z7, Z6, Z6
-	VMOVAPS         Z8, Z7
-	VFNMADD231PS    Z6, Z4, Z7
+	VMINPS          Z5, Z4, Z4
+	VBROADCASTF64X4 64(DI), Z5
+	VINSERTF64X4    $0x01, 64(R8), Z5, Z5
+	VBROADCASTF64X4 64(R9), Z7
+	VINSERTF64X4    $0x01, 64(R10), Z7, Z7
+	VSHUFF32X4      $0x88, Z7, Z5, Z9
+	VSHUFF32X4      $0xdd, Z7, Z5, Z5
+	VMULPS          Z6, Z12, Z7
+	VADDPS          Z9, Z3, Z9
+	VBROADCASTSS    constants<>+32(SB), Z11
+	VANDPS          Z6, Z11, Z6
+	VMOVAPS         Z7, Z11
+	VFNMADD231PS    Z6, Z9, Z11
+	VMAXPS          Z0, Z11, Z0
+	VFMADD231PS     Z6, Z9, Z7
+	VMINPS          Z4, Z7, Z4
+	VMULPS          Z8, Z10, Z6
+	VADDPS          Z5, Z3, Z3
+	VBROADCASTSS    constants<>+32(SB), Z5
+	VANDPS          Z8, Z5, Z5
+	VMOVAPS         Z6, Z7
+	VFNMADD231PS    Z5, Z3, Z7
 	VMAXPS          Z0, Z7, Z0
-	VFMADD231PS     Z6, Z4, Z8
-	VMINPS          Z5, Z8, Z4
-	VCMPPS          $0x12, Z4, Z0, K1
-	VBROADCASTF64X4 96(R8), Z4
-	VINSERTF64X4    $0x01, 96(R9), Z4, Z4
-	VBROADCASTF64X4 96(R10), Z5
-	VINSERTF64X4    $0x01, 96(R11), Z5, Z5
-	VSHUFF32X4      $0x88, Z5, Z4, Z6
-	VSHUFF32X4      $0xdd, Z5, Z4, Z4
-	VBROADCASTSS    116584(AX), Z5
-	VANDNPS         Z5, Z6, Z5
-	VBROADCASTSS    constants<>+72(SB), Z6
-	VPCMPEQD        Z5, Z6, K2
-	KANDW           K1, K2, K1
-	VPSHUFD         $0x55, Z2, Z2
-	VPCMPEQD        Z4, Z2, K2
-	KANDNW          K1, K2, K1
-	VBROADCASTSS    constants<>+2224(SB), Z2
-	VANDNPS         Z0, Z2, Z0
-	VORPS           constants<>+2580(SB), Z0, Z0
-	VBROADCASTSS    constants<>+2228(SB), Z5
-	VBLENDMPS       Z0, Z5, K1, Z1
-	VPSHUFD         $0xb1, Z1, Z0
-	VPMINUD         Z1, Z0, Z5
-	VPMAXUD         Z1, Z0, Z0
-	VPSHUFD         $0x4e, Z5, Z6
-	VPSHUFD         $0x4e, Z0, Z7
-	VPMINUD         Z5, Z6, Z8
-	VPMAXUD         Z5, Z6, Z5
-	VPMINUD         Z0, Z7, Z0
-	VPMINUD         Z5, Z0, Z0
-	VANDNPS         Z8, Z2, Z5
-	VANDNPS         Z0, Z2, Z0
-	VPMINUD         Z3, Z0, Z0
-	VPERMILPS       Z8, Z4, Z2
-	VMOVUPS         constants<>+2516(SB), Z3
-	VPERMPS         74880(AX)(DI*4), Z3, Z3
-	VUNPCKLPS       Z3, Z2, Z2
-	VUNPCKLPS       Z0, Z5, Z0
-	VUNPCKLPD       Z2, Z0, Z0
-	VBROADCASTSS    constants<>+2228(SB), Z2
-	VPCMPGTD        Z2, Z8, K1
-	KMOVW           K1, R8
-	VMOVAPS         Z0, Z0
-	VCOMPRESSPS     Z0, K1, Z0
-	VMOVUPS         Z0, 91520(AX)(SI*4)
-	POPCNTQ         R8, R8
-	ADDQ            R8, SI
-	ADDQ            $0x04, DI
+	VFMADD231PS     Z5, Z3, Z6
+	VMINPS          Z4, Z6, Z3
+	VCMPPS          $0x12, Z3, Z0, K1
+	VBROADCASTSS    constants<>+2228(SB), Z3
+	VANDNPS         Z0, Z3, Z0
+	VORPS           Z1, Z0, Z0
+	VBROADCASTSS    constants<>+2192(SB), Z3
+	VBLENDMPS       Z0, Z3, K1, Z2
+	LEAQ            (SI)(SI*1), DI
+	VMOVUPS         Z2, 91520(AX)(DI*8)
+	ADDQ            $0x04, SI
 
 check:
-	CMPQ DI, BX
+	CMPQ SI, BX
 	JLT  body
 	VZEROUPPER
-	SHRQ $0x02, SI
-	MOVQ SI, finds+16(FP)
+	RET
+
+// func rankAVX512(w *Wave, work int) (finds int)
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·rankAVX512(SB), NOSPLIT, $0-24
+	MOVQ         w+0(FP), AX
+	XORL         CX, CX
+	MOVQ         work+8(FP), DX
+	XORL         BX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Z0
+	VPADDD       constants<>+2444(SB), Z0, Z0
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Z1
+	XORL         BX, BX
+	JMP          check
+
+body:
+	VPCMPGTD        Z0, Z1, K1
+	LEAQ            (BX)(BX*1), SI
+	VBROADCASTF32X4 91520(AX)(SI*8), Z2
+	VINSERTF32X4    $0x01, 91584(AX)(SI*8), Z2, Z2
+	VINSERTF32X4    $0x02, 91648(AX)(SI*8), Z2, Z2
+	VINSERTF32X4    $0x03, 91712(AX)(SI*8), Z2, Z2
+	VBROADCASTF32X4 91536(AX)(SI*8), Z3
+	VINSERTF32X4    $0x01, 91600(AX)(SI*8), Z3, Z3
+	VINSERTF32X4    $0x02, 91664(AX)(SI*8), Z3, Z3
+	VINSERTF32X4    $0x03, 91728(AX)(SI*8), Z3, Z3
+	VBROADCASTF32X4 91552(AX)(SI*8), Z4
+	VINSERTF32X4    $0x01, 91616(AX)(SI*8), Z4, Z4
+	VINSERTF32X4    $0x02, 91680(AX)(SI*8), Z4, Z4
+	VINSERTF32X4    $0x03, 91744(AX)(SI*8), Z4, Z4
+	VBROADCASTF32X4 91568(AX)(SI*8), Z5
+	VINSERTF32X4    $0x01, 91632(AX)(SI*8), Z5, Z5
+	VINSERTF32X4    $0x02, 91696(AX)(SI*8), Z5, Z5
+	VINSERTF32X4    $0x03, 91760(AX)(SI*8), Z5, Z5
+	VUNPCKLPS       Z3, Z2, Z6
+	VUNPCKLPS       Z5, Z4, Z7
+	VSHUFPS         $0x44, Z7, Z6, Z8
+	VSHUFPS         $0xee, Z7, Z6, Z6
+	VUNPCKHPS       Z3, Z2, Z2
+	VUNPCKHPS       Z5, Z4, Z3
+	VSHUFPS         $0x44, Z3, Z2, Z4
+	VSHUFPS         $0xee, Z3, Z2, Z2
+	VPMINUD         Z6, Z8, Z3
+	VPMINUD         Z2, Z4, Z5
+	VPMINUD         Z5, Z3, Z7
+	VPMAXUD         Z5, Z3, Z3
+	VPMAXUD         Z6, Z8, Z5
+	VPMAXUD         Z2, Z4, Z2
+	VPMINUD         Z2, Z5, Z2
+	VPMINUD         Z2, Z3, Z2
+	VBROADCASTSS    constants<>+2192(SB), Z3
+	VPCMPEQD        Z3, Z7, K2
+	KANDNW          K1, K2, K1
+	KMOVW           K1, SI
+	VMOVAPS         Z0, Z3
+	VCOMPRESSPS     Z3, K1, Z3
+	VMOVUPS         Z3, 124800(AX)(CX*4)
+	VMOVAPS         Z7, Z3
+	VCOMPRESSPS     Z3, K1, Z3
+	VMOVUPS         Z3, 128960(AX)(CX*4)
+	VBROADCASTSS    constants<>+2228(SB), Z3
+	VANDNPS         Z2, Z3, Z2
+	VPMINUD         87360(AX)(BX*4), Z2, Z2
+	VMOVAPS         Z2, Z2
+	VCOMPRESSPS     Z2, K1, Z2
+	VMOVUPS         Z2, 133120(AX)(CX*4)
+	POPCNTQ         SI, SI
+	ADDQ            SI, CX
+	VBROADCASTSS    constants<>+2512(SB), Z2
+	VPADDD          Z2, Z0, Z0
+	ADDQ            $0x10, BX
+
+check:
+	CMPQ BX, DX
+	JLT  body
+	VZEROUPPER
+	MOVQ CX, finds+16(FP)
 	RET
 
 // func advanceAVX512(w *Wave, walkers int) (left int)
@@ -1314,14 +1414,14 @@ body:
 	VBLENDMPS    Z8, Z9, K3, Z1
 	VPSRAD       $0x1f, Z1, Z12
 	VBROADCASTSS constants<>+2232(SB), Z13
-	VBROADCASTSS 116568(AX), Z14
+	VBROADCASTSS 145688(AX), Z14
 	VBLENDMPS    Z13, Z14, K3, Z2
 	VXORPS       Z12, Z2, Z13
 	VPSUBD       Z12, Z13, Z12
 	VPADDD       Z12, Z11, Z12
 	VXORPS       Z12, Z11, Z12
-	VBROADCASTSS 116560(AX), Z13
-	VBROADCASTSS 116564(AX), Z14
+	VBROADCASTSS 145680(AX), Z13
+	VBROADCASTSS 145684(AX), Z14
 	VBLENDMPS    Z13, Z14, K3, Z3
 	VANDPS       Z3, Z12, Z12
 	VXORPS       Z12, Z11, Z12
@@ -1395,7 +1495,7 @@ body:
 	KMOVW        K1, SI
 	VMOVAPS      Z0, Z2
 	VCOMPRESSPS  Z2, K1, Z2
-	VMOVUPS      Z2, 108160(AX)(CX*4)
+	VMOVUPS      Z2, 137280(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
 	VBROADCASTSS constants<>+2512(SB), Z2
@@ -1421,35 +1521,35 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	JMP  check
 
 body:
-	MOVL           108160(AX)(DI*4), R8
+	MOVL           137280(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
-	MOVL           108176(AX)(DI*4), R8
+	MOVL           137296(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y0, Y0
-	MOVL           108164(AX)(DI*4), R8
+	MOVL           137284(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VBROADCASTF128 (CX)(R8*1), Y1
-	MOVL           108180(AX)(DI*4), R8
+	MOVL           137300(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y1, Y1
-	MOVL           108168(AX)(DI*4), R8
+	MOVL           137288(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VBROADCASTF128 (CX)(R8*1), Y2
-	MOVL           108184(AX)(DI*4), R8
+	MOVL           137304(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y2, Y2
-	MOVL           108172(AX)(DI*4), R8
+	MOVL           137292(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VBROADCASTF128 (CX)(R8*1), Y3
-	MOVL           108188(AX)(DI*4), R8
+	MOVL           137308(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y3, Y3
@@ -1465,39 +1565,39 @@ body:
 	VCVTPS2PD      Y4, Z3
 	VCVTPS2PD      Y2, Z2
 	VCVTPS2PD      Y0, Z0
-	MOVL           108160(AX)(DI*4), R8
+	MOVL           137280(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VXORPS         Y4, Y4, Y4
 	VMOVUPS        X5, X4
-	MOVL           108176(AX)(DI*4), R8
+	MOVL           137296(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VINSERTF128    $0x01, X5, Y4, Y4
-	MOVL           108164(AX)(DI*4), R8
+	MOVL           137284(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VXORPS         Y5, Y5, Y5
 	VMOVUPS        X6, X5
-	MOVL           108180(AX)(DI*4), R8
+	MOVL           137300(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VINSERTF128    $0x01, X6, Y5, Y5
-	MOVL           108168(AX)(DI*4), R8
+	MOVL           137288(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VXORPS         Y6, Y6, Y6
 	VMOVUPS        X7, X6
-	MOVL           108184(AX)(DI*4), R8
+	MOVL           137304(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VINSERTF128    $0x01, X7, Y6, Y6
-	MOVL           108172(AX)(DI*4), R8
+	MOVL           137292(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VXORPS         Y7, Y7, Y7
 	VMOVUPS        X8, X7
-	MOVL           108188(AX)(DI*4), R8
+	MOVL           137308(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VINSERTF128    $0x01, X8, Y7, Y7
@@ -1553,7 +1653,7 @@ body:
 	VDIVPD         Z0, Z5, Z0
 	VMOVAPD.Z      Z0, K1, Z0
 	VCVTPD2PS      Z0, Y0
-	VMOVUPS        Y0, 112320(AX)(DI*4)
+	VMOVUPS        Y0, 141440(AX)(DI*4)
 	ADDQ           $0x08, DI
 
 check:
@@ -1915,15 +2015,15 @@ DATA constants<>+2128(SB)/8, $0x0007060504030200
 DATA constants<>+2136(SB)/8, $0x0007060504030201
 DATA constants<>+2144(SB)/8, $0x0706050403020100
 DATA constants<>+2152(SB)/8, $0x0000040f00000008
-DATA constants<>+2160(SB)/8, $0x0000000000000000
-DATA constants<>+2168(SB)/8, $0x0000000000000000
-DATA constants<>+2176(SB)/8, $0x0000000100000001
-DATA constants<>+2184(SB)/8, $0x0000000100000001
-DATA constants<>+2192(SB)/8, $0x0000000100000000
-DATA constants<>+2200(SB)/8, $0x0000000300000002
+DATA constants<>+2160(SB)/8, $0x0000000100000000
+DATA constants<>+2168(SB)/8, $0x0000000300000002
+DATA constants<>+2176(SB)/8, $0x0000000100000000
+DATA constants<>+2184(SB)/8, $0x0000000300000002
+DATA constants<>+2192(SB)/8, $0x00000000ffffffff
+DATA constants<>+2200(SB)/8, $0x0000000000000000
 DATA constants<>+2208(SB)/8, $0x0000000100000000
-DATA constants<>+2216(SB)/8, $0x0000000300000002
-DATA constants<>+2224(SB)/8, $0xffffffff00000003
+DATA constants<>+2216(SB)/8, $0x0000000100000001
+DATA constants<>+2224(SB)/8, $0x0000000300000001
 DATA constants<>+2232(SB)/8, $0x0000000000000001
 DATA constants<>+2240(SB)/8, $0x000000003d700000
 DATA constants<>+2248(SB)/8, $0x0000000080000000
@@ -1960,21 +2060,21 @@ DATA constants<>+2488(SB)/8, $0x0000000c0000000b
 DATA constants<>+2496(SB)/8, $0x0000000e0000000d
 DATA constants<>+2504(SB)/8, $0x000000200000000f
 DATA constants<>+2512(SB)/8, $0x0000000000000010
-DATA constants<>+2520(SB)/8, $0x0000000000000000
-DATA constants<>+2528(SB)/8, $0x0000000100000000
-DATA constants<>+2536(SB)/8, $0x0000000100000001
-DATA constants<>+2544(SB)/8, $0x0000000200000001
-DATA constants<>+2552(SB)/8, $0x0000000200000002
-DATA constants<>+2560(SB)/8, $0x0000000300000002
-DATA constants<>+2568(SB)/8, $0x0000000300000003
+DATA constants<>+2520(SB)/8, $0x0000000200000001
+DATA constants<>+2528(SB)/8, $0x0000000000000003
+DATA constants<>+2536(SB)/8, $0x0000000200000001
+DATA constants<>+2544(SB)/8, $0x0000000000000003
+DATA constants<>+2552(SB)/8, $0x0000000200000001
+DATA constants<>+2560(SB)/8, $0x0000000000000003
+DATA constants<>+2568(SB)/8, $0x0000000200000001
 DATA constants<>+2576(SB)/8, $0x0000000000000003
-DATA constants<>+2584(SB)/8, $0x0000000200000001
-DATA constants<>+2592(SB)/8, $0x0000000000000003
-DATA constants<>+2600(SB)/8, $0x0000000200000001
-DATA constants<>+2608(SB)/8, $0x0000000000000003
-DATA constants<>+2616(SB)/8, $0x0000000200000001
-DATA constants<>+2624(SB)/8, $0x0000000000000003
-DATA constants<>+2632(SB)/8, $0x0000000200000001
+DATA constants<>+2584(SB)/8, $0x0000000000000000
+DATA constants<>+2592(SB)/8, $0x0000000100000000
+DATA constants<>+2600(SB)/8, $0x0000000100000001
+DATA constants<>+2608(SB)/8, $0x0000000200000001
+DATA constants<>+2616(SB)/8, $0x0000000200000002
+DATA constants<>+2624(SB)/8, $0x0000000300000002
+DATA constants<>+2632(SB)/8, $0x0000000300000003
 DATA constants<>+2640(SB)/8, $0x0000000000000003
 DATA constants<>+2648(SB)/8, $0x0000000100000000
 DATA constants<>+2656(SB)/8, $0x0000000200000001

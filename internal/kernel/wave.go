@@ -32,7 +32,7 @@ const (
 	MaxCells = 256
 
 	// NoKey is above the key of every box that was met. A key is the bits of
-	// a fraction before which its box is not met.
+	// a fraction before which its box is not met, with its lane in the lowest.
 	NoKey = math.MaxUint32
 	// Never is a gap that no ray closes.
 	Never = 0x1p40
@@ -45,7 +45,8 @@ const (
 //
 //	launch    start a walker for each ray
 //	look      list the walkers that have a block to test
-//	test      test those blocks, and list the nearest box met in each
+//	test      find where the ray enters each box of those blocks
+//	rank      list the blocks in which it met one, with the nearest two
 //	nominate  keep each ray's nearest box, and end its walk
 //	advance   go on to the next block or cell, and drop finished walkers
 //
@@ -70,8 +71,13 @@ type Wave struct {
 	// By block to test. Exit is where the ray leaves the block's cell.
 	WorkWalker, WorkRay, WorkBlock [Column]int32
 	WorkExit                       [Column]float32
+	Keys                           [Column][Lanes]uint32 // NoKey for a box not met
+	Tags                           [Column][Lanes]int32
 
-	Finds [Column]Find
+	// By block in which a box was met: its place in the work list, the least
+	// key, and the least of the other keys and the exit.
+	FindWork           [Column]int32
+	FindKey, FindBound [Column]uint32
 
 	Listed [Column]int32   // the rays that have a nominee
 	T      [Column]float32 // the output of cross, for each of those
@@ -90,15 +96,6 @@ type (
 	}
 )
 
-// A Find is the nearest box that a walker met in one block. Fractions are
-// kept as their bits, which sort as they do.
-type Find struct {
-	Key    uint32
-	Bound  uint32 // before this, it met no other in the block and was still in the cell
-	Tag    int32
-	Walker int32
-}
-
 // Begin forgets the nominations of the first n rays.
 func (w *Wave) Begin(n int) {
 	clear(w.Nominee[:n])
@@ -116,29 +113,33 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []f
 	s.launch(w, from, to, floors[:whole])
 	launch(w, from, to, floors, whole)
 	for walkers > 0 {
-		w.nominate(s.test(w, s.look(w, walkers)))
+		work := s.look(w, walkers)
+		s.test(w, work)
+		w.nominate(s.rank(w, work))
 		walkers = s.advance(w, walkers)
 	}
 }
 
+// row tells the compiler that an index is within a column.
+func row(i int32) int32 { return i & (Batch - 1) }
+
 func (w *Wave) nominate(finds int) {
-	for k := range w.Finds[:finds] {
-		f := &w.Finds[k]
-		a := f.Walker & (Batch - 1) // spares the bounds checks
-		w.merge(w.Ray[a], f)
+	for k, j := range w.FindWork[:finds] {
+		key, a := w.FindKey[k], row(w.WorkWalker[row(j)])
+		w.merge(row(w.WorkRay[row(j)]), key&^(Lanes-1), w.FindBound[k], w.Tags[row(j)][key%Lanes])
 		w.GapX[a], w.GapY[a] = Never, Never
 	}
 }
 
-// merge enters a find in a ray's nomination.
-func (w *Wave) merge(ray int32, f *Find) {
-	i := ray & (Batch - 1)
-	key, tag := w.Key[i], w.Nominee[i]
-	w.Bound[i] = math.Float32frombits(min(math.Float32bits(w.Bound[i]), f.Bound, max(f.Key, key)))
-	if found := f.Tag; f.Key < key {
-		tag = found
+// merge enters a box in a ray's nomination. No other that was tested with it
+// is met before bound.
+func (w *Wave) merge(i int32, key, bound uint32, tag int32) {
+	oldKey, oldTag := w.Key[i], w.Nominee[i]
+	if oldKey <= key {
+		tag = oldTag
 	}
-	w.Key[i], w.Nominee[i] = min(f.Key, key), tag
+	w.Key[i], w.Nominee[i] = min(key, oldKey), tag
+	w.Bound[i] = math.Float32frombits(min(math.Float32bits(w.Bound[i]), bound, max(key, oldKey)))
 }
 
 // Offer adds a box that is not in the grid to the nomination of a ray that
@@ -146,7 +147,7 @@ func (w *Wave) merge(ray int32, f *Find) {
 func (w *Wave) Offer(ray int, box Box, tag int32) {
 	p := w.probe(ray)
 	if near, ok := p.Enter(box, 1); ok && tag != w.Ignore[ray] {
-		w.merge(int32(ray), &Find{Key: math.Float32bits(near), Bound: NoKey, Tag: tag})
+		w.merge(int32(ray), math.Float32bits(near), NoKey, tag)
 	}
 }
 

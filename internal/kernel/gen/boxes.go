@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"math/bits"
 	"reflect"
 
@@ -22,11 +21,11 @@ type quads struct {
 
 // test takes a box to a lane, and so two or four blocks at once.
 func test(v isa) {
-	const lookAhead = 12 // blocks, enough to hide a miss in the second-level cache
-	v.begin("test", "func(w *Wave, work int) (finds int)")
+	const lookAhead = 16 // blocks, enough to hide a miss in the second-level cache
+	v.begin("test", "func(w *Wave, work int)")
 	w := param[kernel.Wave]("w")
 	blocks, next := w.pointer("Grid", "Blocks"), Mem{Base: w.pointer("Grid", "Next")}
-	work, words := Load(Param("work"), GP64()), zero()
+	work := Load(Param("work"), GP64())
 
 	// Fill up the last vector with the empty block, for a walker not in use.
 	v.store(w.at("WorkBlock", work), v.bits(0))
@@ -44,22 +43,36 @@ func test(v isa) {
 			MOVL(index(next.Idx(b, 4)).As32(), w.at("Block", q.work("WorkWalker", n)))
 			q.blocks = append(q.blocks, blockAt(blocks, b))
 		}
-		exit := q.spread("WorkExit")
-		near, met := q.clip(line, q.each(extra, 0), exit)
-
 		layers, tags := q.fields("Layers", "Tag")
-		met = v.both(met, v.isZero(v.clear(v.splat(w.field("Layers")), layers)))
-		met = v.unless(met, v.test(VPCMPEQD, tags, q.each(extra, 1)))
+		v.store(w.field("Tags").Idx(doubled(j), 8), tags)
+		wanted := v.unless(v.isZero(v.clear(v.splat(w.field("Layers")), layers)), v.test(VPCMPEQD, tags, q.each(extra, 1)))
+		lanes := v.pick(wanted, v.data.series(v.lanes, func(lane int) int { return lane % kernel.Lanes }), v.bits(kernel.NoKey))
 
-		// The lane goes in the low bits of its key, to say which was least.
-		lane, laneBits := v.data.series(v.lanes, func(lane int) int { return lane % kernel.Lanes }), v.bits(kernel.Lanes-1)
-		keys := v.pick(met, v.or(v.clear(near, laneBits), lane), v.bits(math.MaxUint32))
-		first, second := q.leastTwo(keys)
-		find := q.join(v.clear(first, laneBits), v.op(VPMINUD, exit, v.clear(second, laneBits)), v.op(VPERMILPS, first, tags), q.spread("WorkWalker"))
-		v.pack(v.intGreater(first, v.bits(math.MaxUint32)), words, func(put func(Mem, vec)) { put(w.field("Finds"), find) })
+		near, met := q.clip(line, q.each(extra, 0), q.spread("WorkExit"))
+		keys := v.pick(met, v.or(v.clear(near, v.bits(kernel.Lanes-1)), lanes), v.bits(kernel.NoKey))
+		v.store(w.field("Keys").Idx(doubled(j), 8), keys)
 	})
-	SHRQ(U8(2), words)
-	Store(words, Return("finds"))
+	RET()
+}
+
+// rank takes a block to a lane.
+func rank(v isa) {
+	v.begin("rank", "func(w *Wave, work int) (finds int)")
+	w, finds := param[kernel.Wave]("w"), zero()
+	least := func(a vec, b Op) vec { return v.op(VPMINUD, b, a) }
+	most := func(a, b vec) vec { return v.op(VPMAXUD, b, a) }
+	eachRow(v, Load(Param("work"), GP64()), func(j Register, rows vec, live mask) {
+		keys := w.field("Keys").Idx(doubled(j), 8)
+		k := v.columns(func(lane int) Op { return keys.Offset(4 * kernel.Lanes * lane) })
+		low, otherLow := least(k[0], k[1]), least(k[2], k[3])
+		first, second := least(low, otherLow), least(most(low, otherLow), least(most(k[0], k[1]), most(k[2], k[3])))
+		v.pack(v.unless(live, v.test(VPCMPEQD, v.bits(kernel.NoKey), first)), finds, func(put func(Mem, vec)) {
+			put(w.field("FindWork"), rows)
+			put(w.field("FindKey"), first)
+			put(w.field("FindBound"), least(v.clear(second, v.bits(kernel.Lanes-1)), w.at("WorkExit", j)))
+		})
+	})
+	Store(finds, Return("finds"))
 	RET()
 }
 
@@ -69,22 +82,22 @@ func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
 	dx, dy := q.each(line, 2), q.each(line, 3)
 	du := q.addProduct(q.addProduct(q.float(kernel.Tiny), dx, ux), dy, uy)
 	dv := q.subProduct(q.addProduct(q.float(kernel.Tiny), dy, ux), dx, uy)
+	ru, rv := q.div(q.float(1), du), q.div(q.float(1), dv)
 	ox, oy := q.each(line, 0), q.each(line, 1)
 	cu, cv := q.fields("CU", "CV")
 	pu := q.subProduct(q.subProduct(cu, ox, ux), oy, uy)
 	pv := q.addProduct(q.subProduct(cv, oy, ux), ox, uy)
 
 	near, far := q.bits(0), q.min(exit, q.float(1))
-	slab := func(centre, d, half vec) {
-		r := q.div(q.float(1), d)
+	slab := func(centre, r, half vec) {
 		middle, reach, slowness := q.mul(centre, r), q.add(pad, half), q.abs(r)
 		// The new value goes first, so that a NaN is passed over.
 		near = q.max(q.subProduct(q.op(VMOVAPS, middle), reach, slowness), near)
 		far = q.min(q.addProduct(middle, reach, slowness), far)
 	}
 	hu, hv := q.fields("HU", "HV")
-	slab(pu, du, hu)
-	slab(pv, dv, hv)
+	slab(pu, ru, hu)
+	slab(pv, rv, hv)
 	return near, q.compare(near, atMost, far)
 }
 
@@ -129,17 +142,4 @@ func (q quads) each(a vec, lane int) vec { return q.op(VPSHUFD, U8(lane*0x55), a
 // spread gives each block's lanes its value in a column of the work list.
 func (q quads) spread(column string) vec {
 	return q.permute(q.w.at(column, q.j), func(lane int) int { return lane / kernel.Lanes })
-}
-
-// leastTwo returns the two smallest unsigned values of every four lanes, in all four.
-func (q quads) leastTwo(a vec) (first, second vec) {
-	b := q.op(VPSHUFD, U8(0xb1), a)
-	low, high := q.op(VPMINUD, a, b), q.op(VPMAXUD, a, b)
-	otherLow, otherHigh := q.op(VPSHUFD, U8(0x4e), low), q.op(VPSHUFD, U8(0x4e), high)
-	return q.op(VPMINUD, low, otherLow), q.op(VPMINUD, q.op(VPMAXUD, low, otherLow), q.op(VPMINUD, high, otherHigh))
-}
-
-// join makes a, b, c, d of four vectors in which every four lanes are alike.
-func (q quads) join(a, b, c, d vec) vec {
-	return q.op(VUNPCKLPD, q.op(VUNPCKLPS, d, c), q.op(VUNPCKLPS, b, a))
 }

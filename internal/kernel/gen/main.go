@@ -21,6 +21,7 @@ func main() {
 		launch(v)
 		look(v)
 		test(v)
+		rank(v)
 		advance(v)
 		nominated(v)
 		cross(v)
