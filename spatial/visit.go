@@ -61,7 +61,7 @@ func (p *path) probe() kernel.Probe {
 func (q *search) cell(g *grid, cell int32, meet visitor) {
 	for at := g.Cells[cell]; at != 0; at = g.Next[at] {
 		block := &g.Blocks[at]
-		for lanes := q.probe.Candidates(block, q.limit); lanes != 0; lanes &= lanes - 1 {
+		for lanes := q.probe.Candidates(block, 0, q.limit); lanes != 0; lanes &= lanes - 1 {
 			if l := bits.TrailingZeros(lanes) % kernel.Lanes; q.need&^block.Layers[l] == 0 {
 				q.try(block.Box(l), block.Tag[l], meet)
 			}

@@ -55,49 +55,42 @@ func NewProbe(x0, y0, x1, y1, radius float32) Probe {
 // Enter reports whether p may touch box within the fraction limit of its
 // length, and gives a fraction before which it does not.
 func (p *Probe) Enter(box Box, limit float32) (float32, bool) {
-	pv, dv := box.CV-p.across(box.UX, box.UY), float32(p.DY*box.UX)-float32(p.DX*box.UY)
-	near, far := clip(0, limit, pv, dv, box.HV+p.Pad)
-	if near > far {
-		return 0, false
-	}
-	pu, du := box.CU-p.across(box.UY, -box.UX), float32(p.DX*box.UX)+float32(p.DY*box.UY)
-	near, far = clip(near, far, pu, du, box.HU+p.Pad)
-	return near, near <= far
+	nearU, farU := p.slab(box.UX, box.UY, box.CU, box.HU)
+	nearV, farV := p.slab(-box.UY, box.UX, box.CV, box.HV)
+	near := max(nearU, nearV, 0)
+	return math.Float32frombits(uint32(near)), near <= min(farU, farV, order(limit))
 }
 
-// Candidates returns a bit for each lane of b that p may touch within limit.
-// It checks one axis only, without branching; [Probe.Enter] has the last word.
-func (p *Probe) Candidates(b *Block, limit float32) uint {
-	half := limit / 2
-	dx, dy := float32(p.DX*half), float32(p.DY*half)
-	x, y, pad := p.OX+dx, p.OY+dy, p.Pad
-	var misses uint32
-	for lane := Lanes - 1; lane >= 0; lane-- {
+// slab returns the fractions between which p is within half of centre, along (x, y).
+func (p *Probe) slab(x, y, centre, half float32) (near, far int32) {
+	d := float32(p.DX*x) + float32(p.DY*y)
+	if abs(d) < Tiny {
+		d = Tiny
+	}
+	r := 1 / d
+	middle, reach := float32((centre-float32(p.OX*x)-float32(p.OY*y))*r), float32((half+p.Pad)*abs(r))
+	return order(middle - reach), order(middle + reach)
+}
+
+// Candidates returns a bit for each lane of b that p may touch between two
+// fractions. It checks one axis only; [Probe.Enter] has the last word.
+func (p *Probe) Candidates(b *Block, from, to float32) uint {
+	middle, half := (from+to)/2, (to-from)/2
+	x, y := p.OX+float32(p.DX*middle), p.OY+float32(p.DY*middle)
+	dx, dy, pad := float32(p.DX*half), float32(p.DY*half), p.Pad
+	miss := func(lane int) uint32 {
 		ux, uy := b.UX[lane], b.UY[lane]
 		gap := abs(b.CV[lane] - float32(y*ux) + float32(x*uy))
 		reach := abs(float32(dy*ux)-float32(dx*uy)) + b.HV[lane] + pad
-		misses = misses<<1 | math.Float32bits(reach-gap)>>31
+		return math.Float32bits(reach-gap) >> 31 << lane
 	}
-	return uint(^misses & (1<<Lanes - 1))
+	return uint(miss(0)|miss(1)|miss(2)|miss(3)) ^ (1<<Lanes - 1)
 }
 
-func (p *Probe) across(ux, uy float32) float32 { return float32(p.OY*ux) - float32(p.OX*uy) }
+// order maps numbers to integers that compare as they do, unless both are
+// negative. The min and max of integers take one instruction and no branch.
+func order(x float32) int32 { return int32(math.Float32bits(x)) }
 
-// clip narrows [near, far] to where t*d is within half of centre.
-// The comparisons pass over the NaN that a parallel ray can make.
-func clip(near, far, centre, d, half float32) (float32, float32) {
-	r := 1 / d
-	t0, t1 := (centre-half)*r, (centre+half)*r
-	if r < 0 {
-		t0, t1 = t1, t0
-	}
-	if t0 > near {
-		near = t0
-	}
-	if t1 < far {
-		far = t1
-	}
-	return near, far
-}
+func lesser(a, b float32) float32 { return math.Float32frombits(uint32(min(order(a), order(b)))) }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

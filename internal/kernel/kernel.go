@@ -14,24 +14,21 @@ import "unsafe"
 // A Set is one instruction set's implementation of every pass.
 type Set struct {
 	width     int // launch and move take a multiple of this many rows
-	launch    func(w *Wave, from, to []float32, floors []uint8)
-	look      func(w *Wave, walkers int) (work int)
-	test      func(w *Wave, work int)
-	rank      func(w *Wave, work int) (finds int)
-	advance   func(w *Wave, walkers int) (left int)
 	nominated func(w *Wave, rays int) (listed int)
 	cross     func(w *Wave, segments []Segment, from, to []float32, listed int)
 	move      func(m *Motion, position, velocity, carry []float32) (strays bool)
+
+	// The passes of a wave. The portable set has none.
+	launch  func(w *Wave, from, to []float32, floors []uint8)
+	look    func(w *Wave, walkers int) (work int)
+	test    func(w *Wave, work int)
+	rank    func(w *Wave, work int) (finds int)
+	advance func(w *Wave, walkers int) (left int)
 }
 
 func portable() *Set {
 	return &Set{
 		width:     1,
-		launch:    func(w *Wave, from, to []float32, floors []uint8) { launch(w, from, to, floors, 0) },
-		look:      look,
-		test:      test,
-		rank:      rank,
-		advance:   advance,
 		nominated: nominated,
 		cross:     crossAll,
 		move:      func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },

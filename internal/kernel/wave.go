@@ -107,11 +107,13 @@ func (w *Wave) Begin(n int) {
 // their nominations. The points are x, y pairs, at most Batch of them.
 func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []float32, floors []uint8) {
 	w.Grid, w.Planes, w.Layers = *g, planes, layers
-	walkers := len(floors)
-	from, to = from[:2*walkers], to[:2*walkers]
-	whole := walkers &^ (s.width - 1)
-	s.launch(w, from, to, floors[:whole])
-	launch(w, from, to, floors, whole)
+	from, to = from[:2*len(floors)], to[:2*len(floors)]
+	walkers := 0
+	if s.launch != nil {
+		walkers = len(floors) &^ (s.width - 1)
+		s.launch(w, from, to, floors[:walkers])
+	}
+	walkEach(w, from, to, floors, walkers)
 	for walkers > 0 {
 		work := s.look(w, walkers)
 		s.test(w, work)

@@ -1,5 +1,5 @@
 // Gen writes the assembly of package kernel. Each pass is written once, over
-// the operations of an [isa], and mirrors its portable twin.
+// the operations of an [isa].
 package main
 
 import (
