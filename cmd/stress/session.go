@@ -1,0 +1,143 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/pprof"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/level"
+)
+
+// A session is one run of a scene.
+type session struct {
+	*options
+	scene     *scene.Scene
+	meter     meter
+	observers []observer
+}
+
+// An observer follows a run from outside: its time and allocations are not
+// counted in the tick's.
+type observer interface {
+	// observe is called after each tick, with its events.
+	observe(events []salvo.Event) error
+	// finish is called once, and may add to the report.
+	finish(r *report) error
+}
+
+func stress(ctx context.Context, o *options) error {
+	if err := o.settle(); err != nil {
+		return err
+	}
+	s := &session{options: o}
+	if err := s.open(ctx); err != nil {
+		return err
+	}
+	defer s.scene.World.Close()
+	if err := o.profiles.start(o.Command); err != nil {
+		return errors.Join(err, s.finish(new(report)))
+	}
+	err := errors.Join(s.play(ctx), o.profiles.stop())
+	r := s.report()
+	verdict := s.finish(r)
+	if err != nil {
+		return err
+	}
+	return errors.Join(r.print(o.Stdout, o.json), verdict)
+}
+
+// open loads the files, and sets up the scene and its observers.
+func (s *session) open(ctx context.Context) error {
+	config, err := s.load()
+	if err != nil {
+		return err
+	}
+	if s.profiles.labelled() {
+		config.World.Profile = context.Background()
+	}
+	if s.scene, err = scene.New(config); err != nil {
+		return err
+	}
+	s.WarnOfMaterials(s.scene.Level, config.World.Arsenal)
+	s.meter = newMeter(s.ticks, s.scene.World.Rate())
+	if s.verify {
+		return errors.New("-verify is not available yet")
+	}
+	if s.watch {
+		w, err := newWatcher(ctx, s)
+		if err != nil {
+			return err
+		}
+		s.observers = append(s.observers, w)
+	} else if isTerminal(s.Stderr) {
+		s.observers = append(s.observers, newProgress(s))
+	}
+	return nil
+}
+
+// pixelsPerMetre sizes the shooters in a Tiled map that has no -scale.
+const pixelsPerMetre = 32
+
+func (o *options) load() (c scene.Config, err error) {
+	c = o.scene
+	if c.World.Arsenal, err = o.LoadArsenal(o.arsenal); err != nil {
+		return c, err
+	}
+	if c.Level, err = o.level.Load(); err != nil {
+		return c, err
+	}
+	if c.Level == nil {
+		c.Level = scene.Building(c.Seed)
+	}
+	if tiled := c.Level.Origins != nil; tiled && o.level.Options.Scale == 0 {
+		c.Metre = pixelsPerMetre
+	}
+	if o.spawns != "" {
+		c.Level.Spawns, err = cli.ReadTable(o.Command, o.spawns, level.ReadSpawns)
+		if err == nil && len(c.Level.Spawns) == 0 {
+			err = fmt.Errorf("%s has no spawn points", o.spawns)
+		}
+	}
+	return c, err
+}
+
+// play runs the ticks, or as many as come before ctx is done.
+func (s *session) play(ctx context.Context) error {
+	defer s.meter.close()
+	defer pprof.SetGoroutineLabels(context.Background())
+	for tick := 0; tick < s.ticks && ctx.Err() == nil; tick++ {
+		s.meter.beginTick()
+		events, err := s.scene.Tick()
+		s.meter.endTick(s.scene.Live)
+		if err == nil && len(s.observers) > 0 {
+			err = s.observe(events)
+		}
+		if err != nil {
+			return fmt.Errorf("tick %d: %w", tick, err)
+		}
+	}
+	return nil
+}
+
+func (s *session) observe(events []salvo.Event) error {
+	s.meter.pause()
+	defer s.meter.resume()
+	pprof.SetGoroutineLabels(context.Background())
+	for _, o := range s.observers {
+		if err := o.observe(events); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) finish(r *report) (err error) {
+	for _, o := range s.observers {
+		err = errors.Join(err, o.finish(r))
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/level"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A Shooter is a body that paces to and fro, turns, and fires without pause.
+type Shooter struct {
+	// Aim is where it is and points. Its Owner is the shooter's body, and
+	// its User, like that of each hitbox, the shooter's number from 1.
+	salvo.Aim
+	Gun    salvo.Gun
+	Weapon salvo.Weapon
+
+	kind       string    // of its projectiles, as the arsenal spells it
+	home, away salvo.Vec // the ends of its beat
+	progress   float32   // from 0 at home through 1, away, to 2 at home again
+	stride     float32   // progress a tick
+	turn       salvo.Vec // the cosine and sine of a tick's turn
+}
+
+// newShooter chooses a shooter's beat and pace.
+func newShooter(g *ground, place level.Spawn, rate float32) Shooter {
+	s := Shooter{home: place.Position, away: g.walk(place)}
+	s.From, s.Floor, s.Dir = place.Position, place.Floor, Direction(g.rng.Uint64()).Unit()
+	if length := s.away.Sub(s.home).Len(); length > 0 {
+		speed := float32(15+g.rng.IntN(30)) / 10 * g.metre
+		s.stride = min(speed/rate/length, 1)
+	}
+	degreesASecond := float32((20 + g.rng.IntN(70)) * (2*g.rng.IntN(2) - 1))
+	s.turn = salvo.V(1, 0).Rotate(degreesASecond / rate)
+	return s
+}
+
+// embody adds the shooter's hitboxes: shoulders, a head and a pack. They stop
+// shots only, so shooters walk through each other.
+func (s *Shooter) embody(space *spatial.Space, metre float32, id uint32) error {
+	at := func(x, y float32) salvo.Vec { return salvo.V(x, y).Scale(metre) }
+	for _, shape := range [...]spatial.Shape{
+		spatial.Capsule(at(0, -0.18), at(0, 0.18), 0.14*metre),
+		spatial.Circle(at(0.1, 0), 0.12*metre),
+		spatial.Box(at(-0.28, -0.15), at(-0.1, 0.15)),
+	} {
+		h, err := space.Add(spatial.Collider{
+			Shape: shape, Position: s.From, Mask: layers.On(s.Floor) | layers.Projectile,
+			Material: "flesh", ID: id, User: s.User, Body: true, PartOf: s.Owner,
+		})
+		if err != nil {
+			return err
+		}
+		if s.Owner == 0 {
+			s.Owner = h
+		}
+	}
+	return nil
+}
+
+// pace moves the shooter and turns its aim by one tick. It fires from where
+// the tick finds it, and its body is swept to where the tick leaves it.
+func (s *Shooter) pace(space *spatial.Space, rate float32) error {
+	s.From = s.position()
+	if s.progress += s.stride; s.progress >= 2 {
+		s.progress -= 2
+	}
+	next := s.position()
+	s.Velocity = next.Sub(s.From).Scale(rate)
+	s.Dir = product(s.Dir, s.turn).Unit()
+	return space.Move(s.Owner, next)
+}
+
+func (s *Shooter) position() salvo.Vec {
+	return s.home.Lerp(s.away, min(s.progress, 2-s.progress))
+}
+
+// shoot points the gun and keeps it firing. A trigger that is merely held
+// would fire a pistol once, so it is pulled anew for such weapons.
+func (s *Shooter) shoot(w *salvo.World) error {
+	if err := w.Aim(s.Gun, s.Aim); err != nil {
+		return err
+	}
+	if s.Weapon.Burst > 0 {
+		if err := w.SetTrigger(s.Gun, false); err != nil {
+			return err
+		}
+	}
+	return w.SetTrigger(s.Gun, true)
+}
+
+// Direction turns random bits into a direction, of a length from 1 to 4 and
+// within a degree of uniform. It has no branch: it takes an angle within ±45°,
+// by a cubic for its tangent, and doubles that twice.
+func Direction(bits uint64) salvo.Vec {
+	u := float32(float32(int32(bits>>32)) * (1.0 / (1 << 31)))
+	v := salvo.V(1, float32(u*(math.Pi/4+float32(float32(u*u)*(1-math.Pi/4)))))
+	v = product(v, v)
+	return product(v, v)
+}
+
+// product multiplies two vectors as complex numbers, which adds their angles.
+func product(a, b salvo.Vec) salvo.Vec {
+	return salvo.V(float32(a.X*b.X)-float32(a.Y*b.Y), float32(a.X*b.Y)+float32(a.Y*b.X))
+}
