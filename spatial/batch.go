@@ -3,7 +3,6 @@ package spatial
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/layers"
@@ -141,17 +140,21 @@ func (c *Caster) confirm(dst []RayHit, s *Space, rays *Rays, first, n int) ([]Ra
 	w := &c.wave
 	// The kernel has applied all of the filter but its rarer parts.
 	filtered := rays.Filter == layers.Filter{All: rays.Filter.All & layers.AllLayers}
-	listed, crossings := c.set.Cross(w, s.index.digests, kernel.Pairs(rays.From[first:first+n]), kernel.Pairs(rays.To[first:first+n]))
-	dst = slices.Grow(dst, len(listed))
+	from, to := rays.From[first:first+n], rays.To[first:first+n]
+	listed, crossings := c.set.Cross(w, s.index.digests, kernel.Pairs(from), kernel.Pairs(to))
 	for k, i := range listed {
 		slot, bound, signed := w.Nominee[i], w.Bound[i], math.Float32bits(crossings[k])
-		if t := math.Float32frombits(signed &^ signBit); signed != 0 && t < bound && filtered && w.Radius[i] == 0 {
+		d := &s.index.digests[slot&^kernel.Unsure]
+		t, crosses := math.Float32frombits(signed&^signBit), signed != 0
+		normal := Vec{d.NX, d.NY}.Scale(math.Float32frombits(^signed&signBit | math.Float32bits(1))).Add(Vec{})
+		if d.Box {
+			t, normal, crosses = enterBox(from[i], to[i], d)
+		}
+		if crosses && t < bound && filtered && w.Radius[i] == 0 {
 			// Written field by field, since copying a fresh struct stalls.
-			dst = dst[:len(dst)+1]
-			h, d := &dst[len(dst)-1], &s.index.digests[slot]
-			h.Ray, h.Collider, h.T = first+int(i), newHandle(slot, d.Generation), t
-			h.Material, h.Inside, h.Link = MaterialID(d.Material), false, false
-			h.Normal = Vec{d.NX, d.NY}.Scale(math.Float32frombits(^signed&signBit | math.Float32bits(1))).Add(Vec{})
+			dst = append(dst, RayHit{})
+			h := &dst[len(dst)-1]
+			h.Ray, h.Collider, h.T, h.Normal, h.Material = first+int(i), newHandle(slot, d.Generation), t, normal, MaterialID(d.Material)
 			continue
 		}
 		hit, err := s.settle(rays, first+int(i), slot, bound)
@@ -164,8 +167,6 @@ func (c *Caster) confirm(dst []RayHit, s *Space, rays *Rays, first, n int) ([]Ra
 	}
 	return dst, nil
 }
-
-const signBit = 1 << 31
 
 func (s *Space) settle(rays *Rays, i int, nominee int32, bound float32) (hit Hit, err error) {
 	r := rays.Ray(i)

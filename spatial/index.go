@@ -15,6 +15,7 @@ type index struct {
 	sizing
 	entries []entry          // by slot
 	digests []kernel.Segment // by slot
+	tags    []tag            // by slot
 	giants  []int32          // slots too large for the grid, which every query checks
 }
 
@@ -52,19 +53,8 @@ func (s *Space) reindex(slot int32) {
 
 // refit updates one slot's part of the index, touching only its cells.
 func (s *Space) refit(slot int32) {
-	s.index.digests[slot] = s.records[slot].digest(slot)
+	s.summarise(slot)
 	s.index.put(slot, s.footprintOf(slot))
-}
-
-// digest returns the record for the kernel's short cut, which takes an obstacle
-// that is one segment and has never moved. Any other has no length there.
-func (r *record) digest(slot int32) kernel.Segment {
-	if r.shape.form != FormSegment || r.root != slot || r.next != 0 || r.movedAt != 0 || r.link {
-		return kernel.Segment{}
-	}
-	a, b := outline{Shape: &r.shape, offset: r.position}.edge(0)
-	n := leftNormal(a, b)
-	return kernel.Segment{AX: a.X, AY: a.Y, BX: b.X, BY: b.Y, NX: n.X, NY: n.Y, Generation: r.generation, Material: uint16(r.material)}
 }
 
 // rebuild lays the grid out afresh, for the colliders as they are now.
@@ -72,7 +62,7 @@ func (s *Space) rebuild() {
 	s.resize(max(len(s.records), 1))
 	x := &s.index
 	for slot := range s.records {
-		x.digests[slot] = s.records[slot].digest(int32(slot))
+		s.summarise(int32(slot))
 		x.entries[slot] = entry{footprint: s.footprintOf(int32(slot))}
 	}
 	x.layOut(s.live)

@@ -124,12 +124,7 @@ func (s *Space) hit(slot int32, c piece) Hit {
 }
 
 // bodyOf returns the slot that stands for h's body in the index, or 0.
-func (s *Space) bodyOf(h Handle) int32 {
-	if !s.Has(h) {
-		return 0
-	}
-	return s.records[h.slot()].root
-}
+func (s *Space) bodyOf(h Handle) int32 { return s.index.tag(h).root }
 
 func (s *Space) compareHits(a, b Hit) int {
 	if a.T != b.T {

@@ -37,6 +37,7 @@ func facing(left Vec, leftwards bool) Vec {
 
 // segment returns where the centre of the path meets the segment from a to b.
 func (p *path) segment(a, b Vec) (piece, bool) {
+	a, b = ordered(a, b)
 	t, crosses, misses := kernel.Crossing(p.from.X, p.from.Y, p.to.X, p.to.Y, a.X, a.Y, b.X, b.Y)
 	if misses {
 		return piece{}, false
@@ -61,6 +62,15 @@ func (p *path) segment(a, b Vec) (piece, bool) {
 	}
 	normal := facing(leftNormal(a, b), leftwards)
 	return piece{enter: t, exit: t, normal: normal, exitNormal: facing(normal, true), lean: p.leanOf(a, b, t), open: open}, true
+}
+
+// ordered puts a segment's ends in a fixed order, so that no bit of an answer
+// depends on which was given first.
+func ordered(a, b Vec) (Vec, Vec) {
+	if b.X < a.X || b.X == a.X && b.Y < a.Y {
+		return b, a
+	}
+	return a, b
 }
 
 // collinear returns the overlap of the path and a segment on the same line.

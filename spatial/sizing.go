@@ -101,6 +101,7 @@ func (x *index) layOut(colliders int) {
 		}
 	}
 	x.reset(cell, int32(width), int32(height))
+	x.Cells, x.Blocks = slices.Grow(x.Cells, planes*width*height), slices.Grow(x.Blocks, lanes/2)
 	x.sizing = sizing{colliders: colliders, seen: [2]interval{noInterval(), noInterval()}}
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/salvo-sim/salvo/layers"
 )
@@ -71,7 +70,9 @@ func (s *Space) AddAll(colliders []Collider) ([]Handle, error) {
 	if i, err := s.admit(colliders); err != nil {
 		return nil, fmt.Errorf("add collider %d of %d: %w", i+1, len(colliders), err)
 	}
-	s.records = slices.Grow(s.records, len(colliders)+1)
+	slots := len(s.records) // take the memory at once
+	s.resize(slots + len(colliders) + 1)
+	s.resize(slots)
 	handles := make([]Handle, len(colliders))
 	for i := range colliders {
 		handles[i] = s.handle(s.insert(&colliders[i]))
@@ -159,6 +160,7 @@ func (s *Space) resize(slots int) {
 	s.records = resize(s.records, slots)
 	s.history.editedAt = resize(s.history.editedAt, slots)
 	s.index.entries = resize(s.index.entries, slots)
+	s.index.tags = resize(s.index.tags, slots)
 	s.index.digests = resize(s.index.digests, slots)
 }
 
@@ -244,10 +246,7 @@ func (s *Space) Collider(h Handle) (Collider, error) {
 
 // User returns a collider's user data, or zero for a stale handle.
 func (s *Space) User(h Handle) uint64 {
-	if !s.Has(h) {
-		return 0
-	}
-	return s.records[h.slot()].user
+	return s.index.tag(h).user
 }
 
 // All yields the handle of every collider. The loop may remove colliders.

@@ -9,6 +9,7 @@ type Segment struct {
 	NX, NY         float32 // the unit normal on its left
 	Generation     uint32
 	Material       uint16
+	Box            bool // it stands for the box from A to N, and has no length
 }
 
 // Margin, times the square of the sizes involved, is a product of two areas
