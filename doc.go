@@ -12,7 +12,7 @@
 //
 // Where to look:
 //
-//	Fire one shot                  [World.Fire], [Shot]
+//	Fire                           [World.Fire], [World.FireEach], [Shot]
 //	Hold a trigger                 [World.AddGun], [World.Aim], [World.SetTrigger]
 //	Run at a fixed rate            [World.Step], [Clock]
 //	React                          [Event], [World.Remove]

@@ -56,44 +56,56 @@ func (w *World) Fire(s Shot) (ID, error) { return w.fire(&s) }
 
 func (w *World) fire(s *Shot) (ID, error) {
 	var v volley
+	first, pellets := components.NewID(w.tick, w.fired), max(s.Pellets, 1)
+	if err := w.prepare(&v, s, pellets); err != nil {
+		return ID{}, err
+	}
+	for pellet := range pellets {
+		v.Velocity = v.velocity(s, pellet)
+		w.launch(&v.Projectile)
+	}
+	return first, nil
+}
+
+// prepare fills in a shot's volley, and makes room for count projectiles.
+func (w *World) prepare(v *volley, s *Shot, count int) error {
 	kind, err := w.armoury.recall(s.Kind)
 	if err == nil {
-		err = w.load(&v, s, kind)
+		err = w.load(v, s, kind)
 	}
-	pellets := max(s.Pellets, 1)
 	switch {
 	case err != nil:
 	case s.Delay < -float32(w.space.History()):
 		err = fmt.Errorf("delay %g is before the %d ticks of history that the space has", s.Delay, w.space.History())
-	case w.live+pellets > w.config.Capacity || w.fired > math.MaxUint32-maxPellets:
+	case w.live+count > w.config.Capacity || uint64(w.fired)+uint64(count) > math.MaxUint32:
 		err = fmt.Errorf("%w of %d projectiles", ErrFull, w.config.Capacity)
 	case w.hooks.generation >= maxGenerations:
 		err = fmt.Errorf("spawn hooks have already fired %d generations in this tick", maxGenerations)
 	}
 	if err != nil {
-		return ID{}, fmt.Errorf("fire: %w", err)
+		return fmt.Errorf("fire: %w", err)
 	}
-
-	first := components.NewID(w.tick, w.fired)
-	for pellet := range pellets {
-		v.ID, v.Velocity = components.NewID(w.tick, w.fired), v.velocity(s, pellet)
-		w.fired++
-		if w.hooks.running {
-			w.hooks.queue = append(w.hooks.queue, v.Projectile)
-		} else {
-			row, columns := w.store.Extend(1)
-			columns.Set(row, &v.Projectile)
-		}
-	}
-	w.live += pellets
+	w.live += count
 	w.past.due = w.past.due || s.Delay < 0
-	return first, nil
+	return nil
+}
+
+// launch gives a projectile its ID and its row.
+func (w *World) launch(p *components.Projectile) {
+	p.ID = components.NewID(w.tick, w.fired)
+	w.fired++
+	if w.hooks.running {
+		w.hooks.queue = append(w.hooks.queue, *p)
+		return
+	}
+	row, columns := w.store.Extend(1)
+	columns.Set(row, p)
 }
 
 // A volley is what the pellets of a shot have in common.
 type volley struct {
 	components.Projectile
-	aimed     Vec // the velocity along Dir
+	speed     float32
 	inherited Vec
 }
 
@@ -103,9 +115,7 @@ func (w *World) load(v *volley, s *Shot, kind *kindEntry) error {
 		return err
 	}
 	k := &w.armoury.versions[kind.version].Kind
-	x, y := float64(s.Dir.X), float64(s.Dir.Y)
-	scale := float64(cmp.Or(s.Speed, k.Speed)) / math.Sqrt(float64(x*x)+float64(y*y))
-	v.aimed, v.inherited = V(float32(x*scale), float32(y*scale)), s.Velocity.Scale(k.Inherit)
+	v.speed, v.inherited = cmp.Or(s.Speed, k.Speed), s.Velocity.Scale(k.Inherit)
 	v.Kind, v.Position, v.Floor, v.Owner, v.User = kind.id, s.From, s.Floor, s.Owner, s.User
 	v.Penetration, v.Damage = cmp.Or(s.Penetration, k.Penetration), cmp.Or(s.Damage, k.Damage)
 	v.Flight = components.Flight{Tuning: kind.version, Bounces: uint16(k.Bounces)}
@@ -131,14 +141,21 @@ func (w *World) load(v *volley, s *Shot, kind *kindEntry) error {
 	return nil
 }
 
+// along returns the volley's own velocity in a direction.
+func (v *volley) along(dir Vec) Vec {
+	x, y := float64(dir.X), float64(dir.Y)
+	scale := float64(v.speed) / math.Sqrt(float64(x*x)+float64(y*y))
+	return V(float32(x*scale), float32(y*scale))
+}
+
 // velocity returns that of one pellet. Each has its own slice of the cone, so
 // that a volley covers it evenly.
 func (v *volley) velocity(s *Shot, pellet int) Vec {
 	if s.Spread == 0 {
-		return v.aimed.Add(v.inherited)
+		return v.along(s.Dir).Add(v.inherited)
 	}
 	across := (float64(pellet)+repro.Uniform(s.Seed, uint64(pellet)))/float64(max(s.Pellets, 1)) - 0.5
-	return v.aimed.Rotate(float32(across * float64(s.Spread))).Add(v.inherited)
+	return v.along(s.Dir).Rotate(float32(across * float64(s.Spread))).Add(v.inherited)
 }
 
 func (s *Shot) validate() error {

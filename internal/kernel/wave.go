@@ -99,8 +99,8 @@ type (
 // Begin forgets the nominations of the first n rays.
 func (w *Wave) Begin(n int) {
 	clear(w.Nominee[:n])
-	fill(w.Key[:n], NoKey)
-	fill(w.Bound[:n], math.MaxFloat32)
+	Fill(w.Key[:n], NoKey)
+	Fill(w.Bound[:n], math.MaxFloat32)
 }
 
 // Walk sends rays through one plane of g each, and merges what they meet into
@@ -155,8 +155,8 @@ func (w *Wave) Offer(ray int, box Box, tag int32) {
 
 func (w *Wave) probe(i int) Probe { return Probe{w.Lines[i], w.Extras[i].Pad} }
 
-// fill sets every element, by doubling copies.
-func fill[T uint32 | float32](dst []T, v T) {
+// Fill sets every element, by doubling copies.
+func Fill[T any](dst []T, v T) {
 	if len(dst) == 0 {
 		return
 	}

@@ -1,0 +1,48 @@
+package salvo
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/salvo-sim/salvo/components"
+)
+
+// FireEach fires one projectile along each direction, all or none, and returns
+// the ID of the first. It is like calling [World.Fire] with each as the shot's
+// Dir, and several times as quick. The shot must have no Pellets or Spread.
+func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
+	first := components.NewID(w.tick, w.fired)
+	if s.Pellets > 1 || s.Spread != 0 {
+		return ID{}, errors.New("fire: a shot with its own directions has no pellets or spread")
+	}
+	for i, dir := range dirs {
+		// Neither zero nor, as the largest exponent would mean, infinite or NaN.
+		size := max(math.Float32bits(dir.X)<<1, math.Float32bits(dir.Y)<<1)
+		if size == 0 || size >= 0xff<<24 {
+			s.Dir = dir
+			return ID{}, fmt.Errorf("fire direction %d: %w", i, s.validate())
+		}
+	}
+	var v volley
+	s.Dir = V(1, 0)
+	if err := w.prepare(&v, &s, len(dirs)); err != nil {
+		return ID{}, err
+	}
+	if w.hooks.running {
+		for _, dir := range dirs {
+			v.Velocity = v.along(dir).Add(v.inherited)
+			w.launch(&v.Projectile)
+		}
+		return first, nil
+	}
+
+	row, columns := w.store.Extend(len(dirs))
+	rows := columns.Slice(row, row+len(dirs))
+	rows.Fill(&v.Projectile)
+	for i, dir := range dirs {
+		rows.ID[i], rows.Velocity[i] = components.NewID(w.tick, w.fired+uint32(i)), v.along(dir).Add(v.inherited)
+	}
+	w.fired += uint32(len(dirs))
+	return first, nil
+}
