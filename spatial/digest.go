@@ -33,7 +33,7 @@ func (s *Space) summarise(slot int32) {
 	if !r.live || r.root != slot || r.next != 0 || r.movedAt != 0 || r.link {
 		return
 	}
-	o, d := outline{Shape: &r.shape, offset: r.position}, kernel.Segment{Generation: r.generation, Material: uint16(r.material)}
+	o, d := outline{Shape: &r.shape, offset: r.position}, kernel.Segment{Generation: r.generation, Material: uint16(r.material), NoUser: r.user == 0}
 	switch {
 	case o.form == FormSegment:
 		a, b := ordered(o.edge(0))

@@ -246,6 +246,9 @@ func (s *Space) Collider(h Handle) (Collider, error) {
 
 // User returns a collider's user data, or zero for a stale handle.
 func (s *Space) User(h Handle) uint64 {
+	if slot := uint(uint32(h)); slot < uint(len(s.index.digests)) && s.index.digests[slot].NoUser {
+		return 0 // a cast has just read the digest, and most walls have none
+	}
 	return s.index.tag(h).user
 }
 
