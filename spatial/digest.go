@@ -30,7 +30,7 @@ func (s *Space) summarise(slot int32) {
 	if r.live {
 		s.index.tags[slot] = tag{r.user, r.generation, r.root}
 	}
-	if !r.live || r.root != slot || r.next != 0 || r.movedAt != 0 || r.link {
+	if !r.live || r.body || r.movedAt != 0 || r.link {
 		return
 	}
 	o, d := outline{Shape: &r.shape, offset: r.position}, kernel.Segment{Generation: r.generation, Material: uint16(r.material), NoUser: r.user == 0}

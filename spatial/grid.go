@@ -47,7 +47,7 @@ func (l lane) split() (block int32, position int) {
 // circle need only walk the cells under its centre. Blur covers the rounding
 // of that walk. Both are in cells.
 const (
-	reach = 1.0 / 32
+	reach = 1.0 / 20
 	blur  = 1.0 / 256
 )
 

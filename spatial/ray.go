@@ -55,6 +55,7 @@ type Hit struct {
 	Normal   Vec     // of unit length, facing the ray; zero if Inside
 	Material MaterialID
 	Inside   bool // the ray starts in the collider, and T is 0
+	Body     bool // the collider is a hitbox of a body
 	Link     bool // the collider is a floor link
 }
 
@@ -120,7 +121,7 @@ func (s *Space) frame(r *Ray, slot int32) (outline, path) {
 
 func (s *Space) hit(slot int32, c piece) Hit {
 	r := &s.records[slot]
-	return Hit{Collider: s.handle(slot), T: c.enter, Normal: c.normal, Material: r.material, Inside: c.inside, Link: r.link}
+	return Hit{Collider: s.handle(slot), T: c.enter, Normal: c.normal, Material: r.material, Inside: c.inside, Body: r.body, Link: r.link}
 }
 
 // bodyOf returns the slot that stands for h's body in the index, or 0.

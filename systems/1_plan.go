@@ -24,6 +24,9 @@ func (w *worker) plan() {
 		w.unusual[i] = unusual
 		w.motion.Travel[i], w.motion.Keep[i] = g.travel, g.keep
 		w.radius[i], w.during[i] = tuning.spec.Radius, spatial.Window{Since: ticks}
+		if w.radius[i] != 0 && w.rows.Velocity[i] == (spatial.Vec{}) {
+			w.radius[i] = 0 // at rest it touches nothing, and a point is quicker to cast
+		}
 		w.ignore[i] = ignored(owners[i], flight.Status)
 	}
 }

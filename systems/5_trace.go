@@ -33,8 +33,7 @@ type tracer struct {
 	savedEvents  int
 
 	walker
-	victims []spatial.Handle
-	shields []spatial.Crossing
+	blaster
 }
 
 // progress is what walking a leg changes.

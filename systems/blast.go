@@ -8,61 +8,111 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
+// A blaster is the working memory of an explosion.
+type blaster struct {
+	caster  *spatial.Caster
+	victims []victim
+	sights  spatial.Rays // from the blast to each victim
+	blocks  []spatial.RayHit
+	behind  []spatial.Crossing
+	bodies  []reported
+}
+
+// A victim is a collider within a blast's radius.
+type victim struct {
+	*spatial.Crossing
+	point  spatial.Vec // its nearest
+	damage float32
+}
+
+// reported says which event is that of a body.
+type reported struct {
+	body  spatial.Handle
+	event int
+}
+
 // explode reports the blast, and then each collider on this floor that it
 // reaches, in order of ID. A body is reported once, for its nearest hitbox.
 func (t *tracer) explode() {
-	space, spec := t.rules.Space, &t.tuning.spec
 	t.emit(components.Blast)
-	first := len(t.out.Events)
-	t.victims = t.victims[:0]
-
+	t.findVictims()
 	var err error
-	t.crossings, err = space.AppendCrossings(t.crossings[:0], t.blastRay(t.Position, spec.BlastRadius))
+	t.blocks, err = t.caster.AppendFirstHits(t.blocks[:0], t.rules.Space, &t.sights)
 	mustBeValid(err)
+	for _, block := range t.blocks {
+		if t.shields(block) {
+			t.victims[block.Ray].Crossing = nil
+		}
+	}
+	t.bodies = t.bodies[:0]
+	for _, v := range t.victims {
+		if v.Crossing != nil {
+			t.report(v)
+		}
+	}
+}
+
+func (t *tracer) findVictims() {
+	space, spec, now := t.rules.Space, &t.tuning.spec, t.rules.window(t.now, t.now)
+	var err error
+	t.crossings, err = space.AppendCrossings(t.crossings[:0], spatial.Ray{
+		From: t.Position, To: t.Position, Radius: spec.BlastRadius, Filter: layers.Shots(t.Floor), During: now,
+	})
+	mustBeValid(err)
+
+	s := &t.sights
+	*s = spatial.Rays{From: s.From[:0], To: s.To[:0], Floor: s.Floor[:0], Ignore: s.Ignore[:0], During: s.During[:0]}
+	s.Filter.All, t.victims = layers.Projectile, t.victims[:0]
 	for i := range t.crossings {
 		c := &t.crossings[i]
 		// Closest sees a collider at the end of its move; the blast comes before that.
 		early := t.rules.motion(c).Scale(1 - t.now)
 		point, err := space.Closest(c.Collider, t.Position.Add(early))
-		if point = point.Sub(early); err != nil || !point.InWorld() {
+		point = point.Sub(early)
+		distance := point.Sub(t.Position).Len()
+		if err != nil || !point.InWorld() || distance > spec.BlastRadius {
 			continue
 		}
-		towards := t.Position.Sub(point)
-		damage := spec.BlastDamage * (1 - towards.Len()/spec.BlastRadius)
-		if damage < 0 || t.shielded(c, point) {
-			continue
+		t.victims = append(t.victims, victim{c, point, spec.BlastDamage * (1 - distance/spec.BlastRadius)})
+
+		// A wall is not shielded by a neighbour that shares the point. A body is.
+		if spare := 4 * spatial.Tolerance(t.Position, point); !c.Body {
+			point = point.Lerp(t.Position, spare/max(distance, spare))
 		}
-		e := *t.emitAt(components.Blast, c.Collider, c.Material, towards.Unit())
-		e.Position, e.Damage = point, damage
-		t.out.Events = t.out.Events[:len(t.out.Events)-1]
-		twin := -1
-		if c.Body {
-			twin = slices.Index(t.victims, c.Whole)
-		}
-		switch {
-		case twin < 0:
-			t.out.Events, t.victims = append(t.out.Events, e), append(t.victims, c.Whole)
-		case damage > t.out.Events[first+twin].Damage:
-			t.out.Events[first+twin] = e
-		}
+		s.From, s.To, s.Floor = append(s.From, t.Position), append(s.To, point), append(s.Floor, t.Floor)
+		s.Ignore, s.During = append(s.Ignore, c.Collider), append(s.During, now)
 	}
 }
 
-func (t *tracer) blastRay(to spatial.Vec, radius float32) spatial.Ray {
-	return spatial.Ray{
-		From: t.Position, To: to, Radius: radius, Filter: layers.Shots(t.Floor),
-		During: t.rules.window(t.now, t.now),
+// shields reports whether a wall is on a line of sight, given the first thing that is.
+func (t *tracer) shields(first spatial.RayHit) bool {
+	sight := t.sights.Ray(first.Ray)
+	if sight.From == sight.To {
+		return false
 	}
-}
-
-// shielded reports whether a wall stands between the blast and a point of its victim.
-func (t *tracer) shielded(victim *spatial.Crossing, point spatial.Vec) bool {
+	if !first.Body {
+		return true
+	}
 	var err error
-	t.shields, err = t.rules.Space.AppendCrossings(t.shields[:0], t.blastRay(point, 0))
+	t.behind, err = t.rules.Space.AppendCrossings(t.behind[:0], sight)
 	mustBeValid(err)
-	// A wall is not shielded by a neighbour that shares the point. A body is.
-	length, spare := point.Sub(t.Position).Len(), 4*spatial.Tolerance(t.Position, point)
-	return slices.ContainsFunc(t.shields, func(c spatial.Crossing) bool {
-		return !c.Body && c.Collider != victim.Collider && (victim.Body && length > 0 || float32((1-c.T)*length) > spare)
-	})
+	return slices.ContainsFunc(t.behind, func(c spatial.Crossing) bool { return !c.Body })
+}
+
+func (t *tracer) report(v victim) {
+	e := t.emitAt(components.Blast, v.Collider, v.Material, t.Position.Sub(v.point).Unit())
+	e.Position, e.Damage = v.point, v.damage
+	if !v.Body {
+		return
+	}
+	last := len(t.out.Events) - 1
+	i := slices.IndexFunc(t.bodies, func(r reported) bool { return r.body == v.Whole })
+	if i < 0 {
+		t.bodies = append(t.bodies, reported{v.Whole, last})
+		return
+	}
+	if earlier := &t.out.Events[t.bodies[i].event]; e.Damage > earlier.Damage {
+		*earlier = *e
+	}
+	t.out.Events = t.out.Events[:last]
 }

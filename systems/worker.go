@@ -9,6 +9,7 @@ import (
 
 // A worker takes one chunk at a time through the systems.
 type worker struct {
+	motion kernel.Motion // first, so that its columns start on cache lines
 	set    *kernel.Set
 	caster *spatial.Caster
 	labels *labels
@@ -20,7 +21,6 @@ type worker struct {
 	rows  components.Columns
 
 	// By row of the chunk.
-	motion  kernel.Motion
 	radius  [kernel.Batch]float32
 	ignore  [kernel.Batch]spatial.Handle
 	during  [kernel.Batch]spatial.Window
@@ -37,7 +37,9 @@ type worker struct {
 // newWorker takes a kernel that has been resolved.
 func newWorker(k spatial.Kernel, l *labels) *worker {
 	caster, _ := spatial.NewCaster(k)
-	return &worker{set: kernel.Named(k.String()), caster: caster, labels: l, hits: make([]spatial.RayHit, 0, kernel.Batch)}
+	w := &worker{set: kernel.Named(k.String()), caster: caster, labels: l, hits: make([]spatial.RayHit, 0, kernel.Batch)}
+	w.tracer.caster = caster
+	return w
 }
 
 func (w *worker) step(rules *Rules, rows components.Columns, firstRow int, touches []components.Touch) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime/pprof"
+	"slices"
 	"strings"
 
 	"github.com/salvo-sim/salvo"
@@ -40,7 +41,8 @@ type Scene struct {
 
 	live   int
 	dice   uint64 // the state of the generator of directions
-	next   int    // the shooter whose turn it is to top up
+	dirs   []salvo.Vec
+	next   int // the shooter whose turn it is to top up
 	labels [phases]context.Context
 }
 
@@ -187,12 +189,14 @@ func (s *Scene) spray(sh *Shooter, count int) error {
 		return nil
 	}
 	shot := salvo.Shot{Kind: sh.kind, From: sh.From, Floor: sh.Floor, Velocity: sh.Velocity, Owner: sh.Owner, User: sh.User}
-	for range count {
-		s.dice = s.dice*6364136223846793005 + 1442695040888963407 // Knuth's MMIX generator
-		shot.Dir = Direction(s.dice)
-		if _, err := s.World.Fire(shot); err != nil {
-			return err
-		}
+	dice, dirs := s.dice, slices.Grow(s.dirs[:0], count)[:count]
+	for i := range dirs {
+		dice = dice*6364136223846793005 + 1442695040888963407 // Knuth's MMIX generator
+		dirs[i] = Direction(dice)
+	}
+	s.dice, s.dirs = dice, dirs
+	if _, err := s.World.FireEach(shot, dirs); err != nil {
+		return err
 	}
 	s.Shots += uint64(count)
 	return nil
