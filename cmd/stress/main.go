@@ -40,8 +40,7 @@ func main() {
 type options struct {
 	*cli.Command
 	scene    scene.Config
-	level    *cli.LevelFile
-	spawns   string
+	stage    *cli.Stage
 	arsenal  string
 	ticks    int
 	watch    bool
@@ -52,11 +51,10 @@ type options struct {
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	o := &options{Command: cli.New("stress", help, stdout, stderr)}
-	o.level = o.LevelFlags()
+	o.stage = o.StageFlags()
 	o.ArsenalFlag(&o.arsenal)
 	o.KernelFlag(&o.scene.World.Kernel)
 	o.RateFlag(&o.scene.World.Rate)
-	o.StringVar(&o.spawns, "spawns", "", "a table of places to stand, in this `file` (default the level's own, or free places)")
 	o.StringVar(&o.scene.Weapon, "weapon", "", "give every shooter the weapon of this `name` (default all weapons, in turn)")
 	o.IntVar(&o.scene.Shooters, "shooters", 256, "the `number` of shooters")
 	o.IntVar(&o.scene.Live, "live", 0, "ignore the rate of fire, and top up to this `number` of projectiles before each tick")

@@ -54,7 +54,7 @@ type line struct{ Label, Text string }
 func (s *session) report() *report {
 	tally, config, m := &s.scene.Tally, s.scene.World.Config(), &s.meter
 	r := &report{
-		Level: cmp.Or(s.level.Path, "generated building"), Colliders: len(s.scene.Level.Colliders),
+		Level: s.stage.Name(), Colliders: len(s.scene.Level.Colliders),
 		Shooters: len(s.scene.Shooters), Weapon: cmp.Or(s.options.scene.Weapon, "mixed"), Rate: config.Rate,
 		Ticks: len(m.millis), Interrupted: len(m.millis) < s.ticks, WarmUp: m.warmUp,
 		Shots: tally.Shots, Hits: tally.Hits(), PeakLive: tally.PeakLive, Steps: tally.Steps,

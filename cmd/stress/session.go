@@ -7,9 +7,7 @@ import (
 	"runtime/pprof"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
 	"github.com/salvo-sim/salvo/internal/scene"
-	"github.com/salvo-sim/salvo/level"
 )
 
 // A session is one run of a scene.
@@ -79,29 +77,10 @@ func (s *session) open(ctx context.Context) error {
 	return nil
 }
 
-// pixelsPerMetre sizes the shooters in a Tiled map that has no -scale.
-const pixelsPerMetre = 32
-
 func (o *options) load() (c scene.Config, err error) {
 	c = o.scene
-	if c.World.Arsenal, err = o.LoadArsenal(o.arsenal); err != nil {
-		return c, err
-	}
-	if c.Level, err = o.level.Load(); err != nil {
-		return c, err
-	}
-	if c.Level == nil {
-		c.Level = scene.Building(c.Seed)
-	}
-	if tiled := c.Level.Origins != nil; tiled && o.level.Options.Scale == 0 {
-		c.Metre = pixelsPerMetre
-	}
-	if o.spawns != "" {
-		c.Level.Spawns, err = cli.ReadTable(o.Command, o.spawns, level.ReadSpawns)
-		if err == nil && len(c.Level.Spawns) == 0 {
-			err = fmt.Errorf("%s has no spawn points", o.spawns)
-		}
-	}
+	c.World.Arsenal, err = o.LoadArsenal(o.arsenal)
+	err = errors.Join(o.stage.Set(&c), err)
 	return c, err
 }
 

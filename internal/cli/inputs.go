@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/arsenal"
+	"github.com/salvo-sim/salvo/internal/scene"
 	"github.com/salvo-sim/salvo/level"
 )
 
@@ -50,6 +52,46 @@ func (f *LevelFile) Load() (*level.Level, error) {
 		return nil, errors.New("-scale and -solid need a -level")
 	}
 	return nil, nil
+}
+
+// A Stage is the level and the places to stand that a load test runs on.
+type Stage struct {
+	*LevelFile
+	command *Command
+	spawns  string
+}
+
+// StageFlags defines the flags of a level, and -spawns.
+func (c *Command) StageFlags() *Stage {
+	s := &Stage{LevelFile: c.LevelFlags(), command: c}
+	c.StringVar(&s.spawns, "spawns", "", "a table of places to stand, in this `file` (default the level's own, or free places)")
+	return s
+}
+
+// Name returns what a report calls the level.
+func (s *Stage) Name() string { return cmp.Or(s.Path, "generated building") }
+
+// pixelsPerMetre sizes the shooters in a Tiled map that has no -scale.
+const pixelsPerMetre = 32
+
+// Set sets the Level and Metre of c. With no -level, that is the building of c.Seed.
+func (s *Stage) Set(c *scene.Config) (err error) {
+	if c.Level, err = s.Load(); err != nil {
+		return err
+	}
+	if c.Level == nil {
+		c.Level = scene.Building(c.Seed)
+	}
+	if tiled := c.Level.Origins != nil; tiled && s.Options.Scale == 0 {
+		c.Metre = pixelsPerMetre
+	}
+	if s.spawns != "" {
+		c.Level.Spawns, err = ReadTable(s.command, s.spawns, level.ReadSpawns)
+		if err == nil && len(c.Level.Spawns) == 0 {
+			err = fmt.Errorf("%s has no spawn points", s.spawns)
+		}
+	}
+	return err
 }
 
 // ArsenalFlag defines -arsenal.

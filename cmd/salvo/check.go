@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/level"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+const checkHelp = `Usage: salvo check [-level FILE] [-arsenal PATH] [flags]
+
+Check validates a level and an arsenal, and says what it read. For a Tiled map
+that includes what each rule took as solid. With neither, it describes the
+built-in arsenal.
+`
+
+type checkCommand struct {
+	*cli.Command
+	level   *cli.LevelFile
+	arsenal string
+}
+
+func runCheck(args []string, stdout, stderr io.Writer) int {
+	c := &checkCommand{Command: cli.New("salvo check", checkHelp, stdout, stderr)}
+	c.level = c.LevelFlags()
+	c.ArsenalFlag(&c.arsenal)
+	return c.Run(args, c.check)
+}
+
+func (c *checkCommand) check() error {
+	l, levelErr := c.level.Load()
+	a, err := c.LoadArsenal(c.arsenal)
+	if err := errors.Join(levelErr, err); err != nil {
+		return err
+	}
+	// A world has the last word on what can be used.
+	if _, err := newRange(salvo.Config{Arsenal: a}, cmp.Or(l, new(level.Level))); err != nil {
+		return err
+	}
+
+	out := tabwriter.NewWriter(c.Stdout, 0, 0, 2, ' ', 0)
+	if l != nil {
+		c.WarnOfMaterials(l, a)
+		describeLevel(out, c.level.Path, l)
+	}
+	switch {
+	case c.arsenal != "":
+		describeArsenal(out, c.arsenal, a)
+	case l == nil:
+		describeArsenal(out, "built in", salvo.Builtin())
+	}
+	return out.Flush()
+}
+
+func describeLevel(w io.Writer, path string, l *level.Level) {
+	shapes, materials, stops := census{}, census{}, census{}
+	var onFloor, spawnsOnFloor [layers.Floors]int
+	var links, moving int
+	for i := range l.Colliders {
+		c := &l.Colliders[i]
+		shapes[c.Shape.Form().String()]++
+		for floor := range c.Mask.Floors() {
+			onFloor[floor]++
+		}
+		if c.Velocity != (spatial.Vec{}) {
+			moving++
+		}
+		if c.Link {
+			links++
+			continue
+		}
+		materials[strings.ToLower(cmp.Or(c.Material, spatial.DefaultMaterial))]++
+		stops[cmp.Or(l.Layers.Format(c.Mask), "no layer")]++
+	}
+	for _, s := range l.Spawns {
+		spawnsOnFloor[s.Floor]++
+	}
+	lo, hi := scene.Bounds(l.Colliders, layers.AllFloors)
+
+	fmt.Fprintf(w, "Level %s\n", path)
+	fmt.Fprintf(w, "  Colliders\t%d (floor links: %d, moving: %d)\n", len(l.Colliders), links, moving)
+	fmt.Fprintf(w, "  Spawn points\t%d\n", len(l.Spawns))
+	fmt.Fprintf(w, "  Bounds\t%v to %v\n", lo, hi)
+	fmt.Fprintf(w, "  Shapes\t%v\n  Materials\t%v\n  Layers\t%v\n", shapes, materials, stops)
+	for floor, n := range onFloor {
+		if n > 0 || spawnsOnFloor[floor] > 0 {
+			fmt.Fprintf(w, "  Floor %d\tcolliders: %d, spawn points: %d\n", floor, n, spawnsOnFloor[floor])
+		}
+	}
+	for _, t := range l.Taken {
+		fmt.Fprintf(w, "  Taken\t%d from layer %q by the rule %s\n", t.Count, t.Source, t.Rule)
+	}
+}
+
+// A census counts things by name.
+type census map[string]int
+
+// String lists the names with their counts, the commonest first.
+func (c census) String() string {
+	names := slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(c[b]-c[a], cmp.Compare(a, b)) })
+	return list(names, func(name string) string { return fmt.Sprintf("%s %d", name, c[name]) })
+}
+
+func describeArsenal(w io.Writer, path string, a salvo.Arsenal) {
+	fmt.Fprintf(w, "Arsenal %s\n", path)
+	fmt.Fprintf(w, "  Projectiles\t%s\n", list(a.Kinds, func(k salvo.Kind) string { return k.Name }))
+	fmt.Fprintf(w, "  Materials\t%s\n", list(a.Materials, func(m salvo.Material) string { return m.Name }))
+	fmt.Fprintf(w, "  Weapons\t%s\n", list(a.Weapons, func(w salvo.Weapon) string { return w.Name }))
+	fmt.Fprintf(w, "  Hash\t%016x, with the built-in entries\n", salvo.Builtin().With(a).Hash())
+}
+
+func list[E any](entries []E, name func(E) string) string {
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = name(e)
+	}
+	return cmp.Or(strings.Join(names, ", "), "none")
+}

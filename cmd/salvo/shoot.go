@@ -1,0 +1,159 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/level"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+const shootHelp = `Usage: salvo shoot -level FILE -shots FILE [flags]
+
+Shoot fires a table of shots and runs until they have all ended. It prints each
+hit, exit, change of floor, blast and end as a line of JSON, in order of time.
+`
+
+type shootCommand struct {
+	*cli.Command
+	level          *cli.LevelFile
+	shots, arsenal string
+	config         salvo.Config
+	ticks          uint64
+}
+
+func runShoot(args []string, stdout, stderr io.Writer) int {
+	c := &shootCommand{Command: cli.New("salvo shoot", shootHelp, stdout, stderr)}
+	c.level = c.LevelFlags()
+	c.ArsenalFlag(&c.arsenal)
+	c.KernelFlag(&c.config.Kernel)
+	c.RateFlag(&c.config.Rate)
+	c.StringVar(&c.shots, "shots", "", "the table of shots, in this `file`: tick, kind, x, y, dx, dy, floor, owner")
+	c.Uint64Var(&c.ticks, "ticks", 0, "stop after this `number` of ticks, and remove what still flies (default no limit)")
+	return c.Run(args, c.shoot)
+}
+
+func (c *shootCommand) shoot() error {
+	if err := c.Require("level", "shots"); err != nil {
+		return err
+	}
+	l, levelErr := c.level.Load()
+	rows, shotsErr := cli.ReadTable(c.Command, c.shots, script.ReadShots)
+	var err error
+	c.config.Arsenal, err = c.LoadArsenal(c.arsenal)
+	if err := errors.Join(levelErr, shotsErr, err); err != nil {
+		return err
+	}
+	c.WarnOfMaterials(l, c.config.Arsenal)
+	r, err := newRange(c.config, l)
+	if err != nil {
+		return err
+	}
+	defer r.world.Close()
+	if err := r.schedule(c.shots, rows); err != nil {
+		return err
+	}
+
+	out := bufio.NewWriter(c.Stdout)
+	encoder := json.NewEncoder(out)
+	for limit := cmp.Or(c.ticks, math.MaxUint64); r.world.Len() > 0 || len(r.pending) > 0; {
+		records, err := r.step(limit)
+		if err != nil {
+			return err
+		}
+		for i := range records {
+			if err := encoder.Encode(&records[i]); err != nil {
+				return err
+			}
+		}
+	}
+	if r.unfired > 0 {
+		c.Warn(fmt.Sprintf("-ticks %d ends the run before %d of the shots", c.ticks, r.unfired))
+	}
+	return out.Flush()
+}
+
+// A firingRange is a world that plays a table of shots.
+type firingRange struct {
+	world   *salvo.World
+	ids     map[spatial.Handle]uint32
+	still   bool // nothing in the level moves
+	tick    uint64
+	pending []scheduled // in order of tick
+	unfired int
+}
+
+// A scheduled shot has its row, from 1, as its User.
+type scheduled struct {
+	salvo.Shot
+	tick uint64
+}
+
+func newRange(config salvo.Config, l *level.Level) (*firingRange, error) {
+	world, err := salvo.New(config)
+	if err != nil {
+		return nil, err
+	}
+	handles, err := world.Space().AddAll(l.Colliders)
+	r := &firingRange{world: world, ids: map[spatial.Handle]uint32{}, still: true}
+	for i, h := range handles {
+		r.ids[h] = l.Colliders[i].ID
+		r.still = r.still && l.Colliders[i].Velocity == salvo.Vec{}
+	}
+	return r, err
+}
+
+// schedule checks every shot, so that a bad one is refused before any output.
+func (r *firingRange) schedule(file string, rows []script.Shot) error {
+	owners := map[uint32]spatial.Handle{}
+	for h := range r.world.Space().All() {
+		owners[r.ids[h]] = cmp.Or(owners[r.ids[h]], h)
+	}
+	for i, row := range rows {
+		shot := salvo.Shot{Kind: row.Kind, From: row.From, Dir: row.Dir, Floor: row.Floor, User: uint64(i + 1)}
+		if _, err := r.world.KindID(row.Kind); err != nil {
+			return fmt.Errorf("%s: line %d, column kind: %w", file, row.Line, err)
+		}
+		if row.HasOwner {
+			if shot.Owner = owners[row.Owner]; shot.Owner == 0 {
+				return fmt.Errorf("%s: line %d, column owner: the level has no collider %d", file, row.Line, row.Owner)
+			}
+		}
+		r.pending = append(r.pending, scheduled{shot, row.Tick})
+	}
+	slices.SortStableFunc(r.pending, func(a, b scheduled) int { return cmp.Compare(a.tick, b.tick) })
+	return nil
+}
+
+// step runs the next tick in which anything can happen. At the limit it ends
+// every flight instead.
+func (r *firingRange) step(limit uint64) ([]record, error) {
+	if r.still && r.world.Len() == 0 {
+		r.tick = r.pending[0].tick
+	}
+	if r.tick >= limit {
+		r.unfired, r.pending = len(r.pending), nil
+		for _, id := range r.world.Projectiles().ID {
+			if err := r.world.Remove(id); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for ; len(r.pending) > 0 && r.pending[0].tick == r.tick; r.pending = r.pending[1:] {
+		if _, err := r.world.Fire(r.pending[0].Shot); err != nil {
+			return nil, fmt.Errorf("shot %d: %w", r.pending[0].User, err)
+		}
+	}
+	records := r.records(r.world.Step())
+	r.tick++
+	return records, nil
+}
