@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A course is what every contestant runs on.
+type course struct {
+	name  string
+	scene scene.Config // with its level and seed
+	walls []wall
+	heats [rayLengths]heat
+}
+
+// A wall is a segment, the one shape that every peer has.
+type wall struct {
+	a, b spatial.Vec
+	mask layers.Mask
+}
+
+func (w wall) stops(floor layers.Floor) bool { return layers.Shots(floor).Match(w.mask) }
+
+type rayLength int
+
+const (
+	rifle rayLength = iota
+	slow
+	rayLengths
+)
+
+// A heat is a set of rays, with the fraction at which each meets a wall.
+type heat struct {
+	rays []script.Ray
+	want []float32
+}
+
+const miss = -1
+
+func (o *options) loadCourse() (*course, error) {
+	c := &course{name: o.stage.Name(), scene: scene.Config{Seed: o.seed}}
+	err := o.stage.Set(&c.scene)
+	if err != nil {
+		return nil, err
+	}
+	c.walls = outlines(c.scene.Level.Colliders)
+	for length, source := range [rayLengths]struct {
+		file string
+		step float32
+	}{rifle: {o.rifleRays, 790.0 / 60}, slow: {o.slowRays, 0.5}} {
+		var rays []script.Ray
+		if source.file == "" {
+			rays, err = c.generate(o.rays, source.step)
+		} else {
+			rays, err = readRays(o.Command, source.file)
+		}
+		if err != nil {
+			return nil, err
+		}
+		c.heats[length] = heat{rays, solve(c.walls, rays)}
+	}
+	return c, nil
+}
+
+func readRays(c *cli.Command, file string) ([]script.Ray, error) {
+	rays, err := cli.ReadTable(c, file, script.ReadRays)
+	if err == nil && (len(rays) == 0 || slices.ContainsFunc(rays, func(r script.Ray) bool { return r.Radius != 0 || r.From == r.To })) {
+		err = fmt.Errorf("%s: the peers need at least one ray, and each with a length and no radius", file)
+	}
+	return rays, err
+}
+
+// outlines turns obstacles into segments, with 16 of them for a full circle.
+func outlines(colliders []spatial.Collider) (walls []wall) {
+	for _, c := range colliders {
+		if c.Link {
+			continue
+		}
+		points := c.Shape.Translate(c.Position).AppendPoints(nil)
+		if radius := c.Shape.Radius(); radius > 0 {
+			ends := [2]spatial.Vec{points[0], points[len(points)-1]}
+			spoke := cmp.Or(ends[1].Sub(ends[0]).Unit(), spatial.V(1, 0)).Scale(radius)
+			points = nil
+			for half, end := range ends {
+				for i := range 9 {
+					points = append(points, end.Add(spoke.Rotate(float32(90+180*half)+22.5*float32(i))))
+				}
+			}
+		}
+		if len(points) > 2 {
+			points = append(points, points[0])
+		}
+		for i := 1; i < len(points); i++ {
+			if points[i-1] != points[i] {
+				walls = append(walls, wall{points[i-1], points[i], c.Mask})
+			}
+		}
+	}
+	return walls
+}
+
+// generate returns steps of the given length, each picked from the flight of
+// a shot that is fired at random from a place to stand.
+func (c *course) generate(n int, step float32) ([]script.Ray, error) {
+	config := c.scene
+	config.Shooters = 4096
+	crowd, err := scene.New(config)
+	if err != nil {
+		return nil, err
+	}
+	space, err := newSpace(colliders(c.walls))
+	if err != nil {
+		return nil, err
+	}
+	const farthest = 100
+	rng, rays := rand.New(rand.NewPCG(config.Seed, uint64(math.Float32bits(step)))), make([]script.Ray, n)
+	for i := range rays {
+		s, dir := &crowd.Shooters[rng.IntN(len(crowd.Shooters))], scene.Direction(rng.Uint64()).Unit()
+		hit, err := space.Cast(spatial.Ray{From: s.From, To: s.From.Add(dir.Scale(farthest)), Filter: layers.Shots(s.Floor)})
+		if err != nil {
+			return nil, err
+		}
+		if hit.Collider == 0 {
+			hit.T = 1
+		}
+		from := s.From.Add(dir.Scale(step * float32(rng.IntN(1+int(hit.T*farthest/step)))))
+		rays[i] = script.Ray{From: from, To: from.Add(dir.Scale(step)), Floor: s.Floor}
+	}
+	return rays, nil
+}
+
+// byFloor returns the heat with its rays sorted by floor.
+func (h heat) byFloor() (sorted heat) {
+	for floor := range layers.Floor(layers.Floors) {
+		for i, r := range h.rays {
+			if r.Floor == floor {
+				sorted.rays, sorted.want = append(sorted.rays, r), append(sorted.want, h.want[i])
+			}
+		}
+	}
+	return sorted
+}
+
+// wrong counts the answers that are more than 2 mm from the right ones.
+func (h heat) wrong(got []float32) (n int) {
+	for i, want := range h.want {
+		apart := math.Abs(float64(got[i]-want)) * float64(h.rays[i].To.Sub(h.rays[i].From).Len())
+		if (got[i] == miss) != (want == miss) || !(apart <= 0.002) {
+			n++
+		}
+	}
+	return n
+}

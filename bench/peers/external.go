@@ -1,0 +1,170 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// The peers that are not Go run as programs of their own, compiled when they
+// are needed so that this module builds without them.
+//
+//go:embed native
+var native embed.FS
+
+// A workshop is the folder in which external peers are built and run.
+//
+// A peer reads the file "job": a jobHeader, the walls, then the rays. It writes
+// the file "answers": a float32 for each ray, then one for the nanoseconds of
+// each pass. Both are little-endian.
+type workshop struct {
+	dir   string
+	walls []wall
+}
+
+type jobHeader struct{ Walls, Rays, LeastPasses, LeastMicros uint32 }
+
+// A jobLine is a wall or a ray.
+type jobLine struct {
+	From, To           spatial.Vec
+	Floors, StopsShots uint32
+}
+
+func newJobLine(from, to spatial.Vec, mask layers.Mask) jobLine {
+	return jobLine{from, to, uint32(mask & layers.AllFloors), uint32(mask & layers.Projectile / layers.Projectile)}
+}
+
+func (w workshop) enterEmbree(prefix string) (entered []*contestant, err error) {
+	flags := []string{"-lembree4"}
+	if prefix != "" {
+		if prefix, err = filepath.Abs(prefix); err != nil {
+			return nil, err
+		}
+		lib := filepath.Join(prefix, "lib")
+		flags = append(flags, "-I", filepath.Join(prefix, "include"), "-L", lib, "-Wl,-rpath,"+lib)
+	}
+	program, err := w.compile("embree", "Embree 4 was not found; give its folder with -embree", flags...)
+	if err != nil {
+		return nil, err
+	}
+	// Left to itself, Embree avoids AVX-512 on CPUs that slow down for it.
+	for _, variant := range []struct{ name, width, config string }{
+		{"Embree, rtcIntersect1", "1", "threads=1"},
+		{"Embree, rtcIntersect8", "8", "threads=1"},
+		{"Embree, rtcIntersect16", "16", "threads=1"},
+		{"Embree, rtcIntersect1, simd512", "1", "threads=1,frequency_level=simd512"},
+		{"Embree, rtcIntersect16, simd512", "16", "threads=1,frequency_level=simd512"},
+	} {
+		entered = append(entered, &contestant{name: variant.name, cast: w.caster(program, variant.width, variant.config)})
+	}
+	return entered, nil
+}
+
+func (w workshop) enterBox2D() ([]*contestant, error) {
+	program, err := w.compile("box2d", "Box2D 2.4 was not found; Debian has it as libbox2d-dev", "-lbox2d")
+	if err != nil {
+		return nil, err
+	}
+	return []*contestant{{name: "Box2D 2.4", cast: w.caster(program)}}, nil
+}
+
+func (w workshop) enterGodot() ([]*contestant, error) {
+	program, err := exec.LookPath("godot3-server")
+	if err != nil {
+		return nil, fmt.Errorf("%w: godot3-server is not on the PATH", errNotInstalled)
+	}
+	if err := errors.Join(w.unpack("godot.gd"), os.WriteFile(filepath.Join(w.dir, "project.godot"), nil, 0o600)); err != nil {
+		return nil, err
+	}
+	return []*contestant{{name: "Godot 3, cast again with an ignore list", sample: 2000, cast: w.caster(program, "--script", "godot.gd")}}, nil
+}
+
+func (w workshop) unpack(name string) error {
+	source, err := native.ReadFile("native/" + name)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(w.dir, name), source, 0o600)
+}
+
+// compile builds a peer with $CXX or c++, and returns the program's path.
+func (w workshop) compile(name, ifAbsent string, flags ...string) (string, error) {
+	compiler, err := exec.LookPath(cmp.Or(os.Getenv("CXX"), "c++"))
+	if err != nil {
+		return "", fmt.Errorf("%w: there is no C++ compiler", errNotInstalled)
+	}
+	if err := errors.Join(w.unpack("job.h"), w.unpack(name+".cpp")); err != nil {
+		return "", err
+	}
+	program := filepath.Join(w.dir, name)
+	args := append([]string{"-std=c++17", "-O3", "-march=native", "-DNDEBUG", "-o", program, program + ".cpp"}, flags...)
+	switch out, err := exec.Command(compiler, args...).CombinedOutput(); {
+	case bytes.Contains(out, []byte("peer not installed")):
+		return "", fmt.Errorf("%w: %s", errNotInstalled, ifAbsent)
+	case err != nil:
+		return "", fmt.Errorf("%s: %w\n%s", compiler, err, out)
+	}
+	return program, nil
+}
+
+// caster returns the caster that runs a program on a job.
+func (w workshop) caster(program string, args ...string) caster {
+	return func(rays []script.Ray, least time.Duration) ([]float32, series, error) {
+		if err := w.writeJob(rays, least); err != nil {
+			return nil, nil, err
+		}
+		cmd := exec.Command(program, args...)
+		// Godot would otherwise leave its settings and logs in the user's home.
+		cmd.Dir, cmd.Env = w.dir, append(os.Environ(), "XDG_DATA_HOME="+w.dir, "XDG_CONFIG_HOME="+w.dir, "XDG_CACHE_HOME="+w.dir)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return nil, nil, fmt.Errorf("%w\n%s", err, out)
+		}
+		return w.takeAnswers(len(rays))
+	}
+}
+
+func (w workshop) writeJob(rays []script.Ray, least time.Duration) error {
+	var lines []jobLine
+	for _, wall := range w.walls {
+		lines = append(lines, newJobLine(wall.a, wall.b, wall.mask))
+	}
+	for _, r := range rays {
+		lines = append(lines, newJobLine(r.From, r.To, layers.Shots(r.Floor).All))
+	}
+	var job bytes.Buffer
+	header := jobHeader{uint32(len(w.walls)), uint32(len(rays)), leastPasses, uint32(least.Microseconds())}
+	if err := errors.Join(binary.Write(&job, binary.LittleEndian, header), binary.Write(&job, binary.LittleEndian, lines)); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(w.dir, "job"), job.Bytes(), 0o600)
+}
+
+// takeAnswers reads the answers and removes them, so that they cannot be taken
+// for the next peer's.
+func (w workshop) takeAnswers(rays int) (t []float32, passes series, err error) {
+	path := filepath.Join(w.dir, "answers")
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	values := make([]float32, len(data)/4)
+	if len(values) < rays+leastPasses {
+		return nil, nil, errors.New("the answers are cut short")
+	}
+	_, err = binary.Decode(data, binary.LittleEndian, values)
+	for _, nanos := range values[rays:] {
+		passes = append(passes, float64(nanos))
+	}
+	return values[:rays], passes, errors.Join(err, os.Remove(path))
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/scene"
+)
+
+// A tickTrial times the whole ticks of one scene, as the stress command does.
+type tickTrial struct {
+	name  string
+	scene *scene.Scene
+	nanos series // a step, in each round
+	ticks series // the nanoseconds of every tick
+}
+
+// tickTrials holds the scenes that the targets compare.
+type tickTrials struct {
+	live                                             int
+	huge, usual, twoWorkers, mixed, small, smallPool tickTrial
+
+	projectileBytes, processBytes float64
+}
+
+func newTickTrials(c scene.Config, live int) (*tickTrials, error) {
+	t := &tickTrials{live: live}
+	for _, trial := range []struct {
+		*tickTrial
+		name, weapon         string
+		live, workers, ticks int
+	}{
+		{&t.huge, "rifle rounds, one worker", "rifle", 10 * live, 1, 5},
+		{&t.usual, "rifle rounds, one worker", "rifle", live, 1, 10},
+		{&t.twoWorkers, "rifle rounds, two workers", "rifle", live, 2, 10},
+		{&t.mixed, "mixed rounds, one worker", "", live, 1, 200}, // until the first fuses have run
+		{&t.small, "rifle rounds, one worker", "rifle", live / 100, 1, 100},
+		{&t.smallPool, "rifle rounds, default workers", "rifle", live / 100, 0, 100},
+	} {
+		c.Shooters, c.Weapon, c.Live, c.World.Workers = 256, trial.weapon, trial.live, trial.workers
+		s, err := scene.New(c)
+		for i := 0; i < trial.ticks && err == nil; i++ {
+			_, err = s.Tick()
+		}
+		if err != nil {
+			return nil, err
+		}
+		*trial.tickTrial = tickTrial{name: grouped(trial.live) + " " + trial.name, scene: s}
+		if trial.tickTrial == &t.huge {
+			t.processBytes = float64(memory().Sys)
+		}
+	}
+	var err error
+	t.projectileBytes, err = weighProjectile(10 * live)
+	return t, err
+}
+
+func (t *tickTrials) all() []*tickTrial {
+	return []*tickTrial{&t.usual, &t.twoWorkers, &t.mixed, &t.huge, &t.small, &t.smallPool}
+}
+
+func (t *tickTrials) run(turn time.Duration) error {
+	runtime.GC()
+	for _, trial := range t.all() {
+		least := turn
+		if trial == &t.usual { // its 99th percentile needs many ticks
+			least *= 5
+		}
+		ticks, err := timePasses(least, func() error {
+			_, err := trial.scene.Tick()
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		trial.nanos, trial.ticks = append(trial.nanos, ticks.mean()/float64(trial.scene.Live)), append(trial.ticks, ticks...)
+	}
+	return nil
+}
+
+// weighProjectile returns the heap that a full world holds for each of n
+// projectiles, spare capacity included.
+func weighProjectile(n int) (float64, error) {
+	w, err := salvo.New(salvo.Config{Capacity: n})
+	before := memory().HeapAlloc
+	for i := 0; i < n && err == nil; i++ {
+		_, err = w.Fire(salvo.Shot{Kind: "rifle", Dir: salvo.V(1, 0)})
+	}
+	after := memory().HeapAlloc
+	runtime.KeepAlive(w)
+	return (float64(after) - float64(before)) / float64(n), err
+}
+
+func memory() (m runtime.MemStats) {
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return m
+}
