@@ -33,14 +33,27 @@ func classOf(mask layers.Mask) int {
 	return passesShots
 }
 
-// A chain says where a block belongs. Only a cell's first block has free lanes.
-type chain struct{ cell, used int32 }
+// A chain is what edits need to know of a block, and queries do not.
+type chain struct {
+	cell int32
+	used int32 // only a cell's first block has free lanes
+	// The lanes of one box are in a list, so that it leaves even a crowded cell at once.
+	siblings [kernel.Lanes]siblings
+}
 
-// A lane is a block's index times kernel.Lanes, plus a position in it.
+type siblings struct{ previous, next lane }
+
+// A lane is a block's index times kernel.Lanes, plus a position in it. Lane 0 is
+// none, and takes the writes meant for a neighbour that is not there.
 type lane int32
 
 func (l lane) split() (block int32, position int) {
 	return int32(l) / kernel.Lanes, int(l) % kernel.Lanes
+}
+
+func (g *grid) siblings(l lane) *siblings {
+	block, position := l.split()
+	return &g.chains[block].siblings[position]
 }
 
 // A box is entered in every cell within reach of it, so that a thin swept
@@ -79,17 +92,19 @@ func (g *grid) plane(class int, floor layers.Floor) int32 {
 
 func (g *grid) cell(plane, x, y int32) int32 { return plane | x&g.MaskX | (y*g.Width)&g.MaskY }
 
-// push returns a new lane in a cell.
-func (g *grid) push(cell int32) lane {
+// push returns a new lane in a cell, at the front of a list.
+func (g *grid) push(cell int32, list lane) lane {
 	head := g.Cells[cell]
 	if head == 0 || g.chains[head].used == kernel.Lanes {
 		block := g.newBlock()
 		g.chains[block], g.Next[block], g.Cells[cell] = chain{cell: cell}, head, block
 		head = block
 	}
+	l := lane(head*kernel.Lanes + g.chains[head].used)
 	g.lanes++
 	g.chains[head].used++
-	return lane(head*kernel.Lanes + g.chains[head].used - 1)
+	*g.siblings(l), g.siblings(list).previous = siblings{next: list}, l
+	return l
 }
 
 func (g *grid) newBlock() int32 {
@@ -105,32 +120,26 @@ func (g *grid) newBlock() int32 {
 	return int32(len(g.Blocks) - 1)
 }
 
-// pop empties a lane by moving its cell's newest box there. It returns that
-// box's tag and the lane that it left.
-func (g *grid) pop(hole lane) (moved int32, from lane) {
+// pop empties a lane that is in no list, by moving its cell's newest box there.
+// If that was the front of its list, pop returns its tag.
+func (g *grid) pop(hole lane) (front int32) {
 	block, position := hole.split()
 	cell := g.chains[block].cell
 	head := g.Cells[cell]
 	g.lanes--
 	g.chains[head].used--
 	last, source := int(g.chains[head].used), &g.Blocks[head]
-	moved = source.Tag[last]
-	g.Blocks[block].Set(position, source.Box(last), source.Layers[last], moved)
+	if head != block || last != position {
+		moved := g.chains[head].siblings[last]
+		g.Blocks[block].Set(position, source.Box(last), source.Layers[last], source.Tag[last])
+		*g.siblings(hole), g.siblings(moved.previous).next, g.siblings(moved.next).previous = moved, hole, hole
+		if moved.previous == 0 {
+			front = source.Tag[last]
+		}
+	}
 	source.Clear(last)
 	if last == 0 {
 		g.Cells[cell], g.Next[head], g.spare = g.Next[head], g.spare, head
 	}
-	return moved, lane(head*kernel.Lanes + int32(last))
-}
-
-// find returns the lane of a cell that has the given tag. There must be one.
-func (g *grid) find(cell, tag int32) lane {
-	for block := g.Cells[cell]; block != 0; block = g.Next[block] {
-		for position, t := range g.Blocks[block].Tag {
-			if t == tag {
-				return lane(block*kernel.Lanes + int32(position))
-			}
-		}
-	}
-	panic("spatial: a collider is missing from its cell")
+	return front
 }

@@ -1,7 +1,6 @@
 package spatial
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/salvo-sim/salvo/internal/kernel"
@@ -22,8 +21,8 @@ type index struct {
 // An entry says where a slot's footprint is in the grid.
 type entry struct {
 	footprint
-	cells rect    // if compact, the cells that it is in
-	lanes [4]lane // and its lane in each
+	cells rect // if compact, those that it is in
+	lanes lane // the front of its list
 	form  entryForm
 	stale bool
 }
@@ -32,8 +31,8 @@ type entryForm uint8
 
 const (
 	absent  entryForm = iota
-	compact           // a few cells of one floor: moves and removals go straight to its lanes
-	spread
+	compact           // in a few cells, which a short move seldom changes
+	spread            // in just the cells that it touches
 	giant
 )
 
@@ -85,10 +84,8 @@ func (x *index) put(slot int32, f footprint) {
 	}
 	if e.form == compact && next.form == compact && e.cells == next.cells && e.mask == f.mask {
 		e.footprint = f
-		for _, l := range e.lanes {
-			if l != 0 {
-				x.fill(l, slot)
-			}
+		for l := e.lanes; l != 0; l = x.siblings(l).next {
+			x.fill(l, slot)
 		}
 		return
 	}
@@ -100,14 +97,10 @@ func (x *index) put(slot int32, f footprint) {
 func (x *index) classify(f *footprint) (entryForm, rect) {
 	b := f.cover(float64(x.PerUnit))
 	x.note(b)
-	floors := bits.OnesCount64(uint64(f.mask & layers.AllFloors))
 	if b.cells() > maxCellsPerBox {
 		return giant, rect{}
 	}
-	r := b.rect()
-	// A wall gets exactly its cells. A mover takes its corner cells as well,
-	// since it then keeps the same ones for longer.
-	if w, h := r.x1-r.x0+1, r.y1-r.y0+1; floors == 1 && w <= 2 && h <= 2 && (f.swept || w*h < 4) {
+	if r := b.rect(); f.swept && r.x1-r.x0 <= 2 && r.y1-r.y0 <= 2 {
 		return compact, r
 	}
 	return spread, rect{}
@@ -118,41 +111,28 @@ func (f *footprint) cover(perUnit float64) band {
 	return f.spine().inCells(perUnit, reach+blur)
 }
 
-// eachCell calls visit with every cell of an entry.
-func (x *index) eachCell(e *entry, visit func(cell int32)) {
+func (x *index) enter(slot int32) {
+	e := &x.entries[slot]
+	if e.form == giant {
+		x.giants = append(x.giants, slot)
+		return
+	}
 	for floor := range e.mask.Floors() {
 		plane := x.plane(classOf(e.mask), floor)
-		each := func(r rect, _ float64) bool {
+		enter := func(r rect, _ float64) bool {
 			for y := r.y0; y <= r.y1; y++ {
 				for i := r.x0; i <= r.x1; i++ {
-					visit(x.cell(plane, i, y))
+					e.lanes = x.push(x.cell(plane, i, y), e.lanes)
+					x.fill(e.lanes, slot)
 				}
 			}
 			return true
 		}
 		if e.form == compact {
-			each(e.cells, 0)
+			enter(e.cells, 0)
 		} else {
-			e.cover(float64(x.PerUnit)).strips(each)
+			e.cover(float64(x.PerUnit)).strips(enter)
 		}
-	}
-}
-
-func (x *index) enter(slot int32) {
-	switch e := &x.entries[slot]; e.form {
-	case absent:
-	case giant:
-		x.giants = append(x.giants, slot)
-	case compact, spread:
-		n := 0
-		x.eachCell(e, func(cell int32) {
-			l := x.push(cell)
-			x.fill(l, slot)
-			if e.form == compact {
-				e.lanes[n] = l
-				n++
-			}
-		})
 	}
 }
 
@@ -163,28 +143,17 @@ func (x *index) fill(l lane, slot int32) {
 }
 
 func (x *index) withdraw(slot int32) {
-	switch e := &x.entries[slot]; e.form {
-	case absent:
-	case giant:
+	e := &x.entries[slot]
+	if e.form == giant {
 		i := slices.Index(x.giants, slot)
 		x.giants = slices.Delete(x.giants, i, i+1)
-	case compact:
-		for i := range e.lanes {
-			if l := e.lanes[i]; l != 0 {
-				e.lanes[i] = 0
-				x.vacate(l)
-			}
-		}
-	case spread:
-		x.eachCell(e, func(cell int32) { x.vacate(x.find(cell, slot)) })
 	}
-}
-
-func (x *index) vacate(hole lane) {
-	moved, from := x.pop(hole)
-	if lanes := &x.entries[moved].lanes; from != hole {
-		if i := slices.Index(lanes[:], from); i >= 0 {
-			lanes[i] = hole
+	for e.lanes != 0 {
+		hole := e.lanes
+		e.lanes = x.siblings(hole).next
+		x.siblings(e.lanes).previous = 0
+		if front := x.pop(hole); front != 0 {
+			x.entries[front].lanes = hole
 		}
 	}
 }

@@ -30,7 +30,7 @@ type sizing struct {
 }
 
 func (x *index) outgrown(colliders int) bool {
-	return x.Cells == nil || colliders > 2*x.colliders+8
+	return x.Cells == nil || colliders > 2*x.colliders+8 || colliders < x.colliders/4-8
 }
 
 func (x *index) overloaded() bool {
@@ -102,6 +102,7 @@ func (x *index) layOut(colliders int) {
 	}
 	x.reset(cell, int32(width), int32(height))
 	x.Cells, x.Blocks = slices.Grow(x.Cells, planes*width*height), slices.Grow(x.Blocks, lanes/2)
+	x.Next, x.chains = slices.Grow(x.Next, lanes/2), slices.Grow(x.chains, lanes/2)
 	x.sizing = sizing{colliders: colliders, seen: [2]interval{noInterval(), noInterval()}}
 }
 
