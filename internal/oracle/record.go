@@ -1,0 +1,126 @@
+package oracle
+
+import (
+	"fmt"
+	"strings"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A record is an event, or the state in which a projectile ends a tick, in a
+// form that the library's and the oracle's can both take.
+type record struct {
+	facts
+	values values
+}
+
+// facts are the parts of a record that are either right or wrong.
+type facts struct {
+	what     components.EventType // zero for a state
+	outcome  components.Outcome
+	end      components.Reason
+	floor    layers.Floor
+	collider spatial.Handle
+	material string
+	bounces  int
+	bounced  bool
+}
+
+// values are the parts of a record that are rounded.
+type values [quantities]float64
+
+const (
+	position = iota
+	_
+	velocity
+	_
+	normal
+	_
+	moment
+	damage
+	penetration
+	flown
+	lifeLeft
+	waitLeft
+	quantities
+)
+
+func (r *record) setVec(at int, v r2.Vec) { r.values[at], r.values[at+1] = v.X, v.Y }
+func (r *record) vec(at int) r2.Vec       { return r2.Vec{X: r.values[at], Y: r.values[at+1]} }
+
+// emit appends an event of the projectile as it is now, for the caller to complete.
+func (f *flight) emit(what components.EventType, c *Collider, outwards r2.Vec) *record {
+	r := record{facts: facts{what: what, floor: f.floor}}
+	if c != nil {
+		r.collider, r.material = c.Handle, c.Material
+	}
+	r.setVec(position, f.position)
+	r.setVec(velocity, f.velocity)
+	r.setVec(normal, outwards)
+	r.values[moment] = f.now
+	f.story = append(f.story, r)
+	return &f.story[len(f.story)-1]
+}
+
+func (f *flight) survival(wait, life float64) record {
+	r := record{facts: facts{floor: f.floor, bounces: f.bounces, bounced: f.bounced}}
+	r.values = values{damage: f.damage, penetration: f.penetration, flown: f.flown, lifeLeft: life, waitLeft: wait}
+	r.setVec(position, f.position)
+	r.setVec(velocity, f.velocity)
+	return r
+}
+
+func eventRecord(e *components.Event, space *spatial.Space) record {
+	r := record{facts: facts{what: e.Type, outcome: e.Outcome, end: e.End, floor: e.Floor, collider: e.Collider}}
+	if e.Collider != 0 {
+		r.material = space.MaterialName(e.Material)
+	}
+	r.values = values{moment: float64(e.Time), damage: float64(e.Damage)}
+	r.setVec(position, Vec(e.Position))
+	r.setVec(velocity, Vec(e.Velocity))
+	r.setVec(normal, Vec(e.Normal))
+	return r
+}
+
+func rowRecord(p components.Projectile) record {
+	r := record{facts: facts{floor: p.Floor, bounces: int(p.Flight.Bounces), bounced: p.Flight.Status&components.Bounced != 0}}
+	r.values = values{
+		damage: float64(p.Damage), penetration: float64(p.Penetration),
+		flown: float64(p.Life.Flown), lifeLeft: float64(p.Life.Left), waitLeft: float64(p.Life.Wait),
+	}
+	r.setVec(position, Vec(p.Position))
+	r.setVec(velocity, Vec(p.Velocity))
+	return r
+}
+
+func (r record) String() string {
+	where := fmt.Sprintf("at %.8g on floor %d, velocity %.7g, damage %.6g", r.vec(position), r.floor, r.vec(velocity), r.values[damage])
+	if r.what == 0 {
+		return fmt.Sprintf("lives on %s, penetration %.6g, %d bounces left, flown %.7g, life %.7g, wait %g",
+			where, r.values[penetration], r.bounces, r.values[flown], r.values[lifeLeft], r.values[waitLeft])
+	}
+	text := fmt.Sprintf("%v at time %.6f %s", r.what, r.values[moment], where)
+	if r.collider != 0 {
+		text += fmt.Sprintf(", collider %v (%s), normal %.4f", r.collider, r.material, r.vec(normal))
+	}
+	if r.outcome != 0 {
+		text += ", " + r.outcome.String()
+	}
+	if r.end != 0 {
+		text += ", end: " + r.end.String()
+	}
+	return text
+}
+
+// excerpt formats the records around one of a story's.
+func excerpt(story []record, at int) string {
+	var text strings.Builder
+	for i := max(at-2, 0); i < min(at+3, len(story)); i++ {
+		fmt.Fprintf(&text, "\n\t\t%d. %v", i+1, story[i])
+	}
+	return text.String()
+}
