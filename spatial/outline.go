@@ -155,10 +155,10 @@ func fuse(pieces []Crossing) (n int) {
 	return n
 }
 
-// closest returns the outline's nearest point to p, which is p if it is inside.
-func (o outline) closest(p Vec) Vec {
+// closest returns the outline's nearest point to p and its normal, which is zero if p is inside.
+func (o outline) closest(p Vec) (point, normal Vec) {
 	if o.contains(p) {
-		return p
+		return p, Vec{}
 	}
 	var away vec64
 	for i := range o.edges() {
@@ -167,6 +167,9 @@ func (o outline) closest(p Vec) Vec {
 			away = w
 		}
 	}
-	gap := max(away.length()-float64(o.radius), 0)
-	return p.wide().sub(away.unit().scale(gap)).narrow()
+	gap := away.length() - float64(o.radius)
+	if gap <= 0 {
+		return p, Vec{}
+	}
+	return p.wide().sub(away.unit().scale(gap)).narrow(), away.unit().narrow()
 }

@@ -44,15 +44,16 @@ func (o outline) overlaps(other outline) bool {
 	return o.contains(other.point(0))
 }
 
-// Closest returns the point of a collider that is nearest to p. That is p
-// itself if it is inside.
-func (s *Space) Closest(h Handle, p Vec) (Vec, error) {
+// Closest returns the point of a collider that is nearest to p, and the
+// outward normal there. If p is in the collider they are p itself and zero.
+func (s *Space) Closest(h Handle, p Vec) (point, normal Vec, err error) {
 	r, err := s.find(h)
 	if err != nil {
-		return Vec{}, fmt.Errorf("closest point of %w", err)
+		return Vec{}, Vec{}, fmt.Errorf("closest point of %w", err)
 	}
 	if err := p.Validate(); err != nil {
-		return Vec{}, fmt.Errorf("closest point to %w", err)
+		return Vec{}, Vec{}, fmt.Errorf("closest point to %w", err)
 	}
-	return outline{Shape: &r.shape, offset: r.position}.closest(p), nil
+	point, normal = outline{Shape: &r.shape, offset: r.position}.closest(p)
+	return point, normal, nil
 }

@@ -55,7 +55,7 @@ func (s *Space) obstacle(r *Ray) (first Hit) {
 // contact with the outline, would move into or reach. A centre that is itself
 // inside is free to walk out.
 func (o outline) pressed(r *Ray) (normal Vec, found bool) {
-	if o.closest(r.From) == r.From {
+	if _, outwards := o.closest(r.From); outwards == (Vec{}) {
 		return Vec{}, false
 	}
 	p := r.path()

@@ -21,8 +21,8 @@ type blaster struct {
 // A victim is a collider within a blast's radius.
 type victim struct {
 	*spatial.Crossing
-	point  spatial.Vec // its nearest
-	damage float32
+	point, normal spatial.Vec // its nearest
+	damage        float32
 }
 
 // reported says which event is that of a body.
@@ -67,13 +67,13 @@ func (t *tracer) findVictims() {
 		c := &t.crossings[i]
 		// Closest sees a collider at the end of its move; the blast comes before that.
 		early := t.rules.motion(c).Scale(1 - t.now)
-		point, err := space.Closest(c.Collider, t.Position.Add(early))
+		point, normal, err := space.Closest(c.Collider, t.Position.Add(early))
 		point = point.Sub(early)
 		distance := point.Sub(t.Position).Len()
 		if err != nil || !point.InWorld() || distance > spec.BlastRadius {
 			continue
 		}
-		t.victims = append(t.victims, victim{c, point, spec.BlastDamage * (1 - distance/spec.BlastRadius)})
+		t.victims = append(t.victims, victim{c, point, normal, spec.BlastDamage * (1 - distance/spec.BlastRadius)})
 
 		// A wall is not shielded by a neighbour that shares the point. A body is.
 		if spare := 4 * spatial.Tolerance(t.Position, point); !c.Body {
@@ -100,7 +100,7 @@ func (t *tracer) shields(first spatial.RayHit) bool {
 }
 
 func (t *tracer) report(v victim) {
-	e := t.emitAt(components.Blast, v.Collider, v.Material, t.Position.Sub(v.point).Unit())
+	e := t.emitAt(components.Blast, v.Collider, v.Material, v.normal)
 	e.Position, e.Damage = v.point, v.damage
 	if !v.Body {
 		return
