@@ -21,6 +21,9 @@ func (w *worker) plan() {
 		} else if ticks != 1 || tuning.curve != nil {
 			g = tuning.glide(w.rows.Velocity[i].Len(), ticks)
 		}
+		if tuning.spec.RestSpeed > 0 && w.rows.Velocity[i] != (spatial.Vec{}) {
+			unusual = unusual || tuning.rests(w.rows.Velocity[i].Scale(g.keep))
+		}
 		w.unusual[i] = unusual
 		w.motion.Travel[i], w.motion.Keep[i] = g.travel, g.keep
 		w.radius[i], w.during[i] = tuning.spec.Radius, spatial.Window{Since: ticks}

@@ -90,7 +90,7 @@ func (t *tracer) fly() {
 		}
 	}
 	t.Life.Wait, t.Life.Left = 0, t.Life.Left-ticks
-	for t.now < until && !t.ended() {
+	for t.settle(); t.now < until && !t.ended(); {
 		if t.Velocity == (spatial.Vec{}) && (t.tuning.legs == 0 || t.Flight.Status&components.Resting != 0) {
 			t.now = until
 			break
@@ -125,14 +125,19 @@ func (t *tracer) follow(l leg) {
 		t.Velocity = t.Velocity.Scale(float32(repro.Exp(t.tuning.speedDecay * float64(t.owed))))
 		t.owed = 0
 	}
-	if t.tuning.rests(t.Velocity) {
-		t.Velocity, t.Flight.Carry = spatial.Vec{}, spatial.Vec{}
-	}
+	t.settle()
 	switch {
 	case t.met >= MaxContacts:
 		t.end(components.EndCapped)
 	case l.end != 0 && turn.kind != bounces && turn.kind != halts:
 		t.end(l.end)
+	}
+}
+
+// settle brings the projectile to rest if it is slow enough.
+func (t *tracer) settle() {
+	if t.tuning.rests(t.Velocity) {
+		t.Velocity, t.Flight.Carry = spatial.Vec{}, spatial.Vec{}
 	}
 }
 

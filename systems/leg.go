@@ -39,8 +39,13 @@ func (t *tracer) nextLeg(until float32) leg {
 	l.to.Y, l.carry.Y = kernel.Displace(l.from.Y, step.Y, t.Flight.Carry.Y)
 	l.length = kernel.Length(step.X, step.Y)
 
+	if rest := t.tuning.spec.RestSpeed; rest > 0 && t.tuning.rests(l.arrival) {
+		// Drag takes speed in proportion to the distance flown.
+		l = t.cut(&l, min(max(speed-rest, 0)/max(speed-l.arrival.Len(), stillSpeed), 1))
+		l.arrival = spatial.Vec{}
+	}
 	if !l.to.InWorld() {
-		l = t.clipToWorld(&l, step)
+		l = t.clipToWorld(&l)
 	}
 	if !(l.flown+l.length < t.Life.Range) {
 		var fraction float32
@@ -53,7 +58,7 @@ func (t *tracer) nextLeg(until float32) leg {
 	return l
 }
 
-func (t *tracer) clipToWorld(l *leg, step spatial.Vec) leg {
+func (t *tracer) clipToWorld(l *leg) leg {
 	if !(l.length <= math.MaxFloat32) { // too fast even to measure
 		return leg{from: l.from, to: l.from, start: l.start, finish: l.start, flown: l.flown, end: components.EndLeft}
 	}
@@ -64,6 +69,7 @@ func (t *tracer) clipToWorld(l *leg, step spatial.Vec) leg {
 		}
 		return (float32(math.Copysign(edge, float64(by))) - at) / by
 	}
+	step := l.to.Sub(l.from)
 	short := t.cut(l, min(room(l.from.X, step.X), room(l.from.Y, step.Y), 1))
 	short.to = spatial.V(min(max(short.to.X, -edge), edge), min(max(short.to.Y, -edge), edge))
 	short.end = components.EndLeft
