@@ -74,11 +74,6 @@ func (t *tracer) findVictims() {
 			continue
 		}
 		t.victims = append(t.victims, victim{c, point, normal, spec.BlastDamage * (1 - distance/spec.BlastRadius)})
-
-		// A wall is not shielded by a neighbour that shares the point. A body is.
-		if spare := 4 * spatial.Tolerance(t.Position, point); !c.Body {
-			point = point.Lerp(t.Position, spare/max(distance, spare))
-		}
 		s.From, s.To, s.Floor = append(s.From, t.Position), append(s.To, point), append(s.Floor, t.Floor)
 		s.Ignore, s.During = append(s.Ignore, c.Collider), append(s.During, now)
 	}
@@ -87,16 +82,18 @@ func (t *tracer) findVictims() {
 // shields reports whether a wall is on a line of sight, given the first thing that is.
 func (t *tracer) shields(first spatial.RayHit) bool {
 	sight := t.sights.Ray(first.Ray)
-	if sight.From == sight.To {
-		return false
+	// A wall is not shielded by a neighbour that shares the point. A body is.
+	length, spare := sight.To.Sub(sight.From).Len(), 4*spatial.Tolerance(sight.From, sight.To)
+	blocks := func(h *spatial.Hit) bool {
+		return !h.Body && (t.victims[first.Ray].Body && length > 0 || float32((1-h.T)*length) > spare)
 	}
 	if !first.Body {
-		return true
+		return blocks(&first.Hit)
 	}
 	var err error
 	t.behind, err = t.rules.Space.AppendCrossings(t.behind[:0], sight)
 	mustBeValid(err)
-	return slices.ContainsFunc(t.behind, func(c spatial.Crossing) bool { return !c.Body })
+	return slices.ContainsFunc(t.behind, func(c spatial.Crossing) bool { return blocks(&c.Hit) })
 }
 
 func (t *tracer) report(v victim) {
