@@ -3,6 +3,7 @@ package oracle
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -10,11 +11,14 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
+const pageSize = 32
+
 // A survey is a copy of all that can stop a projectile in the coming tick.
 // It is taken afresh each time, so it does not rely on being told of edits.
 type survey struct {
 	scene  Scene
 	swept  []r2.Box // of each collider, over the tick
+	pages  []r2.Box // around each pageSize of those
 	points []r2.Vec
 
 	placed    map[spatial.Handle]struct{} // colliders ever seen away from the origin
@@ -50,6 +54,14 @@ func (s *survey) take(space *spatial.Space, seconds float64) {
 		}
 		s.swept = append(s.swept, including(including(box, r2.Sub(box.Min, copied.Motion)), r2.Sub(box.Max, copied.Motion)))
 	}
+	s.pages = s.pages[:0]
+	for page := range slices.Chunk(s.swept, pageSize) {
+		all := page[0]
+		for _, box := range page {
+			all = including(including(all, box.Min), box.Max)
+		}
+		s.pages = append(s.pages, all)
+	}
 }
 
 // moveOf returns how far the game has moved a collider since the last step.
@@ -81,9 +93,14 @@ func (c *Collider) drift(by r2.Vec, box r2.Box) r2.Box {
 // within returns the colliders that enter a box in the tick. It overwrites buffer.
 func (s *survey) within(buffer []*Collider, box r2.Box) []*Collider {
 	buffer = buffer[:0]
-	for i := range s.swept {
-		if meet(&s.swept[i], &box) {
-			buffer = append(buffer, &s.scene[i])
+	for page := range s.pages {
+		if !meet(&s.pages[page], &box) {
+			continue
+		}
+		for i := page * pageSize; i < min((page+1)*pageSize, len(s.swept)); i++ {
+			if meet(&s.swept[i], &box) {
+				buffer = append(buffer, &s.scene[i])
+			}
 		}
 	}
 	return buffer

@@ -17,6 +17,10 @@ func TestRealLevels(t *testing.T) {
 	if _, err := os.Stat(shared); err != nil {
 		t.Skip("the levels are in ../shared, which is absent")
 	}
+	ticks := 200
+	if testing.Short() {
+		ticks = 20
+	}
 	for name, file := range map[string]string{
 		"tower": "scenes/tower/level.csv", "pixels": "tiled/kidscancode-zombie-shooter/maps/level1.tmx",
 	} {
@@ -28,7 +32,7 @@ func TestRealLevels(t *testing.T) {
 			checker := oracle.NewChecker(w, 64, 1)
 			random, kinds := rand.New(rand.NewPCG(1, 2)), w.Arsenal().Kinds
 			heading := func() salvo.Vec { return salvo.V(1, 0).Rotate(360 * random.Float32()) }
-			for range 150 {
+			for range ticks {
 				wall := colliders[random.IntN(len(colliders))]
 				at := wall.Shape.AppendPoints(nil)[0].Add(heading().Scale(2))
 				shooter := must(w.Space().Add(spatial.Collider{
