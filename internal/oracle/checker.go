@@ -184,8 +184,8 @@ func (c *Checker) check(s sample, events []salvo.Event) {
 	case verdict == undecided:
 		c.undecided++
 		return
-	case !flight.ended && !flight.memory.empty():
-		s.memory.set(&flight.memory)
+	case !flight.ended && !flight.blank():
+		s.memory.recall(&flight.memory)
 		c.followed = append(c.followed, s)
 	}
 	c.verified++

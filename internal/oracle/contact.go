@@ -19,11 +19,11 @@ type memory struct {
 	passed []spatial.Handle // bodies, not to be hit again
 }
 
-func (m *memory) set(to *memory) {
+func (m *memory) recall(to *memory) {
 	m.inside, m.passed = append(m.inside[:0], to.inside...), append(m.passed[:0], to.passed...)
 }
 
-func (m *memory) empty() bool { return len(m.inside) == 0 && len(m.passed) == 0 }
+func (m *memory) blank() bool { return len(m.inside) == 0 && len(m.passed) == 0 }
 
 // A passage is one span of a chord through a collider.
 type passage struct {

@@ -85,7 +85,7 @@ func (f *flight) fly(p *components.Projectile, m *memory) {
 }
 
 func (f *flight) begin(p *components.Projectile, m *memory) {
-	f.memory.set(m)
+	f.recall(m)
 	f.position, f.velocity = r2.Add(Vec(p.Position), f.jolt()), Vec(p.Velocity)
 	if speed := length(f.velocity); speed > 0 {
 		f.velocity = along(f.velocity, f.jolt(), min(1/f.seconds, 1e-4*speed/max(f.shake, 1e-30)))
@@ -198,7 +198,7 @@ func (f *flight) stop() {
 	f.penetration = 0
 	if f.kind.Fuse > 0 {
 		f.velocity, f.resting = r2.Vec{}, true
-		f.memory.set(&memory{})
+		f.recall(&memory{})
 	} else {
 		f.finish(components.EndStopped)
 	}
