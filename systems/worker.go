@@ -13,12 +13,13 @@ type worker struct {
 	set    *kernel.Set
 	caster *spatial.Caster
 	labels *labels
-	out    Result
+	parts  chan *part // those not in use
 	tracer tracer
 
 	// The chunk in progress.
 	rules *Rules
 	rows  components.Columns
+	out   *Result
 
 	// By row of the chunk.
 	radius  [kernel.Batch]float32
@@ -35,16 +36,19 @@ type worker struct {
 }
 
 // newWorker takes a kernel that has been resolved.
-func newWorker(k spatial.Kernel, l *labels) *worker {
+func newWorker(k spatial.Kernel, l *labels, parts int) *worker {
 	caster, _ := spatial.NewCaster(k)
 	w := &worker{set: kernel.Named(k.String()), caster: caster, labels: l, hits: make([]spatial.RayHit, 0, kernel.Batch)}
-	w.tracer.caster = caster
+	w.tracer.caster, w.parts = caster, make(chan *part, parts)
+	for range parts {
+		w.parts <- &part{home: w.parts}
+	}
 	return w
 }
 
-func (w *worker) step(rules *Rules, rows components.Columns, firstRow int, touches []components.Touch) {
-	w.rules, w.rows = rules, rows
-	w.tracer.rules, w.tracer.out, w.tracer.memory = rules, &w.out, touches
+func (w *worker) step(rules *Rules, rows components.Columns, firstRow int, touches []components.Touch, out *Result) {
+	w.rules, w.rows, w.out = rules, rows, out
+	w.tracer.rules, w.tracer.out, w.tracer.memory = rules, out, touches
 	w.labels.enter(planning)
 	w.plan()
 	w.labels.enter(moving)

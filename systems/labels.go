@@ -1,0 +1,38 @@
+package systems
+
+import (
+	"context"
+	"runtime/pprof"
+)
+
+type system int
+
+const (
+	outside system = iota
+	planning
+	moving
+	casting
+	resolving
+	tracing
+	joining
+)
+
+// labels holds a context for each system. A nil *labels does nothing.
+type labels [joining + 1]context.Context
+
+func newLabels(base context.Context) *labels {
+	if base == nil {
+		return nil
+	}
+	l := &labels{outside: base}
+	for i, name := range []string{"plan", "move", "cast", "resolve", "trace", "join"} {
+		l[i+1] = pprof.WithLabels(base, pprof.Labels("system", name))
+	}
+	return l
+}
+
+func (l *labels) enter(s system) {
+	if l != nil {
+		pprof.SetGoroutineLabels(l[s])
+	}
+}

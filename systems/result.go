@@ -1,0 +1,71 @@
+package systems
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/salvo-sim/salvo/components"
+)
+
+// A Result is what a step leaves. Its slices are reused when it is passed again.
+type Result struct {
+	Events    []components.Event // by projectile, and then in order of time
+	Touches   []components.Touch // for the next step
+	Survivors []int32            // the rows that have not ended, in order
+}
+
+// reset empties r, and makes room for an event for each row. Growing to that
+// by steps would leave several times as much garbage.
+func (r *Result) reset(rows int) {
+	*r = Result{slices.Grow(r.Events[:0], rows), r.Touches[:0], slices.Grow(r.Survivors[:0], rows)}
+}
+
+// nextEvent appends an event, every field of which the caller must write.
+func (r *Result) nextEvent() *components.Event {
+	n := len(r.Events)
+	if n == cap(r.Events) {
+		r.Events = append(r.Events, components.Event{})
+	}
+	r.Events = r.Events[:n+1]
+	return &r.Events[n]
+}
+
+// A part is the result of one chunk. It is small enough to stay in cache.
+type part struct {
+	Result
+	home chan *part // where its worker waits for it
+}
+
+// A joiner appends parts to a Result in the order of their chunks, whatever the
+// order in which they are done. The worker that does the next chunk appends it
+// and any that were waiting for it, while the others go on.
+type joiner struct {
+	out *Result
+
+	mu      sync.Mutex
+	waiting []*part // by chunk
+	next    int
+}
+
+func (j *joiner) begin(out *Result, chunks int) {
+	j.out, j.next, j.waiting = out, 0, slices.Grow(j.waiting[:0], chunks+1)[:chunks+1]
+}
+
+func (j *joiner) add(chunk int, p *part) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if chunk != j.next {
+		j.waiting[chunk] = p
+		return
+	}
+	for p != nil {
+		j.mu.Unlock()
+		j.out.Events = append(j.out.Events, p.Events...)
+		j.out.Touches = append(j.out.Touches, p.Touches...)
+		j.out.Survivors = append(j.out.Survivors, p.Survivors...)
+		p.home <- p
+		j.mu.Lock()
+		j.next++
+		p, j.waiting[j.next] = j.waiting[j.next], nil
+	}
+}
