@@ -68,6 +68,7 @@ func (w *World) rearm(registered, given Arsenal) error {
 	w.armoury = next
 	w.guns.refit(&w.armoury)
 	w.hooks.link(&w.armoury)
+	notify(w.relay.Rearmed)
 	return nil
 }
 

@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -59,6 +59,9 @@ func (w *World) fire(s *Shot) (ID, error) {
 	first, pellets := components.NewID(w.tick, w.fired), max(s.Pellets, 1)
 	if err := w.prepare(&v, s, pellets); err != nil {
 		return ID{}, err
+	}
+	if w.relay.Launch != nil {
+		w.relayShot(&v, s)
 	}
 	for pellet := range pellets {
 		v.Velocity = v.velocity(s, pellet)
@@ -142,20 +145,11 @@ func (w *World) load(v *volley, s *Shot, kind *kindEntry) error {
 }
 
 // along returns the volley's own velocity in a direction.
-func (v *volley) along(dir Vec) Vec {
-	x, y := float64(dir.X), float64(dir.Y)
-	scale := float64(v.speed) / math.Sqrt(float64(x*x)+float64(y*y))
-	return V(float32(x*scale), float32(y*scale))
-}
+func (v *volley) along(dir Vec) Vec { return gunnery.Aimed(dir, v.speed) }
 
-// velocity returns that of one pellet. Each has its own slice of the cone, so
-// that a volley covers it evenly.
+// velocity returns that of one pellet.
 func (v *volley) velocity(s *Shot, pellet int) Vec {
-	if s.Spread == 0 {
-		return v.along(s.Dir).Add(v.inherited)
-	}
-	across := (float64(pellet)+repro.Uniform(s.Seed, uint64(pellet)))/float64(max(s.Pellets, 1)) - 0.5
-	return v.along(s.Dir).Rotate(float32(across * float64(s.Spread))).Add(v.inherited)
+	return gunnery.Scatter(v.along(s.Dir), s.Spread, s.Seed, pellet, s.Pellets).Add(v.inherited)
 }
 
 func (s *Shot) validate() error {

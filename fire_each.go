@@ -29,9 +29,13 @@ func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
 	if err := w.prepare(&v, &s, len(dirs)); err != nil {
 		return ID{}, err
 	}
-	if w.hooks.running {
-		for _, dir := range dirs {
-			v.Velocity = v.along(dir).Add(v.inherited)
+	if w.hooks.running || w.relay.Launch != nil {
+		for _, s.Dir = range dirs {
+			v, s := v, s
+			if w.relay.Launch != nil {
+				w.relayShot(&v, &s)
+			}
+			v.Velocity = v.velocity(&s, 0)
 			w.launch(&v.Projectile)
 		}
 		return first, nil

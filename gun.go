@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/internal/repro"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
@@ -51,11 +52,16 @@ type guns struct {
 }
 
 type gun struct {
-	action
+	gunnery.Action
+	weapon     Weapon
 	aim        Aim
 	seed       uint64
 	generation uint32
 	live       bool
+}
+
+func (w *Weapon) action() gunnery.Spec {
+	return gunnery.Spec{RPM: w.RPM, Reload: w.Reload, Magazine: w.Magazine, Burst: w.Burst}
 }
 
 // AddGun adds a loaded gun. The seed decides the spread of its shots.
@@ -75,7 +81,7 @@ func (w *World) AddGun(weapon string, seed uint64) (Gun, error) {
 	slot := gs.free[len(gs.free)-1]
 	gs.free = gs.free[:len(gs.free)-1]
 	g := &gs.slots[slot]
-	*g = gun{action: action{weapon: spec, ammo: spec.Magazine}, seed: seed, generation: g.generation + 1, live: true}
+	*g = gun{Action: gunnery.Loaded(spec.action()), weapon: spec, seed: seed, generation: g.generation + 1, live: true}
 	return gs.handle(int(slot)), nil
 }
 
@@ -109,7 +115,7 @@ func (w *World) Aim(id Gun, aim Aim) error {
 func (w *World) SetTrigger(id Gun, pulled bool) error {
 	g, err := w.guns.find("trigger", id)
 	if err == nil {
-		g.setTrigger(pulled)
+		g.SetTrigger(pulled)
 	}
 	return err
 }
@@ -118,7 +124,7 @@ func (w *World) SetTrigger(id Gun, pulled bool) error {
 func (w *World) Reload(id Gun) error {
 	g, err := w.guns.find("reload", id)
 	if err == nil {
-		g.reload(0, w.config.Rate)
+		g.Reload(0, w.config.Rate)
 	}
 	return err
 }
@@ -129,8 +135,7 @@ func (w *World) GunState(id Gun) (GunState, error) {
 	if err != nil {
 		return GunState{}, err
 	}
-	wait := float32(float64(g.wait) / wholeTick / w.config.Rate)
-	return GunState{Weapon: g.weapon, Ammo: g.ammo, Reloading: g.reloading, Wait: wait, Shots: g.shots}, nil
+	return GunState{Weapon: g.weapon, Ammo: g.Ammo, Reloading: g.Reloading, Wait: g.Seconds(w.config.Rate), Shots: g.Shots}, nil
 }
 
 func (a *Aim) shot() Shot {
@@ -156,18 +161,18 @@ func (w *World) fireGuns() {
 		if !g.live {
 			continue
 		}
-		for g.due() && g.aim.Dir != (Vec{}) {
+		for g.Due(gunnery.Tick) && g.aim.Dir != (Vec{}) {
 			s := g.aim.shot()
 			s.Kind, s.Pellets, s.Spread = g.weapon.Projectile, g.weapon.Pellets, g.weapon.Spread
-			s.Delay, s.Seed = g.delay(), repro.Mix(g.seed)+g.shots
+			s.Delay, s.Seed = g.Delay(), repro.Mix(g.seed)+g.Shots
 			id, err := w.fire(&s)
 			if err != nil {
 				break // the world is full, or the kind has left the arsenal: it holds its fire
 			}
 			w.guns.discharges = append(w.guns.discharges, Discharge{w.guns.handle(i), id, s})
-			g.cycle(w.config.Rate)
+			g.Cycle(w.config.Rate)
 		}
-		g.endTick()
+		g.Pass(gunnery.Tick)
 	}
 }
 
@@ -198,7 +203,8 @@ func (gs *guns) clear() {
 func (gs *guns) refit(a *armoury) {
 	for i := range gs.slots {
 		if weapon, ok := a.weapons[foldName(gs.slots[i].weapon.Name)]; ok {
-			gs.slots[i].rebuild(weapon)
+			gs.slots[i].weapon = weapon
+			gs.slots[i].Rebuild(weapon.action())
 		}
 	}
 }

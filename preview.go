@@ -13,6 +13,8 @@ import (
 type Path struct {
 	// Points are where it starts, and where it is at each event and each tick's end.
 	Points []Vec
+	// Times are when it reaches each of Points, in ticks from the shot.
+	Times []float32
 	// Events have no ID, and their Time counts ticks from the shot.
 	Events []Event
 }
@@ -43,26 +45,26 @@ func (w *World) Preview(path *Path, s Shot) error {
 	}
 	p.row.Set(0, &v.Projectile)
 	p.touches = p.touches[:0]
-	path.Points, path.Events = append(path.Points[:0], v.Position), path.Events[:0]
+	path.Points, path.Times, path.Events = append(path.Points[:0], v.Position), append(path.Times[:0], 0), path.Events[:0]
 	for tick := float32(0); ; tick++ {
 		p.stepper.Step(&p.rules, p.row, p.touches, &p.result)
 		p.touches, p.result.Touches = p.result.Touches, p.touches
 		for _, e := range p.result.Events {
 			e.Time += tick
 			if path.Events = append(path.Events, e); e.Type != Blast {
-				path.extend(e.Position)
+				path.extend(e.Position, e.Time)
 			}
 		}
 		if len(p.result.Survivors) == 0 {
 			return nil
 		}
-		path.extend(p.row.Position[0])
+		path.extend(p.row.Position[0], tick+1)
 	}
 }
 
-func (p *Path) extend(to Vec) {
+func (p *Path) extend(to Vec, time float32) {
 	if to != p.Points[len(p.Points)-1] {
-		p.Points = append(p.Points, to)
+		p.Points, p.Times = append(p.Points, to), append(p.Times, time)
 	}
 }
 

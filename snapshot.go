@@ -76,6 +76,7 @@ func (w *World) Restore(data []byte) error {
 		}
 	}
 	w.store.Load(s.added)
+	notify(w.relay.Replaced)
 	return nil
 }
 

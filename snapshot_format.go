@@ -6,6 +6,7 @@ import (
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/ecs"
 	"github.com/salvo-sim/salvo/internal/codec"
+	"github.com/salvo-sim/salvo/internal/gunnery"
 )
 
 // A snapshot is this magic, a version byte, the fields in the order below, and
@@ -81,13 +82,16 @@ func codeTouch(c *codec.Coder, t *components.Touch) {
 }
 
 func (g *gun) code(c *codec.Coder) {
-	c.Bools(&g.live, &g.held, &g.reloading)
+	c.Bools(&g.live, &g.Held, &g.Reloading)
 	codec.Unsigned(c, &g.generation)
 	arsenalCoder{Coder: c}.weapon(&g.weapon)
-	codec.Uint(c, &g.wait, 2*maxWait)
-	codec.Unsigned(c, &g.shots, &g.seed, &g.aim.User)
-	codec.Uint(c, &g.ammo, maxRounds)
-	codec.Uint(c, &g.owed, maxRounds)
+	if c.Reading() {
+		g.Spec = g.weapon.action()
+	}
+	codec.Uint(c, &g.Wait, 2*gunnery.MaxWait)
+	codec.Unsigned(c, &g.Shots, &g.seed, &g.aim.User)
+	codec.Uint(c, &g.Ammo, maxRounds)
+	codec.Uint(c, &g.Owed, maxRounds)
 	codeVecs(c, &g.aim.From, &g.aim.Dir, &g.aim.Muzzle, &g.aim.Velocity)
 	codec.Unsigned(c, &g.aim.Floor)
 	codec.Unsigned(c, &g.aim.Owner)

@@ -59,6 +59,7 @@ type World struct {
 	armoury armoury
 	guns    guns
 	hooks   hooks
+	relay   Relay
 
 	tick    uint64
 	fired   uint32 // in this tick
@@ -157,6 +158,7 @@ func (w *World) Reset() error {
 	w.live, w.touches, w.hooks.spawned = 0, w.touches[:0], 0
 	w.guns.clear()
 	w.space.Clear()
+	notify(w.relay.Replaced)
 	return nil
 }
 

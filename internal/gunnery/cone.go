@@ -1,0 +1,30 @@
+package gunnery
+
+import (
+	"math"
+
+	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// Aimed returns the velocity of the given speed along dir, which is not zero.
+func Aimed(dir spatial.Vec, speed float32) spatial.Vec {
+	x, y := float64(dir.X), float64(dir.Y)
+	scale := float64(speed) / math.Sqrt(float64(x*x)+float64(y*y))
+	return spatial.Vec{X: float32(x * scale), Y: float32(y * scale)}
+}
+
+// Scatter turns an aimed velocity into that of one pellet. Each has its own
+// slice of the cone, so that a volley covers it evenly.
+func Scatter(aimed spatial.Vec, spread float32, seed uint64, pellet, pellets int) spatial.Vec {
+	if spread == 0 {
+		return aimed
+	}
+	return turn(aimed, spread, seed, pellet, pellets)
+}
+
+// turn is apart from Scatter so that a shot with no spread pays for no call.
+func turn(aimed spatial.Vec, spread float32, seed uint64, pellet, pellets int) spatial.Vec {
+	across := (float64(pellet)+repro.Uniform(seed, uint64(pellet)))/float64(max(pellets, 1)) - 0.5
+	return aimed.Rotate(float32(across * float64(spread)))
+}
