@@ -1,0 +1,69 @@
+package netcode
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/salvo-sim/salvo"
+)
+
+type commandType uint8
+
+const (
+	commandFire commandType = iota
+	commandReload
+	commandDraw
+)
+
+// A command is something that a player does with a gun. Shots are numbered
+// from 1 by counting the fire commands, so no number travels with them.
+type command struct {
+	typ   commandType
+	issue uint32 // of the holster that the client had
+	seen  moment // what the player saw
+	slot  int
+	aim   salvo.Aim // without Owner and User, which are the server's to say
+}
+
+func (m *command) code(c *coder) {
+	number(c, &m.typ, 0, commandDraw)
+	number(c, &m.issue, 2, math.MaxUint32)
+	number(c, &m.seen, 20, startOf(maxTick))
+	switch m.typ {
+	case commandDraw:
+		number(c, &m.slot, 2, maxGuns-1)
+	case commandFire:
+		c.vec(&m.aim.From)
+		c.vec(&m.aim.Dir)
+		c.vec(&m.aim.Muzzle)
+		c.vec(&m.aim.Velocity)
+		fixed(c, &m.aim.Floor, floorBits)
+	}
+}
+
+// A Refusal says why a server did not fire a client's shot. Zero means that it did.
+type Refusal uint8
+
+// The reasons for a refusal.
+const (
+	RefusedUnarmed Refusal = iota + 1 // the player has no body, no gun, or other guns by now
+	RefusedRate                       // the gun was not ready
+	RefusedAmmo                       // the gun was reloading
+	RefusedMuzzle                     // it is out of the body's reach, on another floor or beyond a wall
+	RefusedTime                       // the time claimed is in the future, long past, or before an earlier claim
+	RefusedWorld                      // the world is full, or the shot is invalid
+
+	lastRefusal = RefusedWorld
+)
+
+// String returns the reason in one lower-case word.
+func (r Refusal) String() string {
+	return nameOf(r, "none", "unarmed", "rate", "ammo", "muzzle", "time", "world")
+}
+
+func nameOf[T ~uint8](value T, names ...string) string {
+	if int(value) >= len(names) {
+		return fmt.Sprintf("unknown (%d)", uint8(value))
+	}
+	return names[value]
+}

@@ -1,0 +1,36 @@
+// Package netcode replicates a world's projectiles to its players, predicts
+// their own shots, and compensates for their lag. It does no I/O and reads no
+// clock: packets and time go in, and packets and events come out.
+//
+// A [Server] owns every hit. It sends a [Client] a few bytes when a round
+// comes into view and when something happens to it, and the client flies it in
+// between, to the same bits. Each tick, the server's loop is:
+//
+//	peer.Receive(packet) // for whatever has arrived
+//	events := server.Step()
+//	notices := server.Notices()
+//	peer.Flush(send)
+//
+// and each frame, the client's is:
+//
+//	client.Receive(packet)
+//	client.Aim(aim)
+//	client.SetTrigger(pulled)
+//	play(client.Advance(frameTime))
+//	draw(client.Rounds())
+//	client.Flush(send)
+//
+// Where to look:
+//
+//	Let a player in             [Server.Accept], [Peer.SetBody], [Peer.Arm]
+//	Fire, reload, switch        [Client.SetTrigger], [Client.Reload], [Client.Draw], [Client.Gun]
+//	Fire for bots               the world's own guns, or its Fire: every shot is replicated
+//	Send the game's own data    [Peer.Send], [Client.Send], [IsPacket]
+//	Place other players         [Client.Time]
+//	Choose who is told          [Interest], [Peer.Watch]
+//	Feel the difference         [Client.SetPrediction], [Peer.SetMaxRewind], [Peer.AppendRewound]
+//	Measure                     [Peer.Stats], [Client.Stats]
+//	Add lag, or a transport     packages lag and quic
+//
+// Rounds, walls and the arsenal are replicated. Bodies are the game's to send.
+package netcode

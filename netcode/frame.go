@@ -1,0 +1,140 @@
+package netcode
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+const (
+	// A client stalls once it is this many bytes behind, besides its first
+	// frame, or has acknowledged nothing for this long and two round trips.
+	maxBacklog = 256 << 10
+	maxSilence = 2 * time.Second
+	// maxFirstFrame bounds the arsenal, wall edits and rounds that start a client.
+	maxFirstFrame = maxWindow / 2
+
+	// With this many bytes waiting for their first flush, a client is sent no
+	// sounds, and then no new rounds but its own and those that hit it.
+	shedSounds = maxBurst * pieceRoom / 2
+	shedRounds = maxBurst * pieceRoom
+
+	// maxStray is how many steps of the grid a client gets from its origin.
+	maxStray = 128
+)
+
+// beginTick opens the peer's frame and fires its shots.
+func (p *Peer) beginTick(tick uint64) {
+	p.arrivals = 0
+	p.locate()
+	if p.phase == joining {
+		p.sync(tick)
+	}
+	p.frame.reset()
+	p.frame.begin(tick)
+	p.hear()
+}
+
+// locate follows the peer's body.
+func (p *Peer) locate() {
+	s := p.server
+	if !s.world.Space().Has(p.body) {
+		return
+	}
+	body, _ := s.world.Space().Collider(p.body)
+	if !body.Position.InWorld() {
+		return
+	}
+	for floor := range body.Mask.Floors() {
+		p.position, p.floor, p.placed = body.Position, floor, true
+		break
+	}
+	if len(p.trail) > int(s.moments(s.config.MaxRewind+viewAllowance)/wholeTick) {
+		p.trail = slices.Delete(p.trail, 0, 1)
+	}
+	p.trail = append(p.trail, footprint{body.Position, body.Mask})
+}
+
+// sync starts the client afresh. The rounds that it can see enter as they would for anyone.
+func (p *Peer) sync(tick uint64) {
+	s := p.server
+	p.stall()
+	p.phase, p.fresh, p.progress, p.backlog, p.named = synced, true, p.link.now, maxFirstFrame, 0
+	p.frame = frameCoder{coder: p.frame.coder, grid: s.tracker.grid}
+	p.stats.Syncs++
+	p.reissue()
+	s.sync.tick = tick
+	s.scratch.reset()
+	s.sync.code(&s.scratch)
+	p.put(itemSync, s.scratch.data)
+	p.notify(Notice{Type: NoticeSynced})
+}
+
+// stall drops all that is kept for a client that has fallen behind.
+func (p *Peer) stall() {
+	p.phase = stalled
+	p.link.out.abandon()
+	p.server.tracker.forget(p)
+}
+
+func (p *Peer) put(t itemType, body []byte) {
+	if len(p.link.out.data)+len(body) > p.backlog {
+		p.stall()
+		return
+	}
+	p.link.out.put(t, body)
+}
+
+// describeWorld writes what has changed of the things that rounds refer to.
+func (p *Peer) describeWorld() {
+	if p.phase != synced {
+		return
+	}
+	s, space := p.server, p.server.world.Space()
+	if p.fresh || s.rearmed {
+		p.frame.record(&record{typ: recordArsenal, data: s.arsenal})
+	}
+	if p.reissued {
+		p.reissued = false
+		s.scratch.reset()
+		p.holster.code(&s.scratch, &s.catalogue)
+		p.frame.record(&record{typ: recordHolster, data: s.scratch.data})
+	}
+	for ; p.named < space.Materials(); p.named++ {
+		p.frame.record(&record{typ: recordMaterial, data: []byte(space.MaterialName(spatial.MaterialID(p.named)))})
+	}
+	edits := s.walls.edits
+	if p.fresh {
+		edits = s.walls.ledger.edits(1)
+	}
+	for i := range edits {
+		s.scratch.reset()
+		edits[i].code(&s.scratch)
+		p.frame.record(&record{typ: recordWall, data: s.scratch.data})
+	}
+	if grid := p.frame.grid; p.floor != p.frame.floor || p.position.Sub(p.frame.origin).Len() > maxStray*float32(grid) {
+		p.frame.record(&record{typ: recordOrigin, effect: effect{position: grid.snap(p.position), floor: p.floor}})
+	}
+}
+
+// waiting returns how many bytes have been written for the peer and never sent.
+func (p *Peer) waiting() int { return int(p.link.out.end()-p.link.out.sent) + len(p.frame.data) }
+
+func (p *Peer) endTick() {
+	p.link.now = p.server.now()
+	size := len(p.frame.data)
+	switch {
+	case p.phase != synced:
+	case p.fresh && size > maxFirstFrame:
+		p.fail(fmt.Errorf("the arsenal and wall edits take %d bytes, and a client can be sent %d", size, maxFirstFrame))
+	case p.link.now-p.progress > maxSilence+2*min(p.link.RTT, maxAge):
+		p.stall()
+	default:
+		if p.fresh {
+			p.fresh, p.backlog = false, maxBacklog+size
+		}
+		p.put(itemFrame, p.frame.data)
+	}
+}

@@ -1,0 +1,100 @@
+package netcode
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/systems"
+)
+
+// A kind is one version of a salvo.Kind. Rounds keep theirs when the arsenal changes.
+type kind struct {
+	salvo.Kind
+	encoded []byte // as an arsenal of just this
+	index   int    // in the current arsenal, from 1; 0 once it has been replaced
+	tuning  *systems.Tuning
+	slot    uint16 // in a flier's list of tunings, if it is there
+}
+
+// newKind takes a valid kind. Its tuning holds only what free flight needs.
+func newKind(k salvo.Kind, rate float64) *kind {
+	spec := systems.Spec{Drag: k.Drag, BC: k.BC, Acceleration: k.Acceleration, RestSpeed: k.RestSpeed}
+	for _, p := range k.DragCurve {
+		spec.Mach, spec.Cd = append(spec.Mach, p.Mach), append(spec.Cd, p.Cd)
+	}
+	encoded, _ := salvo.Arsenal{Kinds: []salvo.Kind{k}}.MarshalBinary() // fails only if k is invalid
+	return &kind{Kind: k, encoded: encoded, tuning: systems.NewTuning(spec, 1/rate)}
+}
+
+// A catalogue is the current arsenal, numbered as on the wire.
+type catalogue struct {
+	kinds   []*kind
+	byName  map[string]*kind // as spelt, and in lower case
+	weapons []salvo.Weapon
+}
+
+// stock replaces the arsenal. A kind that has not changed stays the same *kind.
+func (c *catalogue) stock(a salvo.Arsenal, rate float64) {
+	next := catalogue{byName: map[string]*kind{}, weapons: a.Weapons}
+	for _, k := range c.kinds {
+		k.index = 0
+	}
+	for i, spec := range a.Kinds {
+		k := newKind(spec, rate)
+		if old := c.kind(spec.Name); old != nil && bytes.Equal(old.encoded, k.encoded) {
+			k = old
+		}
+		k.index, next.kinds = i+1, append(next.kinds, k)
+		next.byName[k.Name], next.byName[strings.ToLower(k.Name)] = k, k
+	}
+	*c = next
+}
+
+func (c *catalogue) kind(name string) *kind {
+	if k := c.byName[name]; k != nil {
+		return k
+	}
+	return c.byName[strings.ToLower(name)]
+}
+
+func (c *catalogue) weapon(name string) (salvo.Weapon, error) {
+	i := slices.IndexFunc(c.weapons, func(w salvo.Weapon) bool { return strings.EqualFold(w.Name, name) })
+	if i < 0 {
+		return salvo.Weapon{}, fmt.Errorf("unknown weapon %q", name)
+	}
+	return c.weapons[i], nil
+}
+
+// A kindRef names a kind on the wire: by index, or in full if it has none.
+type kindRef struct {
+	index   int
+	encoded []byte
+}
+
+func (k *kind) ref() kindRef { return kindRef{k.index, k.encoded} }
+
+func (r *kindRef) code(c *coder) {
+	if number(c, &r.index, 3, 1<<16); r.index == 0 {
+		r.encoded = c.bytes(r.encoded, maxWindow)
+	}
+}
+
+func (c *catalogue) resolve(r kindRef, rate float64) (*kind, error) {
+	if r.index > len(c.kinds) {
+		return nil, fmt.Errorf("kind %d is not in the arsenal", r.index)
+	}
+	if r.index > 0 {
+		return c.kinds[r.index-1], nil
+	}
+	var a salvo.Arsenal
+	if err := a.UnmarshalBinary(r.encoded); err != nil {
+		return nil, err
+	}
+	if len(a.Kinds) != 1 {
+		return nil, fmt.Errorf("a round has %d kinds", len(a.Kinds))
+	}
+	return newKind(a.Kinds[0], rate), nil
+}

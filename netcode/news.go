@@ -1,0 +1,248 @@
+package netcode
+
+import (
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/layers"
+)
+
+// news is what one round, or one new volley, did in a tick, and whom that concerns.
+type news struct {
+	effects  []effect
+	whizzes  []whizz
+	seen     peerSet // its path is in their sight
+	involved peerSet // they fired it, or it hit them
+}
+
+type whizz struct {
+	peer *Peer
+	id   salvo.ID
+	at   effect
+}
+
+// A waypoint is a place on a round's path.
+type waypoint struct {
+	time     float64 // in ticks
+	position salvo.Vec
+	floor    layers.Floor // from here on
+}
+
+const (
+	// maxRounds is how many rounds a client is sent for being in its sight.
+	maxRounds = 1 << 16
+	// maxReplay is the age in ticks up to which a round enters by its launch,
+	// which is a third the size of its state but has to be flown again.
+	maxReplay = 64
+)
+
+// gather fills in the news.
+func (t *tracker) gather(rounds []track, fresh bool, events []salvo.Event) {
+	n := &t.news
+	*n = news{effects: n.effects[:0], whizzes: n.whizzes[:0]}
+	for i := range rounds {
+		r := &rounds[i]
+		if r.shooter != nil {
+			n.involved.add(r.shooter.slot)
+		}
+		r.effects[0] = int32(len(n.effects))
+		at, atMuzzle := waypoint{float64(max(r.start.wait, 0)), r.start.position, r.start.floor}, fresh
+		for e := r.first; e != none; e = t.next[e] {
+			f, ok := t.effectOf(r, &events[e])
+			if !ok {
+				continue
+			}
+			if n.effects = append(n.effects, f); !f.body || f.typ != salvo.Blast {
+				to := waypoint{f.time.ticks(), f.position, f.floor}
+				t.sweep(r, at, to, atMuzzle)
+				at, atMuzzle = to, false
+			}
+		}
+		if r.ended {
+			t.end(r, at)
+		} else {
+			t.sweep(r, at, waypoint{1, r.position, r.floor}, atMuzzle)
+		}
+		r.effects[1] = int32(len(n.effects))
+	}
+}
+
+// end sees that a round that is gone has an end, whatever hooks made of its events.
+func (t *tracker) end(r *track, at waypoint) {
+	n := &t.news
+	if int(r.effects[0]) == len(n.effects) || n.effects[len(n.effects)-1].end == 0 {
+		n.effects = append(n.effects, effect{
+			typ: salvo.End, end: salvo.EndLeft, time: wholeTick - 1, ahead: offLine, position: at.position, floor: at.floor,
+		})
+	}
+}
+
+// effectOf rounds an event for the wire, and notes its victim. It leaves out
+// what a blast does to walls, and what a hook has made nonsense of.
+func (t *tracker) effectOf(r *track, e *salvo.Event) (effect, bool) {
+	if e.Type < salvo.Hit || e.Type > salvo.End || e.Outcome > salvo.OutcomeBounced || e.End > salvo.EndRemoved ||
+		!e.Position.InWorld() || e.Floor >= layers.Floors || !finite(e.Time+e.Damage+e.Normal.Len()) {
+		return effect{}, false
+	}
+	f := effect{
+		typ: e.Type, outcome: e.Outcome, time: min(momentOf(float64(min(max(e.Time, 0), 1))), wholeTick-1),
+		ahead: offLine, position: t.grid.snap(e.Position), floor: e.Floor, normal: e.Normal, material: e.Material,
+	}
+	if r.ended {
+		f.end = e.End
+	}
+	// Rounding the distance down keeps an impact on the near side of its wall.
+	step := float32(t.grid)
+	if steps := int(e.Position.Sub(r.start.position).Len() / step); e.Floor == r.start.floor {
+		if p := r.ahead(float32(steps) * step); p.Sub(e.Position).Len() <= 1.5*step && p.InWorld() {
+			f.ahead, f.position = steps, p
+		}
+	}
+	if e.Collider == 0 || e.Type == salvo.Exit || e.Type == salvo.FloorChange {
+		return f, true
+	}
+	// A collider that is gone may have been a body, hit in the past.
+	s, body := t.server, e.Collider
+	if s.world.Space().Has(body) {
+		c, _ := s.world.Space().Collider(body)
+		if f.body = c.Body; c.PartOf != 0 {
+			body = c.PartOf
+		}
+	} else {
+		f.body = e.ColliderUser != 0
+	}
+	if !f.body {
+		return f, e.Type != salvo.Blast
+	}
+	f.target, f.damage = e.ColliderUser, e.Damage
+	if victim := s.bodies[body]; victim != nil {
+		t.news.involved.add(victim.slot)
+		r.whizzed.add(victim.slot)
+	}
+	return f, true
+}
+
+// sweep finds who sees one straight part of a round's path, and whom it passes.
+func (t *tracker) sweep(r *track, from, to waypoint, atMuzzle bool) {
+	leg := to.position.Sub(from.position)
+	squared := leg.Dot(leg)
+	// A listener that moves may be passed between two legs, so they overlap.
+	earliest := float32(-0.25)
+	if atMuzzle {
+		earliest = 0
+	}
+	for slot := range t.audience.near(from.position, to.position, from.floor).slots() {
+		p := t.server.slots[slot]
+		along := earliest
+		if squared > 0 {
+			along = p.position.Sub(from.position).Dot(leg) / squared
+		}
+		fraction := min(max(along, 0), 1)
+		nearest := from.position.Lerp(to.position, fraction)
+		distance := nearest.Sub(p.position).Len()
+		if distance <= p.interest.Sight {
+			t.news.seen.add(slot)
+		}
+		if distance <= p.interest.Whizz && along > earliest && along < 1 && p.floor == from.floor && p != r.shooter && !r.whizzed.has(slot) {
+			r.whizzed.add(slot)
+			t.news.seen.add(slot)
+			time := min(momentOf(from.time+float64(float64(fraction)*(to.time-from.time))), wholeTick-1)
+			t.news.whizzes = append(t.news.whizzes, whizz{p, r.id, effect{time: time, position: t.grid.snap(nearest), floor: from.floor}})
+		}
+	}
+}
+
+// tell writes the news for everyone whom it concerns.
+func (t *tracker) tell(rounds []track, fresh bool, tick uint64) {
+	n, first := &t.news, &rounds[0]
+	for slot := range n.seen.or(n.involved).but(first.knows).slots() {
+		t.admit(t.server.slots[slot], rounds, fresh, tick)
+	}
+	if fresh {
+		t.sound(first, effect{position: first.launch.from, floor: first.launch.floor})
+	}
+	for _, w := range n.whizzes {
+		if first.knows.has(w.peer.slot) {
+			w.peer.frame.record(&record{typ: recordWhizz, id: w.id, effect: w.at})
+		}
+	}
+	for i := range rounds {
+		r := &rounds[i]
+		effects := n.effects[r.effects[0]:r.effects[1]]
+		for _, f := range effects {
+			if f.typ == salvo.Blast && !f.body {
+				t.sound(r, f)
+			}
+		}
+		if r.plain = r.plain && !r.bent; r.bent || len(effects) > 0 {
+			for slot := range r.knows.slots() {
+				t.server.slots[slot].update(r, effects)
+			}
+		}
+	}
+}
+
+// admit sends a peer rounds to fly. One that is held back can still enter later.
+func (t *tracker) admit(p *Peer, rounds []track, fresh bool, tick uint64) {
+	if p.phase != synced {
+		return
+	}
+	if p.rounds >= 2*maxRounds || !t.news.involved.has(p.slot) && (p.rounds >= maxRounds || p.waiting() > shedRounds) {
+		p.stats.Shed++
+		return
+	}
+	r := &rounds[0]
+	m := record{typ: recordLaunch, id: r.id, kind: r.kind.ref(), user: r.user, own: r.shooter == p, launch: r.launch}
+	switch {
+	case fresh:
+	case !r.plain || tick-r.id.Tick() > maxReplay:
+		m.typ, m.state = recordEntry, r.start
+	case r.launch.pellets > 1:
+		m.pellet = int(r.pellet) + 1
+	}
+	p.bill(&m)
+	p.stats.Shots++
+	p.rounds += len(rounds)
+	for i := range rounds {
+		rounds[i].knows.add(p.slot)
+	}
+}
+
+// sound tells those in earshot that do not know of a round.
+func (t *tracker) sound(r *track, at effect) {
+	at.position = t.grid.snap(at.position)
+	for slot := range t.audience.near(at.position, at.position, at.floor).but(r.knows).slots() {
+		switch p := t.server.slots[slot]; {
+		case p.position.Sub(at.position).Len() > p.interest.Earshot:
+		case p.waiting() > shedSounds:
+			p.stats.Shed++
+		default:
+			p.frame.record(&record{typ: recordSound, kind: r.kind.ref(), effect: at})
+			if at.typ != salvo.Blast {
+				p.stats.Sounds++
+			}
+		}
+	}
+}
+
+// update tells a peer what became of a round that it flies.
+func (p *Peer) update(r *track, effects []effect) {
+	m := record{typ: recordEffect, id: r.id}
+	for _, m.effect = range effects {
+		if m.effect.end != 0 {
+			p.bill(&m)
+			p.rounds--
+			return
+		}
+		p.frame.record(&m)
+	}
+	if r.bent {
+		p.frame.record(&record{typ: recordCorrection, id: r.id, state: r.state})
+		p.stats.Corrections++
+	}
+}
+
+// bill writes a record that begins or ends a round.
+func (p *Peer) bill(m *record) {
+	before := p.frame.at
+	p.frame.record(m)
+	p.stats.ShotBits += uint64(p.frame.at - before)
+}

@@ -1,0 +1,250 @@
+package netcode
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/gunnery"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// MaxMessage is the most bytes in one of a game's messages.
+const MaxMessage = 16 << 10
+
+// maxArrivals is how many packets a peer takes in one tick.
+const maxArrivals = 64
+
+var errClosed = errors.New("the peer is closed")
+
+// A Peer is a server's end of the connection to one client.
+type Peer struct {
+	server *Server
+	slot   int
+	phase  phase
+	err    error
+	link   link
+	stats  PeerStats
+
+	arrivals int           // packets in this tick
+	progress time.Duration // when the client last acknowledged something new
+	owed     bool          // a refusal of its hello
+	frame    frameCoder
+	fresh    bool // the frame is the first after a sync
+	backlog  int  // the bytes that it may leave unacknowledged
+	named    int  // materials that it has been told of
+	rounds   int  // that it is flying
+
+	interest Interest
+	body     spatial.Handle
+	placed   bool
+	position salvo.Vec
+	floor    layers.Floor
+	trail    []footprint // oldest first
+
+	rewind   time.Duration
+	holster  holster
+	reissued bool   // the client has yet to be sent the holster
+	shots    uint64 // fire commands so far
+}
+
+type phase uint8
+
+const (
+	greeting phase = iota // no hello yet
+	joining               // the next step starts it afresh
+	synced
+	stalled // it gets no frames until it is heard from
+	failed
+)
+
+// PeerStats are counts since a peer was accepted.
+type PeerStats struct {
+	Traffic
+	Offered     uint64 // shots fired in the world while it was in step; a volley is one
+	Shots       uint64 // of those, the ones that it was sent to fly
+	ShotBits    uint64 // in the first copy of the records that began and ended them
+	Sounds      uint64 // shots of which it was sent the sound
+	Corrections uint64 // states sent for rounds that did not simply fly on
+	Shed        uint64 // times that a sound or a round was held back from a full link
+	Refused     uint64 // of its own shots
+	Syncs       uint64
+	Backlog     int // bytes that it has yet to acknowledge
+}
+
+// Stats returns the peer's counts.
+func (p *Peer) Stats() PeerStats {
+	stats := p.stats
+	stats.Traffic, stats.Backlog = p.link.Traffic, len(p.link.out.data)
+	return stats
+}
+
+// Err returns why the peer is of no more use, or nil. Flush it once more, so
+// that a client that is refused learns why, and then close it.
+func (p *Peer) Err() error { return p.err }
+
+// Close removes the peer from its server. Its body and its rounds stay.
+func (p *Peer) Close() {
+	if s := p.server; s.slots[p.slot] == p {
+		p.SetBody(0)
+		p.fail(errClosed)
+		s.tracker.leave(p)
+		s.slots[p.slot], s.peers = nil, slices.DeleteFunc(s.peers, func(q *Peer) bool { return q == p })
+	}
+}
+
+func (p *Peer) fail(err error) {
+	if p.err == nil {
+		p.stall()
+		p.phase, p.err, p.link.in = failed, err, inbox{window: commandWindow}
+	}
+}
+
+// Receive takes in a packet from the client, and does not keep it. A packet
+// that is malformed, or one too many, is dropped whole: the error says why,
+// and the peer carries on.
+func (p *Peer) Receive(packet []byte) error {
+	p.link.BytesReceived += uint64(len(packet))
+	if p.arrivals++; p.arrivals > maxArrivals {
+		return errFlood
+	}
+	tag, c, err := unseal(packet)
+	switch {
+	case err != nil:
+	case tag == tagHello:
+		err = p.greet(&c)
+	case tag != tagData:
+		err = fmt.Errorf("a server takes no packet of type %#x", tag)
+	case p.phase == greeting:
+		err = errors.New("data came before a hello")
+	case p.phase != failed:
+		acked := p.link.out.acked
+		if err = p.link.receive(&c, false); err == nil && p.phase == stalled {
+			p.phase = joining
+		}
+		if p.link.out.acked > acked {
+			p.progress = p.link.now
+		}
+	}
+	if err != nil {
+		p.link.Malformed++
+		return fmt.Errorf("malformed packet: %w", err)
+	}
+	return nil
+}
+
+var errFlood = fmt.Errorf("more than %d packets came in one tick", maxArrivals)
+
+func (p *Peer) greet(c *coder) error {
+	var theirs terms
+	theirs.code(c)
+	if err := c.finish(); err != nil {
+		return err
+	}
+	switch err := agree(p.server.terms, theirs); {
+	case err != nil && (p.phase == greeting || p.phase == failed):
+		p.fail(err)
+		p.owed = true
+	case err == nil && (p.phase == greeting || p.phase == stalled):
+		p.phase = joining
+	}
+	return nil
+}
+
+// Flush calls send with each packet for the client, at most nine. A packet is
+// valid only during that call. Flush once after each step, or each few steps.
+func (p *Peer) Flush(send func(packet []byte)) {
+	switch {
+	case p.owed:
+		p.owed = false
+		p.link.emit(p.server.terms.packet(&p.link.packet, tagRefusal), send)
+	case p.phase != greeting && p.phase != failed:
+		p.link.flush(send)
+	}
+}
+
+// Send sends the client a message of the game's own. Messages arrive once and
+// in order, but those sent before the peer's latest [NoticeSynced] may be lost.
+func (p *Peer) Send(message []byte) error {
+	if len(message) > MaxMessage {
+		return fmt.Errorf("send: %d bytes are more than %d", len(message), MaxMessage)
+	}
+	if p.phase == synced {
+		p.put(itemMessage, message)
+	}
+	return p.err
+}
+
+// SetBody names the first hitbox of the client's player. The client sees and
+// hears from its Position and lowest floor, and fires from near there, with it
+// as the Owner and its User as the shot's. With no body it cannot fire.
+func (p *Peer) SetBody(body spatial.Handle) {
+	bodies := p.server.bodies
+	if body == p.body || p.err != nil && body != 0 {
+		return
+	}
+	if bodies[p.body] == p {
+		delete(bodies, p.body)
+	}
+	if p.body, p.trail = body, p.trail[:0]; body != 0 {
+		bodies[body] = p
+	}
+}
+
+// Watch sets where a client sees and hears from while it has no body.
+func (p *Peer) Watch(position salvo.Vec, floor layers.Floor) error {
+	if err := errors.Join(position.Validate(), floor.Validate()); err != nil {
+		return fmt.Errorf("watch: %w", err)
+	}
+	p.position, p.floor, p.placed = position, floor, true
+	return nil
+}
+
+// SetInterest changes which shots the client is told of.
+func (p *Peer) SetInterest(in Interest) error {
+	in, err := in.resolve()
+	if err != nil {
+		return fmt.Errorf("set interest: %w", err)
+	}
+	p.interest = in
+	return nil
+}
+
+// SetMaxRewind caps lag compensation for this client, within the server's own
+// cap. Zero turns it off.
+func (p *Peer) SetMaxRewind(d time.Duration) { p.rewind = min(max(d, 0), p.server.config.MaxRewind) }
+
+// Arm replaces the client's guns with up to 64 loaded ones, and draws the
+// first. Shots of the old guns that are on their way are refused.
+func (p *Peer) Arm(weapons ...string) error {
+	if len(weapons) > maxGuns {
+		return fmt.Errorf("arm: %d guns are more than %d", len(weapons), maxGuns)
+	}
+	guns := make([]gun, len(weapons))
+	for i, name := range weapons {
+		weapon, err := p.server.catalogue.weapon(name)
+		if err != nil {
+			return fmt.Errorf("arm: %w", err)
+		}
+		guns[i] = gun{gunnery.Loaded(specOf(weapon)), weapon}
+	}
+	p.holster.guns, p.holster.drawn, p.holster.cooldown = guns, 0, 0
+	p.reissue()
+	return nil
+}
+
+func (p *Peer) reissue() { p.holster.issue, p.reissued = p.holster.issue+1, true }
+
+// Gun returns the slot and state of the client's drawn gun, as of its last
+// command. With no guns the state is zero.
+func (p *Peer) Gun() (slot int, state salvo.GunState) {
+	return p.holster.drawn, p.holster.state(p.server.rate)
+}
+
+func (p *Peer) notify(n Notice) {
+	n.Peer = p
+	p.server.notices = append(p.server.notices, n)
+}

@@ -1,0 +1,156 @@
+package netcode
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/salvo-sim/salvo"
+)
+
+// A prediction is a shot that the server has yet to answer.
+type prediction struct {
+	number  uint64
+	kind    string
+	user    uint64
+	seen    float64
+	expires time.Duration // on the link's clock, which unlike the client's time never waits
+	pellets []standIn
+}
+
+// A standIn shows a round until the real one takes over. The server fires that
+// at the time the player saw, so the two are normally in the same place.
+type standIn struct {
+	path  []waypoint
+	ends  bool // the path is its whole flight, and not just as much as can be needed
+	tail  salvo.Vec
+	over  bool
+	speed float32
+}
+
+const (
+	// maxUnanswered is more shots than the server lets wait.
+	maxUnanswered = 4096
+	// The shortest and longest times in which a round closes on where its stand-in was.
+	minFade, maxFade = 100 * time.Millisecond, 2 * time.Second
+)
+
+// predict shows a shot at once. Its stand-ins follow previews, so they stop and
+// bounce where the client's walls say, and cause no effects.
+func (c *Client) predict(shot salvo.Shot, seen moment) {
+	s, k := &c.shooter, c.replica.catalogue.kind(shot.Kind)
+	if k == nil {
+		return
+	}
+	if len(s.unanswered) == maxUnanswered {
+		s.unanswered = slices.Delete(s.unanswered, 0, 1)
+	}
+	// Reuse the memory of a prediction that has been answered.
+	s.unanswered = slices.Grow(s.unanswered, 1)[:len(s.unanswered)+1]
+	p, l := &s.unanswered[len(s.unanswered)-1], launchOf(&shot, k)
+	patience := min(max(c.config.Patience, 2*c.link.RTT), 2*maxAge)
+	*p = prediction{s.shots, k.Name, shot.User, seen.ticks(), c.link.now + patience, slices.Grow(p.pellets[:0], l.pellets)[:l.pellets]}
+
+	life, horizon := cmp.Or(k.Fuse, k.Lifetime), float32((patience + time.Second).Seconds())
+	shot.Pellets, shot.Velocity, shot.Lifetime = 1, salvo.Vec{}, min(life, horizon)
+	muzzle := shot.From
+	for n := range p.pellets {
+		in := &p.pellets[n]
+		shot.Dir = l.pellet(k, n).velocity
+		shot.Speed = shot.Dir.Len()
+		*in = standIn{path: in.path[:0], speed: shot.Speed}
+		if c.world.Preview(&s.path, shot) != nil { // as for a shot that its shooter's speed cancels
+			in.path, in.over = append(in.path, waypoint{p.seen, shot.From, shot.Floor}), true
+			continue
+		}
+		in.follow(&s.path, p.seen, &shot, life <= horizon)
+		muzzle = in.tail
+	}
+	c.events = append(c.events, Event{
+		Type: Muzzle, Time: p.seen, Role: Predicted, Shot: p.number, Kind: p.kind, User: p.user,
+		Position: muzzle, Floor: shot.Floor, Normal: l.aim.dir(aimBits).Unit(),
+	})
+}
+
+func (in *standIn) follow(path *salvo.Path, start float64, shot *salvo.Shot, whole bool) {
+	floor, events := shot.Floor, path.Events
+	for i, point := range path.Points {
+		for ; len(events) > 0 && events[0].Time <= path.Times[i]; events = events[1:] {
+			floor = events[0].Floor
+		}
+		in.path = append(in.path, waypoint{start + float64(path.Times[i]), point, floor})
+	}
+	end := &path.Events[len(path.Events)-1]
+	in.path = append(in.path, waypoint{start + float64(end.Time), end.Position, end.Floor}) // it may have lain still
+	in.tail, in.ends = path.Points[0], whole || end.End != salvo.EndExpired
+}
+
+func (c *Client) drawStandIns() {
+	for i := range c.shooter.unanswered {
+		p := &c.shooter.unanswered[i]
+		for n := range p.pellets {
+			in := &p.pellets[n]
+			if in.over = in.over || c.link.now > p.expires; in.over {
+				continue
+			}
+			at, past := along(in.path, c.Time())
+			before, _ := along(in.path, min(c.Time(), in.path[len(in.path)-1].time)-1/float64(wholeTick))
+			velocity := at.position.Sub(before.position).Scale(float32(c.rate * float64(wholeTick)))
+			c.rounds = append(c.rounds, Round{
+				Role: Predicted, Shot: p.number, Pellet: n, Kind: p.kind, User: p.user,
+				Position: at.position, Velocity: velocity, Floor: at.floor, Tail: in.tail, Last: past,
+			})
+			in.tail, in.over = at.position, past
+		}
+	}
+}
+
+// settle takes the server's answer to a shot. Answers come in order, so any
+// prediction before it will get none.
+func (c *Client) settle(m *record) {
+	s, w := &c.shooter, &c.replica
+	if m.refusal != 0 {
+		c.events = append(c.events, Event{Type: Refused, Time: float64(w.confirmed), Role: Predicted, Shot: m.shot, Refusal: m.refusal})
+	}
+	for len(s.unanswered) > 0 && s.unanswered[0].number <= m.shot {
+		p, last := s.unanswered[0], len(s.unanswered)-1
+		if p.number == m.shot && m.refusal == 0 {
+			w.answers = append(w.answers, answer{m.id, p})
+		}
+		copy(s.unanswered, s.unanswered[1:])
+		s.unanswered[last] = p // its memory is reused, but not before the next frame
+		s.unanswered = s.unanswered[:last]
+	}
+}
+
+// handOver makes each round that has just been answered look like its stand-in.
+func (c *Client) handOver() {
+	w := &c.replica
+	end := float64(w.confirmed + 1)
+	for _, a := range w.answers {
+		rounds := w.volley(a)
+		for n := range rounds {
+			r, in := &rounds[n], &a.pellets[n]
+			at, past := along(in.path, end)
+			switch {
+			case in.over && in.ends && past:
+				// It has been seen to end. If the real one was fired later, it is not seen twice.
+				late := float64(w.confirmed) + float64(r.start.wait) - a.seen
+				r.hidden = math.Ceil(at.time + late)
+			case in.over:
+				r.hidden = float64(w.confirmed)
+			case r.ended:
+				r.tail, r.begun, r.hidden = in.tail, true, w.waypoints[r.path[1]-1].time
+				if end := w.waypoints[r.path[1]-1].position; end.Sub(in.tail).Dot(r.start.velocity) < 0 {
+					r.tail = end // the stand-in has flown too far, and no tracer runs backwards
+				}
+			default:
+				// Taking twice as long as the offset takes to fly keeps the round moving forwards.
+				r.tail, r.begun, r.offset = in.tail, true, at.position.Sub(r.position)
+				seconds := 2 * float64(r.offset.Len()/max(r.velocity.Len(), in.speed/16))
+				r.fadeAt, r.fadeBy = end, end+float64(min(max(seconds, minFade.Seconds()), maxFade.Seconds())*c.rate)
+			}
+		}
+	}
+}

@@ -1,0 +1,274 @@
+package netcode
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/components"
+)
+
+// A replica is what a client knows of the server's world.
+type replica struct {
+	confirmed uint64
+	coder     frameCoder
+	catalogue catalogue
+	materials []string
+	walls     *mason
+	rebuild   bool // the next frame's wall edits are from the level on
+	flier     *flier
+	rounds    []round    // in order of ID
+	waypoints []waypoint // of all the rounds, in the last tick
+
+	// Working memory for one frame.
+	updates []record
+	answers []answer
+	flights []*flight
+}
+
+type round struct {
+	flight
+	role  Role
+	shot  uint64
+	index int // of its pellet
+	ended bool
+	path  [2]int // its stretch of waypoints
+	look
+}
+
+// An answer says which of the server's rounds a predicted shot has become.
+type answer struct {
+	id salvo.ID
+	prediction
+}
+
+// maxHeld is more rounds than a server ever sends.
+const maxHeld = 2*maxRounds + maxPellets
+
+// apply takes the replica through the tick of a frame.
+func (c *Client) apply(frame []byte) error {
+	w := &c.replica
+	w.coder.coder = reader(frame)
+	w.coder.begin(w.confirmed)
+	w.updates, w.answers = w.updates[:0], w.answers[:0]
+	if w.rebuild {
+		if w.rebuild = false; len(w.walls.ledger) > 0 {
+			c.announceWalls()
+		}
+		if err := w.walls.undo(); err != nil {
+			return err
+		}
+	}
+	for !w.coder.done() {
+		var m record
+		if w.coder.record(&m); w.coder.err != nil {
+			return w.coder.err
+		}
+		if err := c.take(&m); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(w.rounds, func(a, b round) int { return a.id.Compare(b.id) })
+	w.flights = w.flights[:0]
+	for i := range w.rounds {
+		if i > 0 && w.rounds[i].id == w.rounds[i-1].id {
+			return fmt.Errorf("round %v is sent twice", w.rounds[i].id)
+		}
+		w.flights = append(w.flights, &w.rounds[i].flight)
+	}
+	w.flier.fly(w.flights, w.confirmed)
+	if err := c.update(); err != nil {
+		return err
+	}
+	c.handOver()
+	w.confirmed++
+	return nil
+}
+
+// take acts on a record, or keeps it until the rounds have flown.
+func (c *Client) take(m *record) error {
+	w := &c.replica
+	switch m.typ {
+	case recordEffect, recordWhizz, recordCorrection:
+		w.updates = append(w.updates, *m)
+	case recordLaunch, recordEntry, recordSound:
+		k, err := w.catalogue.resolve(m.kind, c.rate)
+		if err != nil {
+			return err
+		}
+		if m.typ != recordSound {
+			return c.admit(m, k)
+		}
+		e := Event{Type: Muzzle, Time: float64(w.confirmed), Kind: k.Name, Position: m.effect.position, Floor: m.effect.floor}
+		if m.effect.typ == salvo.Blast {
+			e.Type = Blast
+		}
+		c.upcoming = append(c.upcoming, e)
+	case recordAnswer:
+		c.settle(m)
+	case recordMaterial:
+		if len(w.materials) > 1<<16 || len(m.data) > maxName {
+			return fmt.Errorf("material %d, of %d bytes, is past the limits", len(w.materials), len(m.data))
+		}
+		w.materials = append(w.materials, string(m.data))
+	case recordWall:
+		return c.editWall(m.data)
+	case recordHolster:
+		return c.rearm(m.data)
+	case recordArsenal:
+		var arsenal salvo.Arsenal
+		if err := arsenal.UnmarshalBinary(m.data); err != nil {
+			return err
+		}
+		w.catalogue.stock(arsenal, c.rate)
+		c.shooter.holster.refit(&w.catalogue)
+		return c.world.SetArsenal(arsenal)
+	}
+	return nil
+}
+
+func (c *Client) editWall(data []byte) error {
+	var edit wallEdit
+	r := reader(data)
+	edit.code(&r)
+	if err := r.finish(); err != nil {
+		return fmt.Errorf("wall: %w", err)
+	}
+	c.announceWalls()
+	return c.replica.walls.apply(&edit)
+}
+
+func (c *Client) announceWalls() {
+	if n := len(c.events); n == 0 || c.events[n-1].Type != Walls {
+		c.events = append(c.events, Event{Type: Walls, Time: float64(c.replica.confirmed)})
+	}
+}
+
+// admit adds the rounds of a launch or an entry.
+func (c *Client) admit(m *record, k *kind) error {
+	w, l := &c.replica, &m.launch
+	r := round{flight: flight{id: m.id, kind: k, user: m.user, state: m.state}, role: Proxy}
+	if m.own {
+		r.role = Own
+	}
+	age := w.confirmed - m.id.Tick()
+	switch {
+	case len(w.rounds)+l.pellets >= maxHeld:
+		return fmt.Errorf("a client holds at most %d rounds", maxHeld)
+	case m.typ == recordEntry:
+		w.rounds = append(w.rounds, r)
+		return nil
+	case age > maxReplay:
+		return fmt.Errorf("the launch of round %v is %d ticks old", m.id, age)
+	}
+	first, last := 0, l.pellets
+	if m.pellet > 0 {
+		first, last = m.pellet-1, m.pellet
+	}
+	for r.index = first; r.index < last; r.index++ {
+		r.id, r.state = components.NewID(m.id.Tick(), m.id.Index()+uint32(r.index-first)), l.pellet(k, r.index)
+		r.wait -= float32(age)
+		w.rounds = append(w.rounds, r)
+	}
+	if age == 0 && !slices.ContainsFunc(w.answers, func(a answer) bool { return a.id == m.id }) {
+		r.id = m.id
+		e := r.event(Muzzle, startOf(w.confirmed)+max(l.delay, 0))
+		e.Position, e.Floor, e.Normal = l.from, l.floor, l.aim.dir(aimBits).Unit()
+		c.upcoming = append(c.upcoming, e)
+	}
+	return nil
+}
+
+func (r *round) event(t EventType, at moment) Event {
+	return Event{Type: t, Time: at.ticks(), Role: r.role, ID: r.id, Shot: r.shot, Kind: r.kind.Name, User: r.user}
+}
+
+// update applies the tick's effects and corrections, and lays out each round's path.
+func (c *Client) update() error {
+	w := &c.replica
+	for _, a := range w.answers {
+		rounds := w.volley(a)
+		for i := range rounds {
+			rounds[i].shot = a.number
+		}
+	}
+	slices.SortStableFunc(w.updates, func(a, b record) int { return a.id.Compare(b.id) })
+	updates, start := w.updates, float64(w.confirmed)
+	w.waypoints = w.waypoints[:0]
+	for i := range w.rounds {
+		r := &w.rounds[i]
+		r.path[0] = len(w.waypoints)
+		w.waypoints = append(w.waypoints, waypoint{start + float64(max(r.start.wait, 0)), r.start.position, r.start.floor})
+		for ; len(updates) > 0 && updates[0].id == r.id && !r.ended; updates = updates[1:] {
+			if m := &updates[0]; m.typ == recordCorrection {
+				r.state = m.state
+			} else {
+				c.play(r, m)
+			}
+		}
+		if !r.ended {
+			c.extend(r, waypoint{start + 1, r.position, r.floor})
+		}
+		r.path[1] = len(w.waypoints)
+	}
+	if len(updates) > 0 {
+		return fmt.Errorf("round %v is not in flight", updates[0].id)
+	}
+	return nil
+}
+
+// volley returns the rounds that an answer names.
+func (w *replica) volley(a answer) []round {
+	first, ok := slices.BinarySearchFunc(w.rounds, a.id, func(r round, id salvo.ID) int { return r.id.Compare(id) })
+	if !ok {
+		return nil
+	}
+	return w.rounds[first:min(first+len(a.pellets), len(w.rounds))]
+}
+
+// play turns an effect or a whizz into an event.
+func (c *Client) play(r *round, m *record) {
+	w, f := &c.replica, &m.effect
+	e := r.event(Whizz, startOf(w.confirmed)+f.time)
+	e.Position, e.Floor = f.position, f.floor
+	if m.typ == recordEffect {
+		if f.ahead != offLine {
+			e.Position, e.Floor = r.ahead(float32(f.ahead)*float32(w.coder.grid)), r.start.floor
+		}
+		e.Type, e.Outcome, e.End, e.Normal = EventType(f.typ), f.outcome, f.end, f.normal
+		e.Body, e.Target, e.Damage = f.body, f.target, f.damage
+		if int(f.material) < len(w.materials) && (f.typ != salvo.End && f.typ != salvo.Blast || f.body) {
+			e.Material = w.materials[f.material]
+		}
+		if r.ended = f.end != 0; f.typ != salvo.Blast || r.ended {
+			c.extend(r, waypoint{e.Time, e.Position, e.Floor})
+		}
+	}
+	c.upcoming = append(c.upcoming, e)
+}
+
+// extend adds a waypoint to a round's path. All that a late shot has missed is
+// at the start of the tick, so the path gets a point for where that left it.
+func (c *Client) extend(r *round, to waypoint) {
+	w := &c.replica
+	last, start := w.waypoints[len(w.waypoints)-1], float64(w.confirmed)
+	if r.start.wait < 0 && last.time == start && to.time > start {
+		back, most := float32((to.time-start)/c.rate)*r.velocity.Len(), to.position.Sub(last.position).Len()
+		if back < most {
+			w.waypoints = append(w.waypoints, waypoint{start, to.position.Lerp(last.position, back/most), last.floor})
+		}
+	}
+	w.waypoints = append(w.waypoints, to)
+}
+
+// AppendConfirmed appends the server's rounds that the client holds, in order
+// of ID, as they were at [Client.Confirmed]. Their positions and velocities
+// are the server's, bit for bit.
+func (c *Client) AppendConfirmed(dst []Round) []Round {
+	for i := range c.replica.rounds {
+		if r := &c.replica.rounds[i]; !r.ended {
+			dst = append(dst, r.shown(waypoint{position: r.position, floor: r.floor}, r.start.position))
+		}
+	}
+	return dst
+}

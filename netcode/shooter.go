@@ -1,0 +1,123 @@
+package netcode
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/salvo-sim/salvo"
+)
+
+// A shooter is a client's own player.
+type shooter struct {
+	holster    holster
+	aim        salvo.Aim
+	pulled     bool
+	shots      uint64
+	blind      bool         // prediction is off
+	unanswered []prediction // in order of number
+	path       salvo.Path
+}
+
+// commandRoom is more than any command takes in a stream.
+const commandRoom = 64
+
+// Aim points the player's gun, until the next call. Owner is a body in the
+// client's own world, for stand-ins to pass through, and User is theirs alone:
+// the server takes both from [Peer.SetBody].
+func (c *Client) Aim(aim salvo.Aim) error {
+	err := errors.Join(aim.From.Validate(), aim.From.Add(aim.Muzzle).Validate(), aim.Floor.Validate())
+	switch {
+	case err != nil:
+	case aim.Dir == salvo.Vec{} || !finite(aim.Dir.X) || !finite(aim.Dir.Y):
+		err = fmt.Errorf("direction %v is zero or not finite", aim.Dir)
+	case !(aim.Velocity.Len() <= maxSpeed):
+		err = fmt.Errorf("velocity %v is above %d", aim.Velocity, maxSpeed)
+	default:
+		c.shooter.aim = aim
+		return nil
+	}
+	return fmt.Errorf("aim: %w", err)
+}
+
+// SetTrigger pulls or releases the trigger, as [salvo.World.SetTrigger] does.
+// The next [Client.Advance] fires, from the [Client.Time] that the player saw.
+func (c *Client) SetTrigger(pulled bool) {
+	c.shooter.pulled = pulled
+	if g := c.shooter.holster.gun(); g != nil {
+		g.SetTrigger(pulled)
+	}
+}
+
+// Reload starts to refill the drawn gun, if there is one and it is not full.
+func (c *Client) Reload() {
+	g := c.shooter.holster.gun()
+	if g != nil && !g.Reloading && g.Ammo < g.Spec.Magazine && c.hasRoom(commandRoom) {
+		g.Reload(0, c.rate)
+		c.command(command{typ: commandReload, seen: c.shooter.holster.now})
+	}
+}
+
+// Draw switches at once to another of the guns given by [Peer.Arm]. It cannot
+// fire until the last one could have fired again, reloading aside.
+func (c *Client) Draw(slot int) error {
+	h := &c.shooter.holster
+	switch {
+	case slot < 0 || slot >= len(h.guns):
+		return fmt.Errorf("draw: slot %d is not one of the player's %d", slot, len(h.guns))
+	case slot == h.drawn:
+		return nil
+	case !c.hasRoom(commandRoom):
+		return fmt.Errorf("draw: %w", errBacklog)
+	}
+	h.draw(slot)
+	h.gun().Held = c.shooter.pulled // held, which is not a new pull
+	c.command(command{typ: commandDraw, seen: h.now, slot: slot})
+	return nil
+}
+
+// Gun returns the slot and state of the drawn gun, as predicted. With no guns
+// the state is zero.
+func (c *Client) Gun() (slot int, state salvo.GunState) {
+	return c.shooter.holster.drawn, c.shooter.holster.state(c.rate)
+}
+
+// SetPrediction says whether later shots are shown at once, as they are by
+// default, or only when the server has fired them.
+func (c *Client) SetPrediction(on bool) { c.shooter.blind = !on }
+
+func (c *Client) command(m command) {
+	m.issue = c.shooter.holster.issue
+	c.scratch.reset()
+	m.code(&c.scratch)
+	c.link.out.put(itemCommand, c.scratch.data)
+}
+
+// rearm takes the server's word for the player's guns.
+func (c *Client) rearm(data []byte) error {
+	var h holster
+	r := reader(data)
+	h.code(&r, &c.replica.catalogue)
+	if err := r.finish(); err != nil {
+		return fmt.Errorf("holster: %w", err)
+	}
+	h.passTo(c.time)
+	c.shooter.holster = h
+	c.SetTrigger(c.shooter.pulled)
+	return nil
+}
+
+// pullTrigger fires the shots that fall between the last frame and this one.
+func (c *Client) pullTrigger() {
+	s, h := &c.shooter, &c.shooter.holster
+	h.passTo(c.time - momentOf(c.ticks(maxSlip))) // a jump of the clock is not a burst of fire
+	for g := h.gun(); g != nil && s.aim.Dir != (salvo.Vec{}) && c.hasRoom(commandRoom) && g.Due((c.time - h.now).span()); {
+		seen := h.now + moment(g.Wait/actionMoment)
+		s.shots++
+		shot := h.fire(&s.aim, s.shots, c.rate)
+		c.command(command{typ: commandFire, seen: seen, aim: s.aim})
+		if !s.blind {
+			c.predict(shot, seen)
+		}
+	}
+	h.passTo(c.time)
+}
