@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"embed"
 	"encoding/binary"
 	"errors"
@@ -118,13 +119,18 @@ func (w workshop) compile(name, ifAbsent string, flags ...string) (string, error
 	return program, nil
 }
 
+// patience is how long a peer may overrun its turn before it is taken to have hung.
+const patience = 2 * time.Minute
+
 // caster returns the caster that runs a program on a job.
 func (w workshop) caster(program string, args ...string) caster {
 	return func(rays []script.Ray, least time.Duration) ([]float32, series, error) {
 		if err := w.writeJob(rays, least); err != nil {
 			return nil, nil, err
 		}
-		cmd := exec.Command(program, args...)
+		ctx, cancel := context.WithTimeout(context.Background(), least+patience)
+		defer cancel()
+		cmd := exec.CommandContext(ctx, program, args...)
 		// Godot would otherwise leave its settings and logs in the user's home.
 		cmd.Dir, cmd.Env = w.dir, append(os.Environ(), "XDG_DATA_HOME="+w.dir, "XDG_CONFIG_HOME="+w.dir, "XDG_CACHE_HOME="+w.dir)
 		if out, err := cmd.CombinedOutput(); err != nil {

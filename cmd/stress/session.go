@@ -63,7 +63,7 @@ func (s *session) open(ctx context.Context) error {
 	s.WarnOfMaterials(s.scene.Level, config.World.Arsenal)
 	s.meter = newMeter(s.ticks, s.scene.World.Rate())
 	if s.verify {
-		return errors.New("-verify is not available yet")
+		s.observers = append(s.observers, newVerifier(s))
 	}
 	if s.watch {
 		w, err := newWatcher(ctx, s)

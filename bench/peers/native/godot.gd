@@ -34,6 +34,7 @@ func _initialize():
 		var body = Physics2DServer.body_create()
 		Physics2DServer.body_set_mode(body, Physics2DServer.BODY_MODE_STATIC)
 		Physics2DServer.body_add_shape(body, shape)
+		Physics2DServer.body_attach_object_instance_id(body, get_instance_id()) # a hit without one crashes
 		Physics2DServer.body_set_collision_layer(body, wall[2])
 		Physics2DServer.body_set_collision_mask(body, 0)
 		Physics2DServer.body_set_space(body, space)
@@ -59,6 +60,8 @@ func cast_all(state):
 
 # The space can be queried only within a physics frame.
 func _iteration(_delta):
+	if rays.empty(): # a late frame may run several times before quit takes effect
+		return
 	var state = Physics2DServer.space_get_direct_state(space)
 	var file = File.new()
 	file.open("res://answers", File.WRITE)
@@ -74,4 +77,5 @@ func _iteration(_delta):
 		passes += 1
 		total += micros
 	file.close()
-	return true
+	rays.clear()
+	quit()
