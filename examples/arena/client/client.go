@@ -1,0 +1,167 @@
+// Package client is the arena's player: packets, controls and time go in, and
+// frames to draw come out. It knows nothing of browsers.
+package client
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/netcode"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// rewoundFor is how long the hitboxes of a shot stay on screen.
+const rewoundFor = 1500 * time.Millisecond
+
+// A Client plays one connection. Its methods must not run concurrently.
+type Client struct {
+	network network
+	world   *salvo.World    // nil until the level has come
+	net     *netcode.Client // likewise
+	err     error
+	last    time.Duration
+
+	status    game.Status
+	self      self
+	others    others
+	walls     map[spatial.Handle]Wall
+	crowd     []game.Fighter
+	rewound   []game.Fighter
+	rewoundAt time.Duration
+}
+
+// New returns a client that sends its packets with send.
+func New(send func(packet []byte)) *Client {
+	return &Client{network: network{send: send}, walls: map[spatial.Handle]Wall{}}
+}
+
+// Receive takes a message from the server. The first is the level.
+func (c *Client) Receive(now time.Duration, message []byte) {
+	switch {
+	case c.err != nil:
+	case c.net == nil:
+		c.err = c.load(now, message)
+	default:
+		c.err = c.network.advance(now, c.net)
+		c.network.down.Send(message)
+	}
+}
+
+func (c *Client) load(now time.Duration, level []byte) (err error) {
+	if c.world, err = salvo.New(salvo.Config{Rate: game.Rate}); err != nil {
+		return err
+	}
+	if err := c.world.Space().UnmarshalBinary(level); err != nil {
+		return fmt.Errorf("load the level: %w", err)
+	}
+	c.last, c.network.now = now, now
+	c.self.clock.Rate = game.Rate
+	c.others = others{space: c.world.Space(), bodies: map[uint16]spatial.Handle{}}
+	// The delay keeps a report in hand to move the others towards.
+	c.net, err = netcode.NewClient(c.world, netcode.ClientConfig{Delay: (game.ReportEvery + 1) * game.Tick})
+	return err
+}
+
+// Frame moves the client on to now. After an error it is of no more use.
+func (c *Client) Frame(now time.Duration, controls Controls) (Frame, error) {
+	frame := Frame{Notice: "Joining…"}
+	if c.err == nil && c.net != nil {
+		c.err = c.play(now, controls, &frame)
+	}
+	return frame, c.err
+}
+
+func (c *Client) play(now time.Duration, controls Controls, frame *Frame) error {
+	elapsed := now - c.last
+	c.last = now
+	if err := errors.Join(c.network.set(controls), c.network.advance(now, c.net)); err != nil {
+		return err
+	}
+	if c.others.known() {
+		c.self.walk(c.net, c.world.Space(), elapsed, controls)
+		c.shoot(controls)
+	}
+	edited := len(c.walls) == 0
+	for _, e := range c.net.Advance(elapsed) {
+		switch e.Type {
+		case netcode.Message:
+			if err := c.read(&e); err != nil {
+				return err
+			}
+		case netcode.Walls:
+			edited = true
+		default:
+			frame.Cues = c.appendCues(frame.Cues, &e)
+		}
+	}
+	c.net.Flush(c.network.up.Send)
+	if err := errors.Join(c.net.Err(), c.network.advance(now, c.net)); err != nil || !c.others.known() {
+		return err
+	}
+	if edited {
+		c.survey(frame)
+	}
+	return c.describe(controls, frame)
+}
+
+// shoot works the gun. A dead player has none, so there is then nothing to do.
+func (c *Client) shoot(controls Controls) {
+	me := c.self.shown(controls)
+	aim := me.Aim(controls.Target.Sub(me.At))
+	aim.Velocity = spatial.V(float32(controls.Right), float32(controls.Down)).Unit().Scale(game.WalkSpeed)
+	c.net.SetPrediction(controls.Prediction)
+	ready := c.net.Aim(aim) == nil && c.net.Draw(controls.Weapon) == nil
+	c.net.SetTrigger(ready && controls.Trigger)
+	if controls.Reload {
+		c.net.Reload()
+	}
+}
+
+func (c *Client) read(e *netcode.Event) error {
+	var r game.Report
+	if err := r.UnmarshalBinary(e.Message); err != nil {
+		return err
+	}
+	switch r.Topic {
+	case game.Living:
+		c.status = r.Status
+		c.self.correct(c.world.Space(), r.Status)
+		c.others.reports = append(c.others.reports, report{e.Time, r.Fighters})
+	case game.Crowd:
+		c.crowd = r.Fighters
+	case game.Rewound:
+		c.rewound, c.rewoundAt = r.Fighters, c.last
+	}
+	return nil
+}
+
+func (c *Client) describe(controls Controls, f *Frame) error {
+	others := c.others.at(c.net.Time())
+	f.Ready, f.Me, f.Notice = true, c.self.shown(controls), ""
+	f.Fighters = append(append(f.Fighters, c.crowd...), others...)
+	if f.Me.Health > 0 {
+		f.Fighters = append(f.Fighters, f.Me)
+	} else {
+		f.Notice = "You are down. Back in a moment…"
+	}
+	if c.network.silent() {
+		f.Notice = "Connection lost: waiting for the server…"
+	}
+	if c.last-c.rewoundAt < rewoundFor {
+		f.Rewound = c.rewound
+	}
+	for _, r := range c.net.Rounds() {
+		f.Rounds = append(f.Rounds, Round{From: r.Tail, To: r.Position, Floor: r.Floor, Kind: r.Kind, Role: r.Role.String()})
+	}
+
+	_, gun := c.net.Gun()
+	f.Gun = Gun{Weapon: controls.Weapon, Ammo: gun.Ammo, Magazine: gun.Weapon.Magazine, Reloading: gun.Reloading}
+	f.Weapons, f.Kills, f.Salvo = game.Loadout(c.world), c.status.Kills, len(c.crowd) > 0
+	f.Meters = c.network.measure(c.net.Stats())
+	f.Meters.TickMs, f.Meters.Fired = c.status.TickMs, c.status.Fired
+	f.Sizes = Sizes{Body: game.Radius, Whizz: game.Whizz, Sight: game.Sight, Earshot: game.Earshot}
+	return c.others.embody(others)
+}

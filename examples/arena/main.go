@@ -1,0 +1,100 @@
+// Arena is a small multiplayer shooter for the browser, written against
+// Salvo's public packages alone. Run it, and open the address that it prints.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/salvo-sim/salvo/arsenal"
+	"github.com/salvo-sim/salvo/examples/arena/host"
+	"github.com/salvo-sim/salvo/level"
+)
+
+type options struct {
+	addr, level, arsenal string
+	tiled                level.Options
+	bots                 int
+}
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("arena: ")
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, parseFlags(), func(url string) { fmt.Println("Play at", url) })
+	stop()
+	if err != nil {
+		log.Print(err)
+		os.Exit(2)
+	}
+}
+
+func parseFlags() options {
+	var o options
+	flag.StringVar(&o.addr, "addr", "127.0.0.1:8080", "the `address` to listen on")
+	flag.IntVar(&o.bots, "bots", 24, "the `number` of bots")
+	flag.StringVar(&o.arsenal, "arsenal", "", "a `folder` of tables or a workbook, read again whenever it is saved")
+	flag.StringVar(&o.level, "level", "", "a level table or a Tiled map, in place of the built-in `file`")
+	flag.Func("solid", "a `rule` for what is solid in a Tiled map, such as layer:Walls; may be repeated", func(s string) error {
+		rule, err := level.ParseRule(s)
+		o.tiled.Solid = append(o.tiled.Solid, rule)
+		return err
+	})
+	scale := flag.Float64("scale", 1, "the length of a Tiled map's pixel, in `metres`")
+	flag.Parse()
+	if *scale != 1 {
+		o.tiled.Scale = float32(*scale)
+	}
+	return o
+}
+
+// run serves the arena until ctx is done. It calls ready once players can join.
+func run(ctx context.Context, o options, ready func(url string)) (err error) {
+	warn := func(warning string) { log.Print(warning) }
+	config := host.Config{Level: host.Building(), Bots: o.bots, Warn: warn}
+	if o.level != "" {
+		o.tiled.Warn = warn
+		if config.Level, err = level.Load(o.level, o.tiled); err != nil {
+			return err
+		}
+	}
+	if o.arsenal != "" {
+		if config.Arsenal, err = arsenal.Watch(o.arsenal, warn); err != nil {
+			return err
+		}
+		defer config.Arsenal.Close()
+	}
+	match, err := host.NewMatch(config)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", o.addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	log.Print("compiling the client to WebAssembly")
+	client, err := buildClient(ctx)
+	if err != nil {
+		return err
+	}
+
+	lobby := host.NewLobby(match)
+	server := &http.Server{Handler: site(client, lobby), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	ctx, fail := context.WithCancelCause(ctx)
+	go func() { fail(server.Serve(listener)) }()
+	defer server.Close()
+	ready("http://" + listener.Addr().String())
+	if err := lobby.Run(ctx); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

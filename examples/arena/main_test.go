@@ -1,0 +1,113 @@
+//go:build !js
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/salvo-sim/salvo/level"
+)
+
+// serve runs the arena on loopback until stop is called or the test ends.
+func serve(t *testing.T, o options) (url string, stop func()) {
+	o.addr = "127.0.0.1:0"
+	ctx, cancel := context.WithCancel(t.Context())
+	ready, ended := make(chan string, 1), make(chan error, 1)
+	go func() { ended <- run(ctx, o, func(url string) { ready <- url }) }()
+	select {
+	case url = <-ready:
+	case err := <-ended:
+		t.Fatal(err)
+	}
+	stop = sync.OnceFunc(func() {
+		cancel()
+		check(t, <-ended)
+	})
+	t.Cleanup(stop)
+	return url, stop
+}
+
+// In the range, player 1 stands at (4, 5) and player 2 at (10, 5). Player 3 is
+// right between them, but a floor up.
+func TestPlayersInChromium(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the client and starts a browser")
+	}
+	browser := startChromium(t)
+	url, stop := serve(t, options{level: "testdata/range.tmx", tiled: level.Options{Scale: 0.1}})
+	shooter := openTab(t, browser, url, 800, 500)
+	target := openTab(t, browser, url, 800, 500)
+	upstairs := openTab(t, browser, url, 800, 500)
+	_, err := shooter.Activate()
+	check(t, err)
+	shooter.eval(`document.getElementById("latency").value = 300`)
+	shooter.await("frame.meters.roundMs >= 280 && frame.fighters.length === 3")
+
+	roles, damage := shoot(shooter, target)
+	if roles != `["predicted"]` {
+		t.Errorf("the frame after the click has the rounds %s, want a predicted one", roles)
+	}
+	if damage != 20 {
+		t.Errorf("the target took %d damage, want the 20 of one pistol round", damage)
+	}
+	if got := upstairs.eval("[frame.me.floor, frame.me.health]"); got != "[1,100]" {
+		t.Errorf("the floor and health of the player upstairs are %s", got)
+	}
+
+	shooter.eval(`document.getElementById("prediction").click()`)
+	if roles, damage := shoot(shooter, target); roles != "[]" || damage != 20 {
+		t.Errorf("without prediction, the next frame has the rounds %s and the target takes %d", roles, damage)
+	}
+
+	upstairs.checkConsole()
+	check(t, upstairs.Close())
+	shooter.await("frame.fighters.length === 2")
+	target.checkConsole()
+	stop()
+	shooter.await(`document.getElementById("notice").textContent.startsWith("Connection lost")`)
+}
+
+// watchShot keeps the first frame after a click, and notes any refusal.
+const watchShot = `{
+	const shot = window.shot = { ammo: frame.gun.ammo };
+	addEventListener("pointerdown", () => addEventListener("arenaframe", (e) => {
+		shot.refused ||= e.detail.frame.cues.some((cue) => cue.text === "shot refused");
+		shot.frame ??= e.detail.frame;
+	}), { once: true });
+}`
+
+// shoot fires one pistol round. It returns the roles of the rounds in the next
+// frame, and the health that the target lost.
+func shoot(shooter, target *tab) (roles string, damage int) {
+	t := shooter.t
+	health := func() (n int) {
+		_, err := fmt.Sscan(target.eval("frame.me.health"), &n)
+		check(t, err)
+		return n
+	}
+	// Turns travel in order with shots: once everyone has seen one, all that came before it is settled.
+	turn := func(x, y float64, heading int) {
+		shooter.pointAt(x, y)
+		target.await(fmt.Sprintf("Math.abs(frame.fighters.find((f) => f.id === 1).heading - %d) < 2", heading))
+	}
+	for range 3 {
+		turn(10, 5, 0)
+		before := health()
+		shooter.eval(watchShot)
+		check(t, shooter.Mouse.Click(proto.InputMouseButtonLeft, 1))
+		shooter.await("shot.frame")
+		turn(4, 9, 90)
+		turn(4, 1, -90)
+		// If the machine stalls just then, the gun waits for the server, or the server finds the shot too old.
+		if shooter.eval("shot.frame.gun.ammo < shot.ammo && !shot.refused") == "true" {
+			return shooter.eval("shot.frame.rounds.map((r) => r.role)"), before - health()
+		}
+	}
+	t.Fatal("three clicks fired no shot that the server accepted")
+	return "", 0
+}
