@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/salvo-sim/salvo/level"
@@ -64,9 +65,10 @@ func TestPlayersInChromium(t *testing.T) {
 		t.Errorf("without prediction, the next frame has the rounds %s and the target takes %d", roles, damage)
 	}
 
+	drawEverything(shooter)
 	upstairs.checkConsole()
 	check(t, upstairs.Close())
-	shooter.await("frame.fighters.length === 2")
+	shooter.await(`frame.fighters.map((f) => f.id).sort().join() === "1,2"`)
 	target.checkConsole()
 	stop()
 	shooter.await(`document.getElementById("notice").textContent.startsWith("Connection lost")`)
@@ -110,4 +112,20 @@ func shoot(shooter, target *tab) (roles string, damage int) {
 	}
 	t.Fatal("three clicks fired no shot that the server accepted")
 	return "", 0
+}
+
+// drawEverything has the page draw its overlays, a blast on a body and a salvo, for the console to judge.
+func drawEverything(p *tab) {
+	p.eval(`["grid", "rewound", "interest"].forEach((id) => document.getElementById(id).click())`)
+	p.eval(`addEventListener("arenaframe", (e) => window.blasted ||= e.detail.frame.cues.some((cue) => cue.type === "blast"))`)
+	check(p.t, p.Keyboard.Type(input.Digit9))
+	p.pointAt(10, 5)
+	await(p.t, "a blast", func() bool {
+		check(p.t, p.Mouse.Click(proto.InputMouseButtonLeft, 1))
+		p.checkConsole()
+		return p.eval("window.blasted") == "true"
+	})
+	p.eval(`document.getElementById("salvo").click()`)
+	p.await("frame.salvo")
+	p.await("!frame.salvo")
 }

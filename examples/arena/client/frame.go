@@ -54,7 +54,7 @@ type Round struct {
 type Cue struct {
 	game.Place
 	Type     string      `json:"type"`
-	Dir      spatial.Vec `json:"dir,omitzero"`
+	Dir      spatial.Vec `json:"dir"`
 	Kind     string      `json:"kind,omitempty"`
 	Material string      `json:"material,omitempty"`
 	Radius   float32     `json:"radius,omitempty"`

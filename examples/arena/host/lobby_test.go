@@ -40,7 +40,7 @@ func dial(t *testing.T, url string) *visitor {
 	t.Cleanup(cancel)
 	conn, _, err := websocket.Dial(ctx, url, nil)
 	check(t, err)
-	t.Cleanup(func() { conn.CloseNow() })
+	t.Cleanup(func() { _ = conn.CloseNow() })
 	conn.SetReadLimit(1 << 20)
 	return &visitor{T: t, ctx: ctx, conn: conn}
 }
@@ -84,7 +84,7 @@ func TestABadPlayerAffectsNobodyElse(t *testing.T) {
 		"malformed packet": func(v *visitor) { v.write([]byte("nonsense")) },
 		"an input has":     func(v *visitor) { check(v.T, v.net.Send([]byte{1})) },
 		"MessageTooBig":    func(v *visitor) { v.write(make([]byte, maxMessageBytes+1)) },
-		"closed":           func(v *visitor) { v.conn.CloseNow() },
+		"closed":           func(v *visitor) { check(v.T, v.conn.CloseNow()) },
 		"too many messages": func(v *visitor) {
 			v.net.Advance(game.Tick)
 			v.net.Flush(func(packet []byte) {
