@@ -34,10 +34,7 @@ func (w *World) catchUp() {
 			e.Time -= float32(ago)
 			p.events = append(p.events, e)
 		}
-		p.store.Keep(p.result.Survivors)
-		for to, from := range p.result.Survivors {
-			p.origins[to] = p.origins[from]
-		}
+		p.retire(&rows)
 	}
 	late := p.store.Columns()
 	for i := range late.Len() {
@@ -45,6 +42,22 @@ func (w *World) catchUp() {
 		rows.Set(int(p.origins[i]), &survivor)
 	}
 	w.touches = append(w.touches, p.touches...) // theirs are the newest IDs
+}
+
+// retire drops the late rows that have ended, leaving their last state in the world's rows for hooks.
+func (p *catchUp) retire(rows *components.Columns) {
+	late, kept := p.store.Columns(), 0
+	for i, origin := range p.origins {
+		if late.Flight[i].Status&components.Ended != 0 {
+			ended := late.Get(i)
+			rows.Set(int(origin), &ended)
+		} else {
+			p.origins[kept] = origin
+			kept++
+		}
+	}
+	p.origins = p.origins[:kept]
+	p.store.Keep(p.result.Survivors)
 }
 
 // collect copies the late rows out, leaving them marked as ended, and returns

@@ -31,7 +31,8 @@ type Shot struct {
 	// Delay is when the shot starts, in ticks from the start of the next step,
 	// at most 1,024. A negative delay fires it in the past, to the nearest
 	// 1/4096 of a tick and as far back as the space's History: the step first
-	// flies it to the present, against the colliders as they were.
+	// flies it to the present, against the colliders as they were. Only the
+	// Muzzle is checked against them as they are, and no Steer hook runs for the past.
 	Delay float32
 
 	// Pellets projectiles, or one if it is zero, share a cone of Spread

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -84,7 +85,7 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 // Reconnect makes the client ready for a new connection, with a new [Peer].
 // No packet of the old one may reach it afterwards.
 func (c *Client) Reconnect() {
-	c.link = link{in: inbox{window: maxWindow}}
+	c.link = link{in: inbox{window: maxWindow}, wary: math.MaxInt64}
 	c.err, c.greeted, c.flushed = nil, false, -time.Hour
 	c.forget()
 	c.shooter.shots = 0

@@ -34,6 +34,7 @@ type catalogue struct {
 	kinds   []*kind
 	byName  map[string]*kind // as spelt, and in lower case
 	weapons []salvo.Weapon
+	retired []*kind // the last few that were sent in full
 }
 
 // stock replaces the arsenal. A kind that has not changed stays the same *kind.
@@ -82,12 +83,17 @@ func (r *kindRef) code(c *coder) {
 	}
 }
 
+const maxRetired = 64
+
 func (c *catalogue) resolve(r kindRef, rate float64) (*kind, error) {
 	if r.index > len(c.kinds) {
 		return nil, fmt.Errorf("kind %d is not in the arsenal", r.index)
 	}
 	if r.index > 0 {
 		return c.kinds[r.index-1], nil
+	}
+	if i := slices.IndexFunc(c.retired, func(k *kind) bool { return bytes.Equal(k.encoded, r.encoded) }); i >= 0 {
+		return c.retired[i], nil
 	}
 	var a salvo.Arsenal
 	if err := a.UnmarshalBinary(r.encoded); err != nil {
@@ -96,5 +102,7 @@ func (c *catalogue) resolve(r kindRef, rate float64) (*kind, error) {
 	if len(a.Kinds) != 1 {
 		return nil, fmt.Errorf("a round has %d kinds", len(a.Kinds))
 	}
-	return newKind(a.Kinds[0], rate), nil
+	k := newKind(a.Kinds[0], rate)
+	c.retired = append(c.retired[max(len(c.retired)-maxRetired, 0):], k)
+	return k, nil
 }

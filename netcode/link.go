@@ -15,7 +15,7 @@ type Traffic struct {
 // A link is one end of a connection: it moves two streams over packets that
 // may be lost, repeated and reordered.
 //
-// It has no timers. New bytes go out in three flushes running, so most losses
+// It has no timers. New bytes go out in several flushes running, so most losses
 // cost no time, and whatever the other end still misses goes out in every
 // flush until it is no longer asked for.
 type link struct {
@@ -26,8 +26,9 @@ type link struct {
 	now            time.Duration // this end's clock
 	stamp, stampAt uint64        // the newest from the other end, and when it came
 
-	recent [copies - 1]uint64 // where the new bytes of the last flushes began
-	gaps   [maxGaps]span      // that the other end last reported
+	recent [manyCopies - 1]uint64 // where the new bytes of the last flushes began, newest first
+	wary   time.Duration          // until when it sends many copies
+	gaps   [maxGaps]span          // that the other end last reported
 	nGaps  int
 	mended uint64 // how far the last flush got through them
 
@@ -35,7 +36,11 @@ type link struct {
 }
 
 const (
-	copies   = 3
+	// A server sends few copies until they have proved too few. A client has
+	// little to send, and a shot that comes late is refused, so it sends many.
+	fewCopies, manyCopies = 3, 6
+	wariness              = 5 * time.Second
+
 	maxBurst = 8 // packets of new bytes in one flush
 )
 
@@ -58,6 +63,9 @@ func (l *link) receive(c *coder, mayRestart bool) error {
 	if p.stamp >= l.stamp {
 		l.stamp, l.stampAt, l.gaps, l.nGaps = p.stamp, l.millis(), p.gaps, p.nGaps
 		l.measure(p.echo)
+		if p.nGaps > 0 {
+			l.wary = max(l.wary, l.now+wariness)
+		}
 	}
 	l.in.skipTo(p.restart)
 	l.in.known = max(l.in.known, p.sent)
@@ -81,10 +89,14 @@ func (l *link) measure(echo uint64) {
 // flush sends at least one packet, and at most maxBurst+1.
 func (l *link) flush(send func(packet []byte)) {
 	o := &l.out
+	copies := fewCopies
+	if l.now < l.wary {
+		copies = manyCopies
+	}
 	// Repeats only use room that new bytes leave in the first packet.
-	from := max(l.recent[0], o.base, min(o.sent, o.end()-min(o.end(), pieceRoom)))
-	copy(l.recent[:], l.recent[1:])
-	l.recent[len(l.recent)-1] = o.sent
+	from := max(l.recent[copies-2], o.base, min(o.sent, o.end()-min(o.end(), pieceRoom)))
+	copy(l.recent[1:], l.recent[:])
+	l.recent[0] = o.sent
 	for range maxBurst {
 		var p dataPacket
 		if o.sent = min(from+pieceRoom, o.end()); o.sent > from {

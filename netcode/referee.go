@@ -138,13 +138,18 @@ func (p *Peer) reaches(aim *salvo.Aim) bool {
 		if f.floors&layers.On(aim.Floor) == 0 || f.position.Sub(aim.From).Len() > reach || f.position.Sub(muzzle).Len() > reach {
 			continue
 		}
-		var err error
-		s.crossings, err = s.world.Space().AppendCrossings(s.crossings[:0], spatial.Ray{From: f.position, To: aim.From, Filter: layers.Shots(aim.Floor)})
-		if err == nil && !slices.ContainsFunc(s.crossings, func(c spatial.Crossing) bool { return !c.Body }) {
+		if s.unwalled(spatial.Ray{From: f.position, To: aim.From, Filter: layers.Shots(aim.Floor)}) {
 			return true
 		}
 	}
 	return false
+}
+
+// unwalled reports whether a ray meets nothing but bodies. Those were elsewhere when a late shot was fired.
+func (s *Server) unwalled(ray spatial.Ray) bool {
+	var err error
+	s.crossings, err = s.world.Space().AppendCrossings(s.crossings[:0], ray)
+	return err == nil && !slices.ContainsFunc(s.crossings, func(c spatial.Crossing) bool { return !c.Body })
 }
 
 // AppendRewound appends the hitboxes within the peer's sight as they were at a

@@ -49,9 +49,9 @@ func (t *tracker) launch(first salvo.ID, shot salvo.Shot) salvo.Shot {
 	k := s.catalogue.kind(shot.Kind)
 	l := launchOf(&shot, k)
 	if snapped := t.grid.snap(shot.From); snapped != shot.From {
-		// If anything is in the way, the exact point travels instead.
-		way := spatial.Ray{From: shot.From, To: snapped, Radius: k.Radius, Filter: layers.Shots(shot.Floor), Ignore: shot.Owner, Links: true}
-		if hit, err := s.world.Space().Cast(way); err == nil && hit.Collider == 0 {
+		// If a wall or a link is in the way, the exact point travels instead.
+		way := spatial.Ray{From: shot.From, To: snapped, Radius: k.Radius, Filter: layers.Shots(shot.Floor), Links: true}
+		if s.unwalled(way) {
 			l.from = snapped
 		}
 	}

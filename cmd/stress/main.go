@@ -47,6 +47,7 @@ type options struct {
 	verify   bool
 	json     bool
 	profiles profiles
+	net      netOptions
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -65,6 +66,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	o.BoolVar(&o.verify, "verify", false, "check a sample of every tick's flights against a brute-force oracle")
 	o.BoolVar(&o.json, "json", false, "print the report as one JSON object")
 	o.profiles.flags(o.Command)
+	o.net.flags(o.Command)
 	return o.Run(args, func() error { return stress(ctx, o) })
 }
 
@@ -77,6 +79,7 @@ func (o *options) settle() error {
 		o.ticks = math.MaxInt32
 	}
 	return errors.Join(
+		o.net.settle(o.Command),
 		cli.Within("shooters", o.scene.Shooters, 1, 1<<20),
 		cli.Within("live", o.scene.Live, 0, 1<<26),
 		cli.Within("ticks", o.ticks, 1, math.MaxInt32),

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/text/message"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/salvo-sim/salvo/internal/match"
 )
 
 // A report is the outcome of a run. Scripts depend on its JSON keys.
@@ -44,6 +46,8 @@ type report struct {
 
 	Verified   *int `json:"verified,omitempty"`
 	Mismatches *int `json:"mismatches,omitempty"`
+
+	Net *match.Figures `json:"net,omitempty"`
 
 	extra []line // what observers add to the text
 }

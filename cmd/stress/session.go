@@ -62,6 +62,9 @@ func (s *session) open(ctx context.Context) error {
 	}
 	s.WarnOfMaterials(s.scene.Level, config.World.Arsenal)
 	s.meter = newMeter(s.ticks, s.scene.World.Rate())
+	if err := s.connect(ctx, config); err != nil {
+		return err
+	}
 	if s.verify {
 		s.observers = append(s.observers, newVerifier(s))
 	}

@@ -39,6 +39,11 @@ type Scene struct {
 	Shooters []Shooter
 	Tally
 
+	// The first Remote shooters leave their guns alone, for Stepper to fire.
+	// That steps the world in the scene's place, and says how many it fired.
+	Remote  int
+	Stepper func() (events []salvo.Event, fired int)
+
 	live   int
 	dice   uint64 // the state of the generator of directions
 	dirs   []salvo.Vec
@@ -161,7 +166,7 @@ func (s *Scene) Fire() error {
 	if s.live > 0 {
 		return s.topUp()
 	}
-	for i := range s.Shooters {
+	for i := s.Remote; i < len(s.Shooters); i++ {
 		if err := s.Shooters[i].shoot(s.World); err != nil {
 			return err
 		}
@@ -206,7 +211,14 @@ func (s *Scene) spray(sh *Shooter, count int) error {
 func (s *Scene) Step() []salvo.Event {
 	s.enter(stepping)
 	flown := s.World.Len()
-	events := s.World.Step()
+	var events []salvo.Event
+	if s.Stepper == nil {
+		events = s.World.Step()
+	} else {
+		var fired int
+		events, fired = s.Stepper()
+		flown, s.Shots = flown+fired, s.Shots+uint64(fired)
+	}
 
 	s.enter(reading)
 	discharges := s.World.Discharges()
