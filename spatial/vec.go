@@ -35,7 +35,10 @@ func (v Vec) Len() float32 { return float32(v.wide().length()) }
 func (v Vec) Unit() Vec { return v.wide().unit().narrow() }
 
 // Lerp returns the point a fraction t of the way from v to w.
-func (v Vec) Lerp(w Vec, t float32) Vec { return v.wide().lerp(w.wide(), float64(t)).narrow() }
+func (v Vec) Lerp(w Vec, t float32) Vec {
+	x, y, k := float64(v.X), float64(v.Y), float64(t)
+	return Vec{float32(x + float64((float64(w.X)-x)*k)), float32(y + float64((float64(w.Y)-y)*k))}
+}
 
 // Rotate returns v turned about the origin, from +x towards +y.
 func (v Vec) Rotate(degrees float32) Vec {

@@ -2,36 +2,47 @@ package systems
 
 import (
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
 // plan fills in the inputs of move and cast, and marks the rows that do not
-// simply fly straight on to the end of the tick.
+// simply fly straight on to the end of the tick. It starts from the commonest
+// row, a point that flies all through the tick, and corrects the others.
 func (w *worker) plan() {
-	n := w.rows.Len()
-	flights, lives, owners := w.rows.Flight[:n], w.rows.Life[:n], w.rows.Owner[:n]
-	for i := range n {
+	n := min(w.rows.Len(), kernel.Batch)
+	clear(w.unusual[:n])
+	clear(w.radius[:n])
+	kernel.Fill(w.during[:n], spatial.Window{Since: 1})
+	copy(w.ignore[:n], w.rows.Owner)
+
+	tunings, flights, lives := w.rules.Tunings, w.rows.Flight[:n], w.rows.Life[:n]
+	carry := kernel.Points[spatial.Vec](w.motion.Carry[:])[:n]
+	for i := range flights {
 		flight, life := &flights[i], &lives[i]
-		tuning, ticks := w.rules.Tunings[flight.Tuning], 1-life.Wait
-		g := tuning.whole
-		unusual := flight.Status&(components.Gone|components.Embedded) != 0 || tuning.legs > 0 ||
-			!(ticks > 0 && ticks <= 1 && life.Left > ticks)
-		if unusual {
-			g, ticks = glide{}, 0
-		} else if ticks != 1 || tuning.curve != nil {
-			g = tuning.glide(w.rows.Velocity[i].Len(), ticks)
+		tuning := tunings[flight.Tuning]
+		w.motion.Travel[i], w.motion.Keep[i], carry[i] = tuning.whole.travel, tuning.whole.keep, flight.Carry
+		if !tuning.plain || flight.Status != 0 || life.Wait != 0 || !(life.Left > 1) {
+			w.planRow(i, tuning)
 		}
-		if tuning.spec.RestSpeed > 0 && w.rows.Velocity[i] != (spatial.Vec{}) {
-			unusual = unusual || tuning.rests(w.rows.Velocity[i].Scale(g.keep))
-		}
-		w.unusual[i] = unusual
-		w.motion.Travel[i], w.motion.Keep[i] = g.travel, g.keep
-		w.radius[i], w.during[i] = tuning.spec.Radius, spatial.Window{Since: ticks}
-		if w.radius[i] != 0 && w.rows.Velocity[i] == (spatial.Vec{}) {
-			w.radius[i] = 0 // at rest it touches nothing, and a point is quicker to cast
-		}
-		w.ignore[i] = ignored(owners[i], flight.Status)
 	}
+}
+
+func (w *worker) planRow(i int, tuning *Tuning) {
+	status, life, velocity := w.rows.Flight[i].Status, &w.rows.Life[i], w.rows.Velocity[i]
+	ticks, g := 1-life.Wait, glide{}
+	if status&(components.Gone|components.Embedded) != 0 || tuning.legs > 0 || !(ticks > 0 && ticks <= 1 && life.Left > ticks) {
+		w.unusual[i], ticks = true, 0
+	} else {
+		g = tuning.glide(velocity.Len(), ticks)
+	}
+	// At rest it touches nothing, and a point is quicker to cast.
+	if velocity != (spatial.Vec{}) {
+		w.radius[i] = tuning.spec.Radius
+		w.unusual[i] = w.unusual[i] || tuning.spec.RestSpeed > 0 && tuning.rests(velocity.Scale(g.keep))
+	}
+	w.motion.Travel[i], w.motion.Keep[i] = g.travel, g.keep
+	w.during[i], w.ignore[i] = spatial.Window{Since: ticks}, ignored(w.ignore[i], status)
 }
 
 // ignored returns the body that a projectile passes through.

@@ -10,10 +10,6 @@ import (
 // no column: resolve does, for the rows that get there.
 func (w *worker) move() {
 	n := w.rows.Len()
-	carry := kernel.Points[spatial.Vec](w.motion.Carry[:2*n])
-	for i := range carry {
-		carry[i] = w.rows.Flight[i].Carry
-	}
 	strays := w.set.Move(&w.motion, kernel.Pairs(w.rows.Position), kernel.Pairs(w.rows.Velocity), w.motion.Carry[:2*n])
 	w.from, w.floors = w.rows.Position, w.rows.Floor
 

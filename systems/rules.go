@@ -66,6 +66,7 @@ type Tuning struct {
 	maxSine     float32 // of the angle to a surface, for a bounce
 	damageDecay float64 // for each unit of penetration spent
 	speedDecay  float64
+	plain       bool // a point whose whole tick is always the same glide
 	lingers     bool // a stop is not simply the end
 }
 
@@ -89,6 +90,7 @@ func NewTuning(spec Spec, seconds float64) *Tuning {
 	if len(spec.Mach) > 0 {
 		t.curve = newDragCurve(&t.spec, seconds)
 	}
+	t.plain = t.curve == nil && t.legs == 0 && spec.Radius == 0 && spec.RestSpeed == 0
 	return t
 }
 
