@@ -3,6 +3,7 @@ package salvo
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/internal/repro"
@@ -155,7 +156,7 @@ func (a *Aim) validate() error {
 
 // fireGuns fires the shots that fall within this tick, each at its own time.
 func (w *World) fireGuns() {
-	w.guns.discharges = w.guns.discharges[:0]
+	w.guns.discharges = slices.Grow(w.guns.discharges[:0], len(w.guns.slots))
 	for i := range w.guns.slots {
 		g := &w.guns.slots[i]
 		if !g.live {

@@ -37,6 +37,7 @@ const (
 	maxRate         = 10_000
 	defaultCapacity = 1 << 21
 	maxCapacity     = 1 << 26
+	initialRows     = 4096 // most games never outgrow these
 	maxWorkers      = 256
 )
 
@@ -94,6 +95,8 @@ func New(c Config) (*World, error) {
 	}
 	w := &World{config: c, store: ecs.NewStore(), armoury: armoury{rate: c.Rate}}
 	w.config.Arsenal = Arsenal{}
+	w.store.Extend(min(c.Capacity, initialRows))
+	w.store.Truncate(0)
 	w.gather = func(_, column int) { w.store.Gather(column, w.result.Survivors) }
 	if w.stepper, err = systems.NewStepper(systems.Options{Kernel: c.Kernel, Workers: c.Workers, Profile: c.Profile}); err != nil {
 		return nil, err

@@ -101,8 +101,9 @@ func (x *index) layOut(colliders int) {
 		}
 	}
 	x.reset(cell, int32(width), int32(height))
-	x.Cells, x.Blocks = slices.Grow(x.Cells, planes*width*height), slices.Grow(x.Blocks, lanes/2)
-	x.Next, x.chains = slices.Grow(x.Next, lanes/2), slices.Grow(x.chains, lanes/2)
+	blocks := lanes/2 + 1024 // with room for movers to spread out
+	x.Cells, x.Blocks = slices.Grow(x.Cells, planes*width*height), slices.Grow(x.Blocks, blocks)
+	x.Next, x.chains = slices.Grow(x.Next, blocks), slices.Grow(x.chains, blocks)
 	x.sizing = sizing{colliders: colliders, seen: [2]interval{noInterval(), noInterval()}}
 }
 

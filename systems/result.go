@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/kernel"
 )
 
 // A Result is what a step leaves. Its slices are reused when it is passed again.
@@ -14,10 +15,19 @@ type Result struct {
 	Survivors []int32            // the rows that have not ended, in order
 }
 
-// reset empties r, and makes room for an event for each row. Growing to that
-// by steps would leave several times as much garbage.
+// reset empties r, and makes room for what that many rows are likely to leave.
+// Growing to that by steps would leave several times as much garbage, and
+// allocate in some steady tick that happens to set a record.
 func (r *Result) reset(rows int) {
-	*r = Result{slices.Grow(r.Events[:0], rows), r.Touches[:0], slices.Grow(r.Survivors[:0], rows)}
+	const margin = 4 * kernel.Batch
+	*r = Result{emptied(r.Events, rows+margin), emptied(r.Touches, rows/8+margin), emptied(r.Survivors, rows+margin)}
+}
+
+func emptied[E components.Event | components.Touch | int32](s []E, room int) []E {
+	if cap(s) < room {
+		return make([]E, 0, room+room/4)
+	}
+	return s[:0]
 }
 
 // nextEvent appends an event, every field of which the caller must write.

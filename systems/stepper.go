@@ -86,7 +86,7 @@ func (s *Stepper) run(worker, chunk int) {
 	rows := s.rows.Slice(first, min(first+kernel.Batch, s.rows.Len()))
 	p := <-w.parts
 	defer s.joiner.add(chunk, p) // even on a panic, or later chunks would wait for ever
-	p.reset(2 * rows.Len())
+	p.reset(0)                   // its margin is enough for a chunk
 	w.step(s.rules, rows, first, s.touches, &p.Result)
 	s.labels.enter(joining)
 }

@@ -40,6 +40,7 @@ func newWorker(k spatial.Kernel, l *labels, parts int) *worker {
 	caster, _ := spatial.NewCaster(k)
 	w := &worker{set: kernel.Named(k.String()), caster: caster, labels: l, hits: make([]spatial.RayHit, 0, kernel.Batch)}
 	w.tracer.caster, w.parts = caster, make(chan *part, parts)
+	w.tracer.reserve()
 	for range parts {
 		w.parts <- &part{home: w.parts}
 	}
