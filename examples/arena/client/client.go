@@ -85,7 +85,9 @@ func (c *Client) play(now time.Duration, controls Controls, frame *Frame) error 
 		c.shoot(controls)
 	}
 	edited := len(c.walls) == 0
-	for _, e := range c.net.Advance(elapsed) {
+	events := c.net.Advance(elapsed)
+	frame.Rounds = stretches(c.net.Rounds(), events)
+	for _, e := range events {
 		switch e.Type {
 		case netcode.Message:
 			if err := c.read(&e); err != nil {
@@ -152,9 +154,6 @@ func (c *Client) describe(controls Controls, f *Frame) error {
 	}
 	if c.last-c.rewoundAt < rewoundFor {
 		f.Rewound = c.rewound
-	}
-	for _, r := range c.net.Rounds() {
-		f.Rounds = append(f.Rounds, Round{From: r.Tail, To: r.Position, Floor: r.Floor, Kind: r.Kind, Role: r.Role.String()})
 	}
 
 	_, gun := c.net.Gun()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/examples/arena/game"
 	"github.com/salvo-sim/salvo/netcode"
 )
@@ -40,4 +41,23 @@ func (c *Client) blastRadius(kind string) float32 {
 		}
 	}
 	return 1 // the kind was changed while this round flew
+}
+
+// stretches returns what the rounds flew in this frame. Those of other fighters
+// bend at each bounce; the player's own run ahead of their events, so they cannot.
+func stretches(rounds []netcode.Round, events []netcode.Event) (all []Round) {
+	bends := map[salvo.ID][]salvo.Vec{}
+	for _, e := range events {
+		if e.Role == netcode.Proxy && e.Outcome == salvo.OutcomeBounced {
+			bends[e.ID] = append(bends[e.ID], e.Position)
+		}
+	}
+	for _, r := range rounds {
+		from := r.Tail
+		for _, to := range append(bends[r.ID], r.Position) {
+			all = append(all, Round{From: from, To: to, Floor: r.Floor, Kind: r.Kind, Role: r.Role.String()})
+			from = to
+		}
+	}
+	return all
 }

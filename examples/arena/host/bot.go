@@ -20,7 +20,8 @@ const (
 // botDamage is the share of their damage that bots do, so that a visitor lives to look around.
 const botDamage = 0.2
 
-// A bot wanders, and fires one of the world's own guns at the nearest fighter in sight.
+// A bot wanders, and fires one of the world's own guns at the farthest
+// fighter in sight, which makes for long tracers.
 type bot struct {
 	*fighter
 	gun     salvo.Gun // zero while dead
@@ -69,11 +70,11 @@ func (m *Match) armBot(b *bot) (err error) {
 func (m *Match) think(b *bot) {
 	b.course = (b.course + game.Heading(m.random.IntN(41)-20)) % 360
 	b.want, b.engaged = b.course, false
-	nearest := float32(botSight)
+	var farthest float32
 	for _, other := range m.living() {
 		towards := other.At.Sub(b.At)
-		if other.ID != b.ID && other.Floor == b.Floor && towards.Len() < nearest && m.sees(b.Place, other.At) {
-			nearest, b.engaged = towards.Len(), true
+		if distance := towards.Len(); other.Floor == b.Floor && distance > farthest && distance < botSight && m.sees(b.Place, other.At) {
+			farthest, b.engaged = distance, true
 			b.want = game.HeadingOf(towards) + game.Heading(m.random.IntN(2*botError+1)-botError)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/examples/arena/game"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -91,24 +90,16 @@ func (m *Match) walk(f *fighter, dir spatial.Vec) error {
 	return err
 }
 
-// wound applies a hit or a blast on a fighter. The crowd's rounds hurt nobody.
-func (m *Match) wound(e *salvo.Event) error {
-	victim, shooter := m.fighters[uint16(e.ColliderUser)], m.fighters[uint16(e.User)]
-	if victim == nil || victim.body != e.Collider || e.User == 0 {
-		return nil
-	}
-	damage := float64(max(e.Damage, 0))
-	if shooter != nil && shooter.Bot {
-		damage *= botDamage
-	}
-	victim.Health -= uint8(min(math.Ceil(damage), float64(victim.Health)))
+func (m *Match) wound(victim, shooter *fighter, damage float32) error {
+	victim.Health -= uint8(min(math.Ceil(float64(damage)), float64(victim.Health)))
 	if victim.Health > 0 {
 		return nil
 	}
-	if shooter != nil && shooter != victim {
+	if shooter != victim {
 		shooter.kills++
 	}
+	corpse := victim.body
 	victim.body, victim.due = 0, m.world.Tick()+respawnTicks
 	m.equip(victim)
-	return m.world.Space().Remove(e.Collider)
+	return m.world.Space().Remove(corpse)
 }

@@ -129,13 +129,23 @@ func (m *Match) prepare() error {
 }
 
 func (m *Match) react(e *salvo.Event) error {
-	switch {
-	case e.Collider == 0 || e.Type != salvo.Hit && e.Type != salvo.Blast:
+	if e.Collider == 0 || e.Type != salvo.Hit && e.Type != salvo.Blast {
 		return nil
-	case e.ColliderUser == 0:
-		return m.walls.hurt(e.Collider, e.Damage, m.world.Tick())
 	}
-	return m.wound(e)
+	shooter, damage := m.fighters[uint16(e.User)], max(e.Damage, 0)
+	if shooter != nil && shooter.Bot {
+		damage *= botDamage
+	}
+	victim := m.fighters[uint16(e.ColliderUser)]
+	switch {
+	case e.ColliderUser == 0:
+		return m.walls.hurt(e.Collider, damage, m.world.Tick())
+	case shooter == nil: // one of the crowd, or a player who has left
+		return nil
+	case victim == nil || victim.body != e.Collider: // a late shot has met a body that is gone
+		return nil
+	}
+	return m.wound(victim, shooter, damage)
 }
 
 func (m *Match) reloadArsenal() error {

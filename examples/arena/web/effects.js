@@ -2,7 +2,7 @@ import { along, bearing, disc, glow, label, lerp, line, materialColours, ring, t
 
 const mostEffects = 2500; // a salvo makes more than a canvas can draw
 const mostStains = 400;
-const tracerLife = 300;
+const tracerLife = 380;
 
 // Effects is whatever lingers on screen after the frame in which it happened.
 export class Effects {
@@ -105,16 +105,16 @@ const cues = {
   // A shot was heard but not seen.
   sound: [400, ({ at }) => (ctx, age) => ring(ctx, at, 0.6 + age, 0.05, "#4a6185")],
 
-  text: [900, ({ at, text }) => (ctx, age) => {
-    label(ctx, text, { X: at.X + 0.8, Y: at.Y - 0.4 - age }, "#ffe9a8");
+  text: [900, ({ at, text }) => {
+    const [end] = scatter(at, 1, -Math.PI / 2, 2.5, 3);
+    return (ctx, age) => label(ctx, text, lerp(at, end, easeOut(age)), "#ffe9a8");
   }],
 };
 
 function stain({ type, at, dir, floor, material, radius }) {
-  if (type === "blast") return { floor, draw: (ctx) => glow(ctx, at, radius / 2, "#07090d") };
+  if (type === "blast") return { floor, draw: (ctx) => glow(ctx, at, radius / 2, "#111722") };
   const specks = type === "break" ? scatter(at, 9, 0, 2 * Math.PI, 1) : scatter(at, 2, Math.atan2(dir.Y, dir.X), 2, 0.8);
-  const size = material === "flesh" ? 0.09 : 0.05;
-  return { floor, draw: (ctx) => specks.forEach((p) => disc(ctx, p, size, materialColours(material).spark + "48")) };
+  return { floor, draw: (ctx) => specks.forEach((p) => disc(ctx, p, 0.05, materialColours(material).spark + "38")) };
 }
 
 const easeOut = (t) => 1 - (1 - t) ** 3;
