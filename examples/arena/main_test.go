@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"sync"
 	"testing"
 
@@ -16,6 +17,8 @@ import (
 
 // serve runs the arena on loopback until stop is called or the test ends.
 func serve(t *testing.T, o options) (url string, stop func()) {
+	_, err := os.ReadDir("client") // only another process compiles it, so the test cache would miss its changes
+	check(t, err)
 	o.addr = "127.0.0.1:0"
 	ctx, cancel := context.WithCancel(t.Context())
 	ready, ended := make(chan string, 1), make(chan error, 1)
@@ -117,15 +120,17 @@ func shoot(shooter, target *tab) (roles string, damage int) {
 // drawEverything has the page draw its overlays, a blast on a body and a salvo, for the console to judge.
 func drawEverything(p *tab) {
 	p.eval(`["grid", "rewound", "interest"].forEach((id) => document.getElementById(id).click())`)
-	p.eval(`addEventListener("arenaframe", (e) => window.blasted ||= e.detail.frame.cues.some((cue) => cue.type === "blast"))`)
+	p.eval(`{
+		window.played = { blast: 0, muzzle: 0 };
+		addEventListener("arenaframe", (e) => e.detail.frame.cues.forEach((cue) => played[cue.type]++));
+	}`)
 	check(p.t, p.Keyboard.Type(input.Digit9))
 	p.pointAt(10, 5)
 	await(p.t, "a blast", func() bool {
 		check(p.t, p.Mouse.Click(proto.InputMouseButtonLeft, 1))
 		p.checkConsole()
-		return p.eval("window.blasted") == "true"
+		return p.eval("played.blast > 0") == "true"
 	})
 	p.eval(`document.getElementById("salvo").click()`)
-	p.await("frame.salvo")
-	p.await("!frame.salvo")
+	p.await("played.muzzle > 300 && !frame.salvo")
 }

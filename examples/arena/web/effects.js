@@ -1,6 +1,8 @@
 import { along, bearing, disc, glow, label, lerp, line, materialColours, ring, tracerColour } from "./paint.js";
 
-const mostEffects = 2500; // a salvo makes more than a canvas can draw
+// A salvo makes more effects than a canvas can draw, and their light adds up to white.
+// Past the first count they are dimmed, and past the second the oldest go early.
+const manyEffects = 200, mostEffects = 700;
 const mostStains = 400;
 const tracerLife = 380;
 
@@ -11,12 +13,15 @@ export class Effects {
 
   add(frame, now, elapsed) {
     const start = (floor, life, draw) => this.#live.push({ floor, born: now, life, draw });
-    for (const round of frame.rounds) start(round.floor, tracerLife, tracer(round, elapsed));
     for (const cue of frame.cues) {
       if (cue.floor !== frame.me.floor || (cue.type === "whizz" && frame.me.health === 0)) continue;
       const [life, make] = cues[cue.type];
       start(cue.floor, life, make(cue, frame.me));
       if (["impact", "blast", "break"].includes(cue.type)) this.#stains.push(stain(cue));
+    }
+    const busy = this.#live.length > manyEffects;
+    for (const round of frame.rounds) {
+      if (!busy || round.floor === frame.me.floor) start(round.floor, tracerLife, tracer(round, elapsed));
     }
     this.#live = this.#live.filter((e) => now - e.born < e.life).slice(-mostEffects);
     this.#stains = this.#stains.slice(-mostStains);
@@ -27,11 +32,12 @@ export class Effects {
   }
 
   draw(ctx, floor, now) {
+    const exposure = Math.min(1, Math.sqrt(manyEffects / this.#live.length));
     ctx.save();
     ctx.globalCompositeOperation = "lighter";
     for (const e of this.#live) {
       const age = (now - e.born) / e.life;
-      ctx.globalAlpha = (1 - age) * (e.floor === floor ? 1 : 0.09);
+      ctx.globalAlpha = exposure * (1 - age) * (e.floor === floor ? 1 : 0.09);
       e.draw(ctx, age);
     }
     ctx.restore();
@@ -46,7 +52,7 @@ function tracer({ from, to, kind }, elapsed) {
   return (ctx, age) => {
     const fade = ctx.createLinearGradient(from.X, from.Y, to.X, to.Y);
     const tail = Math.max(0.1, 1 - elapsed / tracerLife / (1 - age));
-    fade.addColorStop(0, `rgb(from ${colour} r g b / ${tail.toFixed(2)})`);
+    fade.addColorStop(0, colour + Math.round(255 * tail).toString(16));
     fade.addColorStop(1, colour);
     ctx.lineCap = "butt";
     line(ctx, from, to, width, fade);

@@ -84,7 +84,9 @@ export class Scenery {
 function outline({ points, radius }) {
   const path = new Path2D();
   if (points.length > 2) {
-    for (const p of points) path.lineTo(p.X, p.Y);
+    // Overlapping shapes of one path cancel out, unless they wind the same way.
+    const area = points.reduce((sum, p, i) => sum + points.at(i - 1).X * p.Y - points.at(i - 1).Y * p.X, 0);
+    for (const p of area < 0 ? points.toReversed() : points) path.lineTo(p.X, p.Y);
   } else {
     // A circle, a capsule and a segment are all two half circles.
     const a = points[0], b = points.at(-1), r = Math.max(radius, 0.05);
