@@ -1,13 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/outline"
 	"github.com/salvo-sim/salvo/internal/scene"
 	"github.com/salvo-sim/salvo/internal/script"
 	"github.com/salvo-sim/salvo/layers"
@@ -85,20 +85,7 @@ func outlines(colliders []spatial.Collider) (walls []wall) {
 		if c.Link {
 			continue
 		}
-		points := c.Shape.Translate(c.Position).AppendPoints(nil)
-		if radius := c.Shape.Radius(); radius > 0 {
-			ends := [2]spatial.Vec{points[0], points[len(points)-1]}
-			spoke := cmp.Or(ends[1].Sub(ends[0]).Unit(), spatial.V(1, 0)).Scale(radius)
-			points = nil
-			for half, end := range ends {
-				for i := range 9 {
-					points = append(points, end.Add(spoke.Rotate(float32(90+180*half)+22.5*float32(i))))
-				}
-			}
-		}
-		if len(points) > 2 {
-			points = append(points, points[0])
-		}
+		points := outline.Of(&c, 8)
 		for i := 1; i < len(points); i++ {
 			if points[i-1] != points[i] {
 				walls = append(walls, wall{points[i-1], points[i], c.Mask})

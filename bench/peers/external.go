@@ -64,7 +64,6 @@ func (w workshop) enterEmbree(prefix string) (entered []*contestant, err error) 
 		{"Embree, rtcIntersect1", "1", "threads=1"},
 		{"Embree, rtcIntersect8", "8", "threads=1"},
 		{"Embree, rtcIntersect16", "16", "threads=1"},
-		{"Embree, rtcIntersect1, simd512", "1", "threads=1,frequency_level=simd512"},
 		{"Embree, rtcIntersect16, simd512", "16", "threads=1,frequency_level=simd512"},
 	} {
 		entered = append(entered, &contestant{name: variant.name, cast: w.caster(program, variant.width, variant.config)})

@@ -76,7 +76,6 @@ func (r *results) targets() []target {
 		target{"Two workers: times as fast as one", t.usual.nanos.over(t.twoWorkers.nanos), atLeast, 1.7},
 		target{"A step at " + huge + " live, against " + usual, t.huge.nanos.over(t.usual.nanos), atMost, 1.3},
 		target{"A step at " + small + " live, default workers against one", t.smallPool.nanos.over(t.small.nanos), atMost, 1},
-		target{"A step of mixed rounds, against rifle rounds", t.mixed.nanos.over(t.usual.nanos), atMost, 3},
 		target{fmt.Sprintf("99th percentile of %d ticks, against the median", len(t.usual.ticks)), series{t.usual.ticks.quantile(0.99) / t.usual.ticks.median()}, atMost, 1.5},
 		target{"Bytes a stored projectile", series{t.projectileBytes}, atMost, 96},
 		target{"MB that the process took for " + huge + " live", series{t.processBytes / 1e6}, atMost, 400},

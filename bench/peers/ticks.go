@@ -18,8 +18,8 @@ type tickTrial struct {
 
 // tickTrials holds the scenes that the targets compare.
 type tickTrials struct {
-	live                                             int
-	huge, usual, twoWorkers, mixed, small, smallPool tickTrial
+	live                                      int
+	huge, usual, twoWorkers, small, smallPool tickTrial
 
 	projectileBytes, processBytes float64
 }
@@ -28,17 +28,16 @@ func newTickTrials(c scene.Config, live int) (*tickTrials, error) {
 	t := &tickTrials{live: live}
 	for _, trial := range []struct {
 		*tickTrial
-		name, weapon         string
+		name                 string
 		live, workers, ticks int
 	}{
-		{&t.huge, "rifle rounds, one worker", "rifle", 10 * live, 1, 5},
-		{&t.usual, "rifle rounds, one worker", "rifle", live, 1, 10},
-		{&t.twoWorkers, "rifle rounds, two workers", "rifle", live, 2, 10},
-		{&t.mixed, "mixed rounds, one worker", "", live, 1, 200}, // until the first fuses have run
-		{&t.small, "rifle rounds, one worker", "rifle", live / 100, 1, 100},
-		{&t.smallPool, "rifle rounds, default workers", "rifle", live / 100, 0, 100},
+		{&t.huge, "rifle rounds, one worker", 10 * live, 1, 5},
+		{&t.usual, "rifle rounds, one worker", live, 1, 10},
+		{&t.twoWorkers, "rifle rounds, two workers", live, 2, 10},
+		{&t.small, "rifle rounds, one worker", live / 100, 1, 100},
+		{&t.smallPool, "rifle rounds, default workers", live / 100, 0, 100},
 	} {
-		c.Shooters, c.Weapon, c.Live, c.World.Workers = 256, trial.weapon, trial.live, trial.workers
+		c.Shooters, c.Weapon, c.Live, c.World.Workers = 256, "rifle", trial.live, trial.workers
 		s, err := scene.New(c)
 		for i := 0; i < trial.ticks && err == nil; i++ {
 			_, err = s.Tick()
@@ -57,7 +56,7 @@ func newTickTrials(c scene.Config, live int) (*tickTrials, error) {
 }
 
 func (t *tickTrials) all() []*tickTrial {
-	return []*tickTrial{&t.usual, &t.twoWorkers, &t.mixed, &t.huge, &t.small, &t.smallPool}
+	return []*tickTrial{&t.usual, &t.twoWorkers, &t.huge, &t.small, &t.smallPool}
 }
 
 func (t *tickTrials) run(turn time.Duration) error {

@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/outline"
+	"github.com/salvo-sim/salvo/internal/picture"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -27,18 +29,22 @@ built-in arsenal.
 
 type checkCommand struct {
 	*cli.Command
-	level   *cli.LevelFile
-	arsenal string
+	level        *cli.LevelFile
+	arsenal, png string
 }
 
 func runCheck(args []string, stdout, stderr io.Writer) int {
 	c := &checkCommand{Command: cli.New("salvo check", checkHelp, stdout, stderr)}
 	c.level = c.LevelFlags()
 	c.ArsenalFlag(&c.arsenal)
+	c.StringVar(&c.png, "png", "", "draw the level, floor by floor, in this `file`")
 	return c.Run(args, c.check)
 }
 
 func (c *checkCommand) check() error {
+	if c.png != "" && c.level.Path == "" {
+		return errors.New("-png needs a -level")
+	}
 	l, levelErr := c.level.Load()
 	a, err := c.LoadArsenal(c.arsenal)
 	if err := errors.Join(levelErr, err); err != nil {
@@ -60,7 +66,10 @@ func (c *checkCommand) check() error {
 	case l == nil:
 		describeArsenal(out, "built in", salvo.Builtin())
 	}
-	return out.Flush()
+	if err := out.Flush(); err != nil || c.png == "" {
+		return err
+	}
+	return save(c.png, &picture.Map{Title: filepath.Base(c.level.Path), Level: l})
 }
 
 func describeLevel(w io.Writer, path string, l *level.Level) {
@@ -86,12 +95,12 @@ func describeLevel(w io.Writer, path string, l *level.Level) {
 	for _, s := range l.Spawns {
 		spawnsOnFloor[s.Floor]++
 	}
-	lo, hi := scene.Bounds(l.Colliders, layers.AllFloors)
+	bounds := outline.Bounds(l.Colliders, layers.AllFloors)
 
 	fmt.Fprintf(w, "Level %s\n", path)
 	fmt.Fprintf(w, "  Colliders\t%d (floor links: %d, moving: %d)\n", len(l.Colliders), links, moving)
 	fmt.Fprintf(w, "  Spawn points\t%d\n", len(l.Spawns))
-	fmt.Fprintf(w, "  Bounds\t%v to %v\n", lo, hi)
+	fmt.Fprintf(w, "  Bounds\t%v to %v\n", bounds.Lo, bounds.Hi)
 	fmt.Fprintf(w, "  Shapes\t%v\n  Materials\t%v\n  Layers\t%v\n", shapes, materials, stops)
 	for floor, n := range onFloor {
 		if n > 0 || spawnsOnFloor[floor] > 0 {

@@ -3,9 +3,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/salvo-sim/salvo/internal/picture"
 )
 
 const help = `Usage: salvo COMMAND [flags]
@@ -39,4 +42,12 @@ func run(args []string, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintf(stderr, "salvo: unknown command %q\n\n%s", args[0], help)
 	return 2
+}
+
+func save(path string, m *picture.Map) error {
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(m.WritePNG(f), f.Close())
 }

@@ -34,8 +34,7 @@ func (r *firingRange) records(events []salvo.Event) []record {
 	var centre salvo.Vec
 	for i := range events {
 		e := &events[i]
-		// A blast's victims follow it, and have their own positions.
-		if victim := e.Type == salvo.Blast && e.Collider != 0; !victim {
+		if !isVictim(e) {
 			centre = e.Position
 		}
 		common := record{
@@ -53,6 +52,10 @@ func (r *firingRange) records(events []salvo.Event) []record {
 	slices.SortStableFunc(records, func(a, b record) int { return cmp.Compare(a.Time, b.Time) })
 	return records
 }
+
+// isVictim reports whether e is one of those that follow a blast. Its position
+// is the point reached, and not the projectile's.
+func isVictim(e *salvo.Event) bool { return e.Type == salvo.Blast && e.Collider != 0 }
 
 func (r *firingRange) describe(line record, e *salvo.Event) record {
 	line.Event = e.Type.String()

@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/picture"
 	"github.com/salvo-sim/salvo/internal/script"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -25,10 +27,10 @@ hit, exit, change of floor, blast and end as a line of JSON, in order of time.
 
 type shootCommand struct {
 	*cli.Command
-	level          *cli.LevelFile
-	shots, arsenal string
-	config         salvo.Config
-	ticks          uint64
+	level               *cli.LevelFile
+	shots, arsenal, png string
+	config              salvo.Config
+	ticks               uint64
 }
 
 func runShoot(args []string, stdout, stderr io.Writer) int {
@@ -39,6 +41,7 @@ func runShoot(args []string, stdout, stderr io.Writer) int {
 	c.RateFlag(&c.config.Rate)
 	c.StringVar(&c.shots, "shots", "", "the table of shots, in this `file`: tick, kind, x, y, dx, dy, floor, owner")
 	c.Uint64Var(&c.ticks, "ticks", 0, "stop after this `number` of ticks, and remove what still flies (default no limit)")
+	c.StringVar(&c.png, "png", "", "draw each path, with its entries, exits and bounces, in this `file`")
 	return c.Run(args, c.shoot)
 }
 
@@ -62,7 +65,21 @@ func (c *shootCommand) shoot() error {
 	if err := r.schedule(c.shots, rows); err != nil {
 		return err
 	}
+	if c.png == "" {
+		return c.play(r)
+	}
+	r.tracing = tracing{}
+	if err := c.play(r); err != nil {
+		return err
+	}
+	return save(c.png, &picture.Map{
+		Title: fmt.Sprintf("%s in %s", filepath.Base(c.shots), filepath.Base(c.level.Path)),
+		Level: l, Paths: r.tracing.paths(), Seconds: float32(float64(r.tick) / c.config.Rate),
+	})
+}
 
+// play prints what happens, until every shot has ended.
+func (c *shootCommand) play(r *firingRange) error {
 	out := bufio.NewWriter(c.Stdout)
 	encoder := json.NewEncoder(out)
 	for limit := cmp.Or(c.ticks, math.MaxUint64); r.world.Len() > 0 || len(r.pending) > 0; {
@@ -90,6 +107,7 @@ type firingRange struct {
 	tick    uint64
 	pending []scheduled // in order of tick
 	unfired int
+	tracing tracing // nil unless there is to be a picture
 }
 
 // A scheduled shot has its row, from 1, as its User.
@@ -149,11 +167,19 @@ func (r *firingRange) step(limit uint64) ([]record, error) {
 		}
 	}
 	for ; len(r.pending) > 0 && r.pending[0].tick == r.tick; r.pending = r.pending[1:] {
-		if _, err := r.world.Fire(r.pending[0].Shot); err != nil {
-			return nil, fmt.Errorf("shot %d: %w", r.pending[0].User, err)
+		shot := r.pending[0].Shot
+		if _, err := r.world.Fire(shot); err != nil {
+			return nil, fmt.Errorf("shot %d: %w", shot.User, err)
+		}
+		if r.tracing != nil {
+			r.tracing.add(shot.User, picture.Point{At: shot.From, Floor: shot.Floor, Mark: picture.Fired})
 		}
 	}
-	records := r.records(r.world.Step())
+	events := r.world.Step()
+	if r.tracing != nil {
+		r.tracing.follow(r.world, events)
+	}
+	records := r.records(events)
 	r.tick++
 	return records, nil
 }

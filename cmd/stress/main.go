@@ -46,6 +46,7 @@ type options struct {
 	watch    bool
 	verify   bool
 	json     bool
+	page     string
 	profiles profiles
 	net      netOptions
 }
@@ -65,6 +66,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	o.BoolVar(&o.watch, "watch", false, "reload -arsenal when it is saved; runs in real time, until Ctrl-C or -ticks")
 	o.BoolVar(&o.verify, "verify", false, "check a sample of every tick's flights against a brute-force oracle")
 	o.BoolVar(&o.json, "json", false, "print the report as one JSON object")
+	o.StringVar(&o.page, "report", "", "write a page of charts and maps to this HTML `file`")
 	o.profiles.flags(o.Command)
 	o.net.flags(o.Command)
 	return o.Run(args, func() error { return stress(ctx, o) })
@@ -75,6 +77,7 @@ func (o *options) settle() error {
 	if o.watch && o.arsenal == "" {
 		return errors.New("-watch needs an -arsenal")
 	}
+	o.profiles.keepCPU = o.page != ""
 	if o.watch && !o.Given("ticks") {
 		o.ticks = math.MaxInt32
 	}

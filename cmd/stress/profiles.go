@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"net"
@@ -19,8 +20,10 @@ import (
 // profiles records what the profiling flags ask for.
 type profiles struct {
 	cpu, mem, trace, addr string
+	keepCPU               bool // record the CPU profile in cpuData, even with no file
 
-	stops []func() error
+	cpuData bytes.Buffer
+	stops   []func() error
 }
 
 func (p *profiles) flags(c *cli.Command) {
@@ -31,11 +34,11 @@ func (p *profiles) flags(c *cli.Command) {
 }
 
 // labelled reports whether anything will read the systems' labels.
-func (p *profiles) labelled() bool { return p.cpu != "" || p.addr != "" }
+func (p *profiles) labelled() bool { return p.cpu != "" || p.keepCPU || p.addr != "" }
 
 // start creates every file now, so that a bad path does not cost a whole run.
 func (p *profiles) start(c *cli.Command) error {
-	err := errors.Join(p.serve(c), p.record(p.mem, recordHeap), p.record(p.trace, recordTrace), p.record(p.cpu, recordCPU))
+	err := errors.Join(p.serve(c), p.record(p.mem, recordHeap), p.record(p.trace, recordTrace), p.recordCPU())
 	if err != nil {
 		return errors.Join(err, p.stop())
 	}
@@ -69,8 +72,21 @@ func (p *profiles) record(path string, start recorder) error {
 	return err
 }
 
-func recordCPU(f *os.File) (func() error, error) {
-	return func() error { pprof.StopCPUProfile(); return nil }, pprof.StartCPUProfile(f)
+func (p *profiles) recordCPU() error {
+	err := p.record(p.cpu, func(f *os.File) (func() error, error) {
+		return func() error {
+			_, err := f.Write(p.cpuData.Bytes())
+			return err
+		}, nil
+	})
+	if err != nil || p.cpu == "" && !p.keepCPU {
+		return err
+	}
+	if err := pprof.StartCPUProfile(&p.cpuData); err != nil {
+		return err
+	}
+	p.stops = append(p.stops, func() error { pprof.StopCPUProfile(); return nil })
+	return nil
 }
 
 func recordTrace(f *os.File) (func() error, error) {

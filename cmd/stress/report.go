@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -38,6 +39,7 @@ type report struct {
 	TickMax       float64 `json:"tick_ms_max"`
 	NsPerStep     float64 `json:"ns_per_step"`
 	WarmUp        int     `json:"warm_up_ticks"`
+	Allocs        uint64  `json:"allocs"`
 	AllocsPerTick float64 `json:"allocs_per_tick"`
 
 	Kernel  string `json:"kernel"`
@@ -80,7 +82,8 @@ func (s *session) report() *report {
 		r.NsPerStep = floats.Sum(m.millis) * 1e6 / float64(r.Steps)
 	}
 	if steady := m.steadyTicks(); steady > 0 {
-		r.AllocsPerTick = float64(m.allocs) / float64(steady)
+		// To a tenth, since the count includes the runtime's own rare allocations.
+		r.Allocs, r.AllocsPerTick = m.allocs, math.Round(10*float64(m.allocs)/float64(steady))/10
 	}
 	return r
 }
@@ -95,7 +98,7 @@ func (r *report) lines() []line {
 	if r.Interrupted {
 		run += ", interrupted"
 	}
-	allocs := p.Sprintf("%.3g a tick, after %d ticks of warm-up", r.AllocsPerTick, r.WarmUp)
+	allocs := p.Sprintf("%v a tick: %d in the %d ticks after warm-up", r.AllocsPerTick, r.Allocs, r.Ticks-r.WarmUp)
 	if r.Ticks <= r.WarmUp {
 		allocs = "not counted: the run ended during warm-up"
 	}

@@ -77,6 +77,13 @@ func (s *session) open(ctx context.Context) error {
 	} else if isTerminal(s.Stderr) {
 		s.observers = append(s.observers, newProgress(s))
 	}
+	if s.page != "" { // last, so that it shows what the others add to the report
+		p, err := newPage(s)
+		if err != nil {
+			return errors.Join(err, s.finish(new(report)))
+		}
+		s.observers = append(s.observers, p)
+	}
 	return nil
 }
 

@@ -92,8 +92,7 @@ func (c *Command) KernelFlag(k *spatial.Kernel) {
 	c.TextVar(k, "kernel", spatial.Auto, "run on this `kernel`: auto, portable, avx2 or avx512")
 }
 
-// RateFlag defines -rate. The default is a flag's own, so zero is refused
-// here and not left to mean the default.
+// RateFlag defines -rate. It refuses zero, which a world would take for 60.
 func (c *Command) RateFlag(rate *float64) {
 	*rate = 60
 	c.Func("rate", "ticks a second, in `Hz` (default 60)", func(s string) error { return parsePositive(s, rate) })

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/salvo-sim/salvo/internal/outline"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -59,16 +60,12 @@ func (g *ground) places(l *level.Level, n int) ([]level.Spawn, error) {
 // clearings returns up to n free places on each floor that has colliders,
 // among those colliders.
 func (g *ground) clearings(colliders []spatial.Collider, n int) (found []level.Spawn) {
-	var used layers.Mask
-	for i := range colliders {
-		used |= colliders[i].Mask & layers.AllFloors
-	}
 	var touched []spatial.Handle
-	for floor := range cmp.Or(used, layers.On(0)).Floors() {
-		lo, hi := Bounds(colliders, layers.On(floor))
+	for floor := range cmp.Or(outline.Floors(colliders), layers.On(0)).Floors() {
+		bounds := outline.Bounds(colliders, layers.On(floor))
 		// Look inside the level first, and around it only if that is all solid.
-		for _, margin := range []float32{0, float32(longestWay * g.metre)} {
-			lo, size, before := lo.Sub(spatial.V(margin, margin)), hi.Sub(lo).Add(spatial.V(margin, margin).Scale(2)), len(found)
+		for _, box := range []outline.Box{bounds, bounds.Grow(float32(longestWay * g.metre))} {
+			lo, size, before := box.Lo, box.Size(), len(found)
 			for try := 0; try < 1000+20*n && len(found) < before+n; try++ {
 				p := lo.Add(spatial.V(float32(size.X*g.rng.Float32()), float32(size.Y*g.rng.Float32())))
 				var err error
@@ -102,22 +99,4 @@ func (g *ground) walk(start level.Spawn) spatial.Vec {
 		}
 	}
 	return start.Position
-}
-
-// Bounds returns the corners of the box around the colliders on any of the
-// given floors, which are zero if there are none.
-func Bounds(colliders []spatial.Collider, floors layers.Mask) (lo, hi spatial.Vec) {
-	first := true
-	for i := range colliders {
-		c := &colliders[i]
-		if c.Mask&floors == 0 {
-			continue
-		}
-		a, b := c.Shape.Bounds()
-		if a, b = a.Add(c.Position), b.Add(c.Position); first {
-			lo, hi, first = a, b, false
-		}
-		lo, hi = spatial.V(min(lo.X, a.X), min(lo.Y, a.Y)), spatial.V(max(hi.X, b.X), max(hi.Y, b.Y))
-	}
-	return lo, hi
 }
