@@ -22,6 +22,16 @@ const (
 	largestCell  = 2 * MaxCoordinate
 )
 
+// CellSize returns the side of the grid's cells, which have a corner at the
+// origin. It is for debug views: it changes as the space does, and no answer
+// depends on it. It is zero until there has been a collider.
+func (s *Space) CellSize() float32 {
+	if s.index.Cells == nil {
+		return 0
+	}
+	return 1 / s.index.PerUnit
+}
+
 // sizing remembers what the grid was laid out for. It is laid out again when
 // any of this has doubled, so the cost for each edit stays constant.
 type sizing struct {

@@ -161,6 +161,6 @@ func (c *Client) describe(controls Controls, f *Frame) error {
 	f.Weapons, f.Kills, f.Salvo = game.Loadout(c.world), c.status.Kills, len(c.crowd) > 0
 	f.Meters = c.network.measure(c.net.Stats())
 	f.Meters.TickMs, f.Meters.Fired = c.status.TickMs, c.status.Fired
-	f.Sizes = Sizes{Body: game.Radius, Whizz: game.Whizz, Sight: game.Sight, Earshot: game.Earshot}
+	f.Sizes = Sizes{Body: game.Radius, Cell: c.world.Space().CellSize(), Whizz: game.Whizz, Sight: game.Sight, Earshot: game.Earshot}
 	return c.others.embody(others)
 }

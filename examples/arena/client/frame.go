@@ -94,6 +94,7 @@ type Meters struct {
 // Sizes are the game's, in metres.
 type Sizes struct {
 	Body    float32 `json:"body"`
+	Cell    float32 `json:"cell"` // of the space's grid
 	Whizz   float32 `json:"whizz"`
 	Sight   float32 `json:"sight"`
 	Earshot float32 `json:"earshot"`

@@ -23,10 +23,11 @@ type fighter struct {
 
 // enlist adds a fighter, who appears in the next tick.
 func (m *Match) enlist(player *Player) *fighter {
-	f := &fighter{Fighter: game.Fighter{ID: 1, Bot: player == nil}, player: player}
-	for m.fighters[f.ID] != nil {
-		f.ID++
+	// IDs count on, so that a newcomer is not credited with the rounds of one who has left.
+	for m.lastID++; m.lastID == 0 || m.fighters[m.lastID] != nil; {
+		m.lastID++
 	}
+	f := &fighter{Fighter: game.Fighter{ID: m.lastID, Bot: player == nil}, player: player}
 	m.fighters[f.ID] = f
 	return f
 }

@@ -47,6 +47,7 @@ type Match struct {
 	walls  walls
 
 	fighters map[uint16]*fighter
+	lastID   uint16
 	players  map[*netcode.Peer]*Player
 	bots     []*bot
 	crowd    crowd

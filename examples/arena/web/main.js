@@ -63,7 +63,7 @@ function draw() {
   const { me, sizes } = frame;
   const ctx = camera.begin("#080b11");
   scenery.drawGround(ctx);
-  drawGrid(ctx, scenery, me.floor, element("grid").checked);
+  drawGrid(ctx, scenery, me.floor, sizes.cell, element("grid").checked);
   scenery.drawStairs(ctx, me.floor);
   effects.drawStains(ctx, me.floor);
   scenery.drawShadows(ctx, me.floor, me.at);

@@ -1,9 +1,8 @@
 import { label, line, ring } from "./paint.js";
 
-const cell = 2; // metres
-
-// drawGrid rules the level into cells, and lights those that a wall's bounds reach.
-export function drawGrid(ctx, scenery, floor, lit) {
+// drawGrid rules the level into the space's cells, and lights those that a wall's bounds reach.
+export function drawGrid(ctx, scenery, floor, cell, lit) {
+  if (!(cell > 0.2)) return; // too fine to draw
   const { lo, hi } = scenery;
   const snap = (v) => Math.floor(v / cell) * cell;
   ctx.beginPath();
