@@ -48,7 +48,8 @@ func (c *Client) retire() {
 
 func (c *Client) drawRound(r *round, time float64) {
 	path := c.replica.waypoints[r.path[0]:r.path[1]]
-	if r.over || time < path[0].time || time < r.hidden {
+	shownAlready := r.over || r.ended && !r.begun && r.hidden > 0 && path[len(path)-1].time <= r.hidden
+	if shownAlready || time < path[0].time || time < r.hidden {
 		return
 	}
 	at, past := along(path, time)

@@ -137,7 +137,7 @@ func (c *Client) handOver() {
 			case in.over && in.ends && past:
 				// It has been seen to end. If the real one was fired later, it is not seen twice.
 				late := float64(w.confirmed) + float64(r.start.wait) - a.seen
-				r.hidden = math.Ceil(at.time + late)
+				r.hidden = max(math.Ceil(at.time+late), float64(w.confirmed))
 			case in.over:
 				r.hidden = float64(w.confirmed)
 			case r.ended:

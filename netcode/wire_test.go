@@ -1,0 +1,101 @@
+package netcode
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+func vectors() (lines []string) {
+	add := func(name, value string) { lines = append(lines, fmt.Sprintf("%-9s %s", name, value)) }
+	coded := func(name string, code func(*coder)) {
+		var c coder
+		code(&c)
+		add(name, fmt.Sprintf("%x", c.data))
+	}
+	coded("numbers", func(c *coder) { c.golomb(0, 0, 0); c.golomb(5, 0, 5); c.golomb(300, 4, 300); c.signed(-3, 2, 3) })
+	wall := spatial.Collider{Shape: spatial.Segment(salvo.V(20, -5), salvo.V(20, 5)), Material: "wood"}
+	var space spatial.Space
+	wall = must(space.Collider(must(space.Add(wall))))
+	coded("wall", func(c *coder) { codeWall(c, &wall) })
+	_, level := newSurveyor(&space)
+	add("level", fmt.Sprintf("%016x", level))
+	add("hello", fmt.Sprintf("%x", terms{protocolVersion, 60, level}.packet(new(coder), tagHello)))
+	coded("command", (&command{typ: commandFire, issue: 2, seen: momentOf(100.5), aim: salvo.Aim{From: salvo.V(1, 0), Dir: east}}).code)
+
+	dart := salvo.NewKind("dart", 400)
+	dart.Drag = 3
+	k := newKind(dart, 60)
+	add("arsenal", fmt.Sprintf("%x", k.encoded))
+	l := launch{from: salvo.V(1.5, -2), aim: bearingOf(salvo.V(2, 1), aimBits), delay: momentOf(-1.75), pellets: 3, spread: 8, seed: 7}
+	frame := frameCoder{grid: 1. / 32}
+	frame.begin(100)
+	id := components.NewID(100, 2)
+	frame.record(&record{typ: recordLaunch, id: id, kind: kindRef{index: 1}, user: 9, launch: l})
+	frame.record(&record{typ: recordEffect, id: id, effect: effect{
+		typ: salvo.Hit, outcome: salvo.OutcomeStopped, end: salvo.EndStopped, time: 32, ahead: 450, normal: salvo.V(-1, 0), material: 1,
+	}})
+	add("frame", fmt.Sprintf("%x", frame.data))
+	end := link{now: 5e9, stamp: 1200, stampAt: 4991, in: inbox{whole: 40, known: 40}}
+	end.out.put(itemFrame, frame.data)
+	end.flush(func(packet []byte) { add("data", fmt.Sprintf("%x", packet)) })
+
+	flier, f := must(newFlier(0)), flight{id: id, kind: k, state: l.pellet(k, 1)}
+	for tick := range uint64(61) {
+		if tick < 2 || tick == 60 {
+			var words []string
+			for _, x := range []float32{f.position.X, f.position.Y, f.velocity.X, f.velocity.Y, f.carry.X, f.carry.Y} {
+				words = append(words, fmt.Sprintf("%08x", math.Float32bits(x)))
+			}
+			add(fmt.Sprint("flown ", tick), strings.Join(words, " "))
+		}
+		flier.fly([]*flight{&f}, 100+tick)
+	}
+	return lines
+}
+
+func TestVectorsOfTheManual(t *testing.T) {
+	page, err := os.ReadFile("../docs/wire.md")
+	if want := "```text\n" + strings.Join(vectors(), "\n") + "\n```"; !strings.Contains(string(page), want) {
+		t.Errorf("docs/wire.md (%v) does not have\n%s", err, want)
+	}
+}
+
+func TestNumbersSurviveTheWire(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
+		order, lead := 1+rng.IntN(32), rng.IntN(8)
+		v := []uint64{math.MaxUint64, rng.Uint64() >> rng.IntN(64)}[min(rng.IntN(9), 1)]
+		var w coder
+		w.bits(0, lead)
+		w.golomb(v, order, v)
+		for most, ok := range map[uint64]bool{v: true, v - 1: v == 0} {
+			r := reader(w.data)
+			r.bits(0, lead)
+			if got := r.golomb(0, order, most); (r.finish() == nil) != ok || ok && got != v {
+				t.Fatalf("%d of order %d, up to %d: %d, %v", v, order, most, got, r.err)
+			}
+		}
+	}
+}
+
+func TestBearings(t *testing.T) {
+	for b := range 1 << aimBits {
+		if got := bearingOf(bearing(b).dir(aimBits), aimBits); got != bearing(b) {
+			t.Fatalf("%d comes back as %d", b, got)
+		}
+	}
+	for tenths := range 3600 {
+		dir := east.Rotate(float32(tenths) / 10)
+		if got := bearingOf(dir, aimBits).dir(aimBits).Unit(); got.Sub(dir).Len() > 1.01/16384 {
+			t.Fatalf("%v is sent as %v", dir, got)
+		}
+	}
+}
