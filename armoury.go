@@ -65,6 +65,7 @@ func (w *World) rearm(registered, given Arsenal) error {
 		return err
 	}
 	next.index()
+	next.surfaces = next.surfaces.update(&w.space, next.materials) // or previews would, until the next step
 	w.armoury = next
 	w.guns.refit(&w.armoury)
 	w.hooks.link(&w.armoury)

@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -57,15 +58,17 @@ func (c *coder) bits(v uint64, n int) uint64 {
 	if c.reading {
 		return c.read(n)
 	}
-	for n > 0 {
-		free := -c.at & 7
-		if free == 0 {
-			c.data, free = append(c.data, 0), 8
-		}
-		take := min(n, free)
-		n, c.at = n-take, c.at+take
-		c.data[len(c.data)-1] |= byte(v>>n) & (1<<take - 1) << (free - take)
+	if n > 56 { // with the last byte's, they would not fit in a word
+		c.bits(v>>32, n-32)
+		n = 32
 	}
+	last, used := c.at>>3, c.at&7
+	word := v << (64 - n) >> used
+	if used > 0 {
+		word |= uint64(c.data[last]) << 56
+	}
+	c.at += n
+	c.data = binary.BigEndian.AppendUint64(c.data[:last], word)[:(c.at+7)>>3]
 	return v
 }
 
@@ -96,6 +99,10 @@ func (c *coder) flag(set bool) bool {
 func (c *coder) golomb(v uint64, order int, most uint64) uint64 {
 	high := v>>order + 1
 	zeros := bits.Len64(high) - 1
+	if size := 2*zeros + 1 + order; !c.reading && size <= 64 {
+		c.bits(v+1<<order, size)
+		return v
+	}
 	if c.reading {
 		for zeros = 0; zeros < 64 && c.read(1) == 0 && c.err == nil; {
 			zeros++

@@ -127,7 +127,8 @@ func FuzzFrames(f *testing.F) {
 	f.Add(frames)
 	in := inbox{window: maxWindow}
 	in.put(piece{0, frames})
-	in.take()
+	_, _, _, err := in.take()
+	check(err)
 	f.Add(frames[:in.taken])
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		_, p := skirmish(t)
