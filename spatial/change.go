@@ -131,11 +131,11 @@ func (s *Space) SetVelocity(h Handle, velocity Vec) error {
 
 func (s *Space) setVelocity(root int32, velocity Vec) {
 	r := s.edit(root)
-	switch was, is := r.velocity != (Vec{}), velocity != (Vec{}); {
+	i, was := slices.BinarySearch(s.drifting, root)
+	switch is := velocity != (Vec{}); {
 	case is && !was:
-		s.drifting, r.body = append(s.drifting, root), true
+		s.drifting, r.body = slices.Insert(s.drifting, i, root), true
 	case was && !is:
-		i := slices.Index(s.drifting, root)
 		s.drifting = slices.Delete(s.drifting, i, i+1)
 	}
 	r.velocity = velocity

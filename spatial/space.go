@@ -24,7 +24,7 @@ type Space struct {
 	records   []record // by slot; slot 0 is never used
 	free      []int32
 	live      int
-	drifting  []int32 // the slots that have a velocity
+	drifting  []int32 // the slots that have a velocity, in order, as decoding finds them
 	materials materialNames
 	history   history
 	index     index
