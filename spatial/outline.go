@@ -142,8 +142,8 @@ func fuse(pieces []Crossing) (n int) {
 			pieces[n].piece = c
 			n++
 		} else if last := &pieces[n-1].piece; !c.toggles {
-			if c.exit > last.exit || last.exitNormal == (Vec{}) {
-				last.exit, last.exitNormal = max(last.exit, c.exit), c.exitNormal
+			if c.exit >= last.exit { // at a vertex, the edge that leans back least is left last
+				last.exit, last.exitNormal = c.exit, c.exitNormal
 			}
 			last.open = last.open || c.open
 		}
