@@ -31,7 +31,7 @@ func (w *worker) plan() {
 func (w *worker) planRow(i int, tuning *Tuning) {
 	status, life, velocity := w.rows.Flight[i].Status, &w.rows.Life[i], w.rows.Velocity[i]
 	ticks, g := 1-life.Wait, glide{}
-	if status&(components.Gone|components.Embedded) != 0 || tuning.legs > 0 || !(ticks > 0 && ticks <= 1 && life.Left > ticks) {
+	if status&(components.Gone|components.Embedded|components.Resting) != 0 || tuning.legs > 0 || !(ticks > 0 && ticks <= 1 && life.Left > ticks) {
 		w.unusual[i], ticks = true, 0
 	} else {
 		g = tuning.glide(velocity.Len(), ticks)

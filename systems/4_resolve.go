@@ -18,9 +18,8 @@ func (w *worker) resolve(firstRow int) {
 		flight, life := &rows.Flight[i], &rows.Life[i]
 		tuning, usual := w.rules.Tunings[flight.Tuning], !w.unusual[i] && life.Flown+m.Distance[i] < life.Range
 		switch {
-		case usual && hit == nil:
-			w.flyOn(i)
-		case usual && m.Distance[i] > 0 && w.stops(hit, flight, tuning, rows.Penetration[i]):
+		case usual && hit == nil && w.flyOn(i):
+		case usual && hit != nil && m.Distance[i] > 0 && w.stops(hit, flight, tuning, rows.Penetration[i]):
 			// Written in place, since building an event and copying it takes twice as long.
 			e := w.out.nextEvent()
 			e.ID, e.Kind, e.Owner, e.User, e.Floor = rows.ID[i], rows.Kind[i], rows.Owner[i], rows.User[i], rows.Floor[i]
@@ -49,18 +48,19 @@ func (w *worker) stops(hit *spatial.Hit, flight *components.Flight, tuning *Tuni
 		spends(w.rules.Surfaces[hit.Material].Cost, penetration)
 }
 
-func (w *worker) flyOn(i int) {
+// flyOn moves a row to the end of the tick, unless it is just coming to rest.
+func (w *worker) flyOn(i int) bool {
 	m, flight, life := &w.motion, &w.rows.Flight[i], &w.rows.Life[i]
-	w.rows.Position[i] = spatial.V(m.To[2*i], m.To[2*i+1])
 	velocity, carry := spatial.V(m.Velocity[2*i], m.Velocity[2*i+1]), spatial.V(m.Carry[2*i], m.Carry[2*i+1])
-	if w.rules.Tunings[flight.Tuning].rests(velocity) {
-		velocity, carry = spatial.Vec{}, spatial.Vec{}
+	if w.rules.Tunings[flight.Tuning].rests(velocity) && (w.rows.Velocity[i] != spatial.Vec{} || flight.Carry != spatial.Vec{}) {
+		return false
 	}
-	w.rows.Velocity[i], flight.Carry = velocity, carry
+	w.rows.Position[i], w.rows.Velocity[i], flight.Carry = spatial.V(m.To[2*i], m.To[2*i+1]), velocity, carry
 	life.Wait, life.Left, life.Flown = 0, life.Left-w.during[i].Since, life.Flown+m.Distance[i]
 	if flight.Status&components.Remembers != 0 {
 		w.out.Touches = append(w.out.Touches, touchesOf(w.tracer.memory, w.rows.ID[i])...)
 	}
+	return true
 }
 
 // trace takes one row through the whole tick, and reports whether it survives.
