@@ -107,12 +107,14 @@ func (t *tracer) fly() {
 func (t *tracer) follow(l leg) {
 	t.save()
 	turn := t.walk(&l, true)
-	if turn.kind == slows || turn.kind == links {
+	if turn.kind == slows {
 		l, turn = t.overshoot(l, turn)
 	}
 	switch {
 	case t.stopped():
 		return
+	case turn.kind == halts && (turn.Inside || turn.at == 0):
+		t.halt(&turn.Crossing, t.Position)
 	case turn.kind == bounces || turn.kind == halts:
 		t.approach(&l, &turn)
 	default:
@@ -141,8 +143,8 @@ func (t *tracer) settle() {
 	}
 }
 
-// overshoot walks again to a point just past a turn that takes effect once the
-// projectile is through: a link, or a loss of speed.
+// overshoot walks again to a point just past a loss of speed, which takes
+// effect once the projectile is through.
 func (t *tracer) overshoot(whole leg, first turn) (leg, turn) {
 	for past := whole.nearby(); ; past *= 4 {
 		t.restore()
@@ -153,33 +155,6 @@ func (t *tracer) overshoot(whole leg, first turn) (leg, turn) {
 		if again := t.walk(&short, false); again.kind != straight || t.owed > 0 || t.stopped() || short == whole {
 			return short, again
 		}
-	}
-}
-
-// approach walks again to a point just before a surface, and then meets it.
-func (t *tracer) approach(whole *leg, at *turn) {
-	meeting := t.cut(whole, at.at)
-	back := whole.nearby() / 2
-	lift := at.Face.Scale(spatial.Tolerance(whole.from, whole.to) / 2)
-	for tries := 0; ; tries, back = tries+1, back*4 {
-		t.restore()
-		short := meeting
-		if tries == 3 { // a slot too narrow to keep clear of the wall
-			lift = spatial.Vec{}
-		}
-		short.to = whole.from.Lerp(whole.to, max(at.at-back, 0)).Add(lift)
-		if short.to == whole.from || short.to.InWorld() && t.walk(&short, false).kind == straight {
-			if t.stopped() {
-				return
-			}
-			t.arrive(&short)
-			break
-		}
-	}
-	if at.kind == bounces {
-		t.bounce(&at.Crossing, meeting.to)
-	} else {
-		t.halt(&at.Crossing, meeting.to)
 	}
 }
 

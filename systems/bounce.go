@@ -14,7 +14,8 @@ func (t *tracer) closing(c *spatial.Crossing) (relative, own spatial.Vec) {
 }
 
 func (t *tracer) canBounce(l *leg, c *spatial.Crossing) bool {
-	if c.Inside || !t.rules.Surfaces[c.Material].Bounce {
+	// A leg that starts on a segment has no side of it to stay on.
+	if c.Inside || c.T == 0 && !c.Solid || !t.rules.Surfaces[c.Material].Bounce {
 		return false
 	}
 	// A corner reflects like both of its walls, even on the last bounce.

@@ -39,10 +39,8 @@ func (t *tracer) nextLeg(until float32) leg {
 	l.to.Y, l.carry.Y = kernel.Displace(l.from.Y, step.Y, t.Flight.Carry.Y)
 	l.length = kernel.Length(step.X, step.Y)
 
-	if rest := t.tuning.spec.RestSpeed; rest > 0 && t.tuning.rests(l.arrival) {
-		// Drag takes speed in proportion to the distance flown.
-		l = t.cut(&l, min(max(speed-rest, 0)/max(speed-l.arrival.Len(), stillSpeed), 1))
-		l.arrival = spatial.Vec{}
+	if t.tuning.spec.RestSpeed > 0 && t.tuning.rests(l.arrival) {
+		t.clipToRest(&l)
 	}
 	if !l.to.InWorld() {
 		l = t.clipToWorld(&l)
@@ -56,6 +54,16 @@ func (t *tracer) nextLeg(until float32) leg {
 		l.end = components.EndRange
 	}
 	return l
+}
+
+// clipToRest ends a leg where the projectile comes to rest. Linear drag takes
+// speed in proportion to distance, so one cut finds that; a curve needs more.
+func (t *tracer) clipToRest(l *leg) {
+	speed := l.velocity.Len()
+	for cuts := 0; cuts < 8 && t.tuning.rests(l.arrival); cuts++ {
+		*l = t.cut(l, min(max(speed-t.tuning.spec.RestSpeed, 0)/max(speed-l.arrival.Len(), stillSpeed), 1))
+	}
+	l.arrival = spatial.Vec{}
 }
 
 func (t *tracer) clipToWorld(l *leg) leg {

@@ -44,7 +44,6 @@ type turnKind uint8
 const (
 	straight turnKind = iota
 	slows
-	links
 	bounces
 	halts // it is stopped, but has a fuse to wait for or a blast to make
 )
@@ -52,12 +51,8 @@ const (
 // walk meets, in order, everything on a leg. It returns at the first turn, at
 // the projectile's end or at the leg's. A loss of speed is a turn only if asked.
 func (t *tracer) walk(l *leg, turnToSlow bool) turn {
-	var err error
-	t.crossings, err = t.rules.Space.AppendCrossings(t.crossings[:0], spatial.Ray{
-		From: l.from, To: l.to, Radius: t.tuning.spec.Radius, Filter: layers.Shots(t.Floor), Links: true,
-		Ignore: ignored(t.Owner, t.Flight.Status), During: t.rules.window(l.start, l.finish),
-	})
-	mustBeValid(err)
+	t.at = 0
+	t.look(l)
 	t.resume()
 	for !t.ended() {
 		leaving := t.nextExit()
@@ -77,9 +72,7 @@ func (t *tracer) walk(l *leg, turnToSlow bool) turn {
 			}
 		default:
 			if t.bore(l, 1) {
-				for i := range t.contacts {
-					t.touches = append(t.touches, t.contacts[i].Touch)
-				}
+				t.suspend()
 			}
 			return turn{}
 		}
@@ -90,16 +83,26 @@ func (t *tracer) walk(l *leg, turnToSlow bool) turn {
 	return turn{}
 }
 
+// look finds all that a leg crosses on the projectile's floor.
+func (t *tracer) look(l *leg) {
+	var err error
+	t.crossings, err = t.rules.Space.AppendCrossings(t.crossings[:0], spatial.Ray{
+		From: l.from, To: l.to, Radius: t.tuning.spec.Radius, Filter: layers.Shots(t.Floor), Links: true,
+		Ignore: ignored(t.Owner, t.Flight.Status), During: t.rules.window(l.start, l.finish),
+	})
+	mustBeValid(err)
+}
+
 // resume turns the touches of the last leg into contacts of this one. One that
 // is no longer found, because it was removed or has moved on, is left at once.
 func (t *tracer) resume() {
-	t.at, t.ahead, t.contacts = 0, t.crossings, t.contacts[:0]
+	t.ahead, t.contacts = t.crossings, t.contacts[:0]
 	t.touches = slices.DeleteFunc(t.touches, func(touch components.Touch) bool {
 		if touch.Collider == 0 {
 			return false
 		}
-		c := contact{Touch: touch, announced: true}
-		if i := slices.IndexFunc(t.ahead, func(c spatial.Crossing) bool { return c.Collider == touch.Collider && c.T == 0 }); i >= 0 {
+		c := contact{Touch: touch, exit: t.at, announced: true}
+		if i := slices.IndexFunc(t.ahead, func(c spatial.Crossing) bool { return c.Collider == touch.Collider && c.T == t.at }); i >= 0 {
 			c = t.contactOf(&t.ahead[i])
 			c.Spent, c.Solid = touch.Spent, touch.Solid
 			t.ahead = slices.Delete(t.ahead, i, i+1)
@@ -107,6 +110,13 @@ func (t *tracer) resume() {
 		t.contacts = append(t.contacts, c)
 		return true
 	})
+}
+
+// suspend turns the contacts back into touches.
+func (t *tracer) suspend() {
+	for i := range t.contacts {
+		t.touches = append(t.touches, t.contacts[i].Touch)
+	}
 }
 
 func (t *tracer) contactOf(c *spatial.Crossing) contact {
@@ -162,6 +172,7 @@ func (t *tracer) bore(l *leg, to float32) bool {
 	var share float32
 	if t.Penetration > 0 {
 		share = min(t.Penetration/cost, 1)
+		t.spend(t.Penetration)
 	}
 	t.pass(l, from+float32((to-from)*share))
 	t.comeToStop()
@@ -184,7 +195,8 @@ func (t *tracer) owe(spent float32) {
 // enter meets a collider.
 func (t *tracer) enter(l *leg, c *spatial.Crossing) turnKind {
 	if c.Link {
-		return t.enterLink(l, c)
+		t.enterLink(l, c)
+		return straight
 	}
 	next := t.contactOf(c)
 	surface := t.within(&next.Touch)
@@ -249,23 +261,6 @@ func (t *tracer) leave(l *leg, i int) {
 		t.emitAt(components.Exit, left.Collider, left.Material, left.exitNormal)
 		t.owe(left.Spent)
 	}
-}
-
-// enterLink changes floor, unless the leg began in the link: arriving or being
-// fired inside one is not entering it.
-func (t *tracer) enterLink(l *leg, c *spatial.Crossing) turnKind {
-	if c.T == 0 || c.ToFloor == t.Floor {
-		return straight
-	}
-	t.pass(l, c.T)
-	t.Floor = c.ToFloor
-	t.met++
-	t.emitAt(components.FloorChange, c.Collider, c.Material, c.Normal)
-	// What it is inside may be on both floors. The next leg finds out.
-	for i := range t.contacts {
-		t.touches = append(t.touches, t.contacts[i].Touch)
-	}
-	return links
 }
 
 // comeToStop is what becomes of a projectile that has no penetration left.
