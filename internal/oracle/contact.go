@@ -25,6 +25,9 @@ func (m *memory) recall(to *memory) {
 
 func (m *memory) blank() bool { return len(m.inside) == 0 && len(m.passed) == 0 }
 
+// Distances as close as tie are equal, but for the rounding of float64.
+const tie = 1e-10
+
 // A passage is one span of a chord through a collider.
 type passage struct {
 	span
@@ -65,6 +68,7 @@ func (s *setting) material(c *Collider) salvo.Material {
 func (f *flight) walk(c *chord) bool {
 	near := f.near / max(c.length, f.near)
 	ahead := f.resume(f.passagesOf(c), near)
+	f.mark()
 	for t := 0.0; ; {
 		leaving, next := -1, 1.0
 		for i := range f.inside {
@@ -73,13 +77,23 @@ func (f *flight) walk(c *chord) bool {
 			}
 		}
 		// The next part of a surface is entered before the last is left.
-		entering := len(ahead) > 0 && (ahead[0].enter <= next ||
-			leaving >= 0 && ahead[0].enter <= next+near && sameSurface(ahead[0].Collider, &f.inside[leaving].Collider))
+		entering := len(ahead) > 0 && (leaving < 0 || (next-ahead[0].enter)*c.length > tie)
+		for i := 0; leaving >= 0 && i < len(ahead) && ahead[i].enter <= next+near; i++ {
+			entering = entering || !ahead[i].Link && sameSurface(ahead[i].Collider, &f.inside[leaving].Collider)
+		}
 		if entering {
 			next = ahead[0].enter
 		}
-		if next = max(next, t); !f.bore(c, t, next) {
+		next = max(next, t)
+		if f.owed > 0 && (next > t+near || !entering && leaving < 0) {
+			f.advance(c, min(t+near/4, 1)) // a loss of speed starts a new chord
 			return false
+		}
+		if !f.bore(c, t, next) {
+			return false
+		}
+		if next > t+near/2 {
+			f.mark()
 		}
 		switch t = next; {
 		case entering:
@@ -92,12 +106,20 @@ func (f *flight) walk(c *chord) bool {
 		default:
 			return true
 		}
-		// A loss of speed starts a new chord, once all that is at this point has been met.
-		if f.owed > 0 && (len(ahead) == 0 || ahead[0].enter > t+near) {
-			f.advance(c, min(t+near/4, 1))
-			return false
-		}
 	}
+}
+
+// mark notes the state on arriving at a new point.
+func (f *flight) mark() {
+	f.marked.recall(&f.memory)
+	f.marked.tally, f.marked.records = f.tally, len(f.story)
+}
+
+// fallShort takes back all that has happened at this point, for a projectile
+// that turns or lingers on the near side of it.
+func (f *flight) fallShort() {
+	f.recall(&f.marked.memory)
+	f.tally, f.story = f.marked.tally, f.story[:f.marked.records]
 }
 
 func (f *flight) passagesOf(c *chord) []passage {
@@ -106,15 +128,22 @@ func (f *flight) passagesOf(c *chord) []passage {
 		if !f.sees(collider) || collider.Whole == f.owner && !f.bounced {
 			continue
 		}
-		f.spans = collider.spansDuring(f.spans, c.from, c.to, float64(f.kind.Radius), 1-c.start, 1-c.finish)
+		from, to, radius := c.from, c.to, float64(f.kind.Radius)
+		if collider.Motion != (r2.Vec{}) {
+			from, to = r2.Add(from, f.wobble), r2.Add(to, f.wobble)
+			if !collider.Solid() { // the library gives a moving segment a little thickness
+				radius = max(radius, f.wobble.X)
+			}
+		}
+		f.spans = collider.spansDuring(f.spans, from, to, radius, 1-c.start, 1-c.finish)
 		for _, s := range f.spans {
-			if !collider.Link || s.enter > 0 && collider.ToFloor != f.floor {
+			if !collider.Link || s.enter > 0 && collider.ToFloor != f.floor && c.flown+s.enter*c.length > f.linkedAt+f.near {
 				f.passages = append(f.passages, passage{s, collider})
 			}
 		}
 	}
 	slices.SortStableFunc(f.passages, func(a, b passage) int {
-		if math.Abs(a.enter-b.enter)*c.length < 1e-11 {
+		if math.Abs(a.enter-b.enter)*c.length < tie {
 			return cmp.Compare(a.ID, b.ID)
 		}
 		return cmp.Compare(a.enter, b.enter)
@@ -170,7 +199,7 @@ func (f *flight) enter(p passage) bool {
 	if p.Link {
 		f.floor = p.ToFloor
 		f.emit(components.FloorChange, p.Collider, p.in)
-		f.position = along(f.position, p.in, -1e-9)
+		f.position, f.linkedAt = along(f.position, p.in, math.Copysign(1e-9, f.noise()-0.1)), f.flown
 		f.count()
 		return false
 	}
@@ -190,13 +219,7 @@ func (f *flight) enter(p passage) bool {
 		f.count()
 		return false
 	case f.penetration-cost <= 4e-6*cost:
-		hit := f.hit(p.Collider, p.in, components.OutcomeStopped)
-		if f.kind.Fuse == 0 && f.kind.BlastRadius == 0 {
-			hit.end, f.ended = components.EndStopped, true
-		} else {
-			f.position = along(f.position, p.in, f.clearance())
-			f.stop()
-		}
+		f.stopAt(p)
 		return false
 	}
 	f.hit(p.Collider, p.in, components.OutcomePierced)
@@ -208,6 +231,19 @@ func (f *flight) enter(p passage) bool {
 	f.inside = append(f.inside, entered)
 	f.count()
 	return !f.ended
+}
+
+func (f *flight) stopAt(p passage) {
+	if f.kind.Fuse == 0 && f.kind.BlastRadius == 0 {
+		f.hit(p.Collider, p.in, components.OutcomeStopped).end, f.ended = components.EndStopped, true
+		return
+	}
+	if p.in != (r2.Vec{}) {
+		f.fallShort()
+	}
+	f.hit(p.Collider, p.in, components.OutcomeStopped)
+	f.position = along(f.position, p.in, f.clearance())
+	f.stop()
 }
 
 func (f *flight) hit(c *Collider, outwards r2.Vec, outcome components.Outcome) *record {
@@ -259,8 +295,14 @@ func (f *flight) bounce(c *Collider, outwards r2.Vec) bool {
 	if outwards == (r2.Vec{}) || steep || f.bounces == 0 && !corner {
 		return false
 	}
+	f.fallShort()
 	f.hit(c, outwards, components.OutcomeBounced)
 	f.velocity = along(own, along(closing, outwards, -2*r2.Dot(closing, outwards)), float64(f.kind.Restitution))
+	// Hops lower than the library's legs are accurate to could come at any time.
+	rise, pull := r2.Dot(r2.Sub(f.velocity, own), outwards), -r2.Dot(Vec(f.kind.Acceleration), outwards)
+	if rise*rise < 2*pull*4*millimetre {
+		f.abandoned = true
+	}
 	f.cornered, f.bouncedAt = f.bounces > 0, f.flown
 	f.bounces, f.bounced, f.passed = max(f.bounces-1, 0), true, f.passed[:0]
 	f.position = along(along(f.position, outwards, f.clearance()), left(outwards), f.shake*f.noise())

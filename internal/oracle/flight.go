@@ -27,22 +27,33 @@ type setting struct {
 	seconds   float64 // in a tick
 }
 
+// A tally is what contacts add up to.
+type tally struct {
+	penetration, damage float64
+	owed                float64 // penetration spent, for which it has yet to slow down
+	contacts            int
+}
+
 // A flight is one projectile in one tick. Times are in ticks.
 type flight struct {
 	*setting
 	memory
+	tally
+	marked struct {
+		memory
+		tally
+		records int
+	}
 
-	position, velocity  r2.Vec
-	penetration, damage float64
-	flown, reach        float64
-	now                 float64
-	floor               layers.Floor
-	bounces             int
-	bounced, resting    bool
+	position, velocity r2.Vec
+	flown, reach       float64
+	now                float64
+	floor              layers.Floor
+	bounces            int
+	bounced, resting   bool
 
 	story     []record
-	contacts  int
-	owed      float64 // penetration spent, for which it has yet to slow down
+	linkedAt  float64 // as flown
 	bouncedAt float64 // as flown
 	cornered  bool    // a wall met at once would be the rest of a corner
 	ended     bool
@@ -51,6 +62,7 @@ type flight struct {
 	// A shaken flight is off by up to shake at its start and at each turn,
 	// as a float32 one may be.
 	shake  float64
+	wobble r2.Vec  // and by this from whatever moves
 	near   float64 // points as close as this are one
 	random *rand.Rand
 
@@ -86,12 +98,13 @@ func (f *flight) fly(p *components.Projectile, m *memory) {
 
 func (f *flight) begin(p *components.Projectile, m *memory) {
 	f.recall(m)
+	f.wobble, f.linkedAt = f.jolt(), math.Inf(-1)
 	f.position, f.velocity = r2.Add(Vec(p.Position), f.jolt()), Vec(p.Velocity)
 	if speed := length(f.velocity); speed > 0 {
-		f.velocity = along(f.velocity, f.jolt(), min(1/f.seconds, 1e-4*speed/max(f.shake, 1e-30)))
+		f.velocity = along(f.velocity, f.jolt(), min(1/f.seconds, 2e-3*speed/max(f.shake, 1e-30)))
 	}
 	f.penetration, f.damage = float64(p.Penetration), float64(p.Damage)
-	f.flown, f.reach = float64(p.Life.Flown), float64(p.Life.Range)*(1+3e-7*f.noise())
+	f.flown, f.reach = float64(p.Life.Flown), float64(p.Life.Range)*(1+3e-7*f.noise())+f.shake*f.noise()
 	f.floor, f.bounces = p.Floor, int(p.Flight.Bounces)
 	f.bounced, f.resting = p.Flight.Status&components.Bounced != 0, p.Flight.Status&components.Resting != 0
 	f.resting = f.resting && f.velocity == r2.Vec{}
@@ -121,7 +134,9 @@ func (f *flight) flyUntil(until float64) {
 		if c := f.nextChord(until); f.walk(&c) && c.last != 0 {
 			f.finish(c.last)
 		}
-		f.velocity, f.owed = r2.Scale(math.Pow(1-float64(f.kind.SpeedLoss), f.owed), f.velocity), 0
+		if f.flown != f.linkedAt {
+			f.velocity, f.owed = r2.Scale(math.Pow(1-float64(f.kind.SpeedLoss), f.owed), f.velocity), 0
+		}
 	}
 }
 

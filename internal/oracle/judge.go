@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
+	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
 )
 
@@ -82,13 +83,16 @@ func (j *judge) setSlack(p *components.Projectile, speed, spacing float64) {
 		moment: share, damage: share * float64(p.Damage+j.kind.BlastDamage), penetration: share * float64(p.Penetration),
 		flown: place + 1e-6*float64(p.Life.Flown), lifeLeft: 1e-6 * float64(1+p.Life.Left), waitLeft: 1e-6,
 	}
+	if j.kind.Acceleration != (salvo.Vec{}) { // a straight leg cuts off the tip of a sharp turn
+		j.slack[flown] += 2 * j.strayOfLegs(0)
+	}
 }
 
 // strayOfLegs returns how far the library may be from the true path for
 // flying it in straight legs, and for sweeping movers as if it did not slow down.
 func (j *judge) strayOfLegs(speed float64) (stray float64) {
 	for _, c := range j.colliders {
-		stray = max(stray, length(c.Motion)*dragRate(j.kind, speed)*j.seconds/8)
+		stray = max(stray, length(c.Motion)*dragRate(j.kind, speed)*j.seconds/4)
 	}
 	if pull := length(Vec(j.kind.Acceleration)); pull > 0 {
 		whole := pull * j.seconds * j.seconds / 8

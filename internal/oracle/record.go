@@ -59,9 +59,14 @@ func (f *flight) emit(what components.EventType, c *Collider, outwards r2.Vec) *
 		r.collider, r.material = c.Handle, c.Material
 	}
 	r.setVec(position, f.position)
-	r.setVec(velocity, f.velocity)
+	// Being off along the path is being early or late.
+	late := 0.0
+	if speed := length(f.velocity); speed > 0 {
+		late = min(f.shake/speed, f.seconds) * f.noise()
+	}
+	r.setVec(velocity, along(f.velocity, acceleration(f.kind, f.velocity), late))
 	r.setVec(normal, outwards)
-	r.values[moment] = f.now
+	r.values[moment] = f.now + late/f.seconds
 	f.story = append(f.story, r)
 	return &f.story[len(f.story)-1]
 }
@@ -105,7 +110,7 @@ func (r record) String() string {
 	}
 	text := fmt.Sprintf("%v at time %.6f %s", r.what, r.values[moment], where)
 	if r.collider != 0 {
-		text += fmt.Sprintf(", collider %v (%s), normal %.4f", r.collider, r.material, r.vec(normal))
+		text += fmt.Sprintf(", %v (%s), normal %.4f", r.collider, r.material, r.vec(normal))
 	}
 	if r.outcome != 0 {
 		text += ", " + r.outcome.String()

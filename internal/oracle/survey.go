@@ -11,7 +11,11 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-const pageSize = 32
+const (
+	pageSize = 32
+	// Among more than this, a wall only ever seen at Position zero is taken never to have moved.
+	fewColliders = 512
+)
 
 // A survey is a copy of all that can stop a projectile in the coming tick.
 // It is taken afresh each time, so it does not rely on being told of edits.
@@ -42,7 +46,7 @@ func (s *survey) take(space *spatial.Space, seconds float64) {
 			Body: c.Body, Link: c.Link, ToFloor: c.ToFloor,
 		})
 		copied := &s.scene[len(s.scene)-1]
-		if _, was := s.placed[h]; was || c.Body || c.Position != (spatial.Vec{}) {
+		if _, was := s.placed[h]; was || c.Body || space.Len() <= fewColliders || c.Position != (spatial.Vec{}) {
 			copied.Motion, copied.Moved = s.moveOf(space, h, &c)
 			if !c.Body {
 				s.placed[h] = struct{}{}

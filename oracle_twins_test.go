@@ -1,0 +1,121 @@
+package salvo_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/components"
+	roll "github.com/salvo-sim/salvo/internal/oracle/dice"
+)
+
+// These tests fly the same shots in two ways that must agree.
+
+func TestShortCutGivesTheBitsOfTheTracer(t *testing.T) {
+	roll.Check(t, []float32{8, 64, 256}, func(t *rapid.T, d *roll.Dice) {
+		w := randomWorld(t, d, 20, 60, 128)
+		traced := must(salvo.New(w.Config()))
+		traced.AddSystem(func(b salvo.Batch) {
+			for i := range b.Flight {
+				b.Flight[i].Status |= components.Embedded // only the tracer knows what to do with those
+			}
+		})
+		for range d.Times("ticks", 3, 8) {
+			check(d.Edit(w.Space(), w.Space()))
+			for range 16 {
+				must(w.Fire(randomShot(d, w.Space())))
+			}
+			kicked := w.Projectiles().Velocity
+			kicked[d.IntN(len(kicked))] = roll.Pick(d, d.Offset(1), salvo.Vec{})
+			check(traced.Restore(must(w.AppendSnapshot(nil))))
+
+			if got, want := w.Step(), traced.Step(); !slices.Equal(got, want) {
+				t.Fatalf("events:\n%+v\nbut traced:\n%+v", got, want)
+			}
+			got, want := w.Projectiles(), traced.Projectiles()
+			for row := range got.Len() {
+				if fmt.Sprint(got.Get(row)) != fmt.Sprint(want.Get(row)) { // == would take -0 for 0
+					t.Fatalf("row:\n%+v\nbut traced:\n%+v", got.Get(row), want.Get(row))
+				}
+			}
+			if !bytes.Equal(must(w.AppendSnapshot(nil)), must(traced.AppendSnapshot(nil))) {
+				t.Fatal("the snapshots differ")
+			}
+		}
+	})
+}
+
+func haltBodies(w *salvo.World) {
+	for h := range w.Space().All() {
+		check(w.Space().SetVelocity(h, salvo.Vec{}))
+	}
+}
+
+func TestPreviewIsTheRealFlight(t *testing.T) {
+	roll.Check(t, []float32{8, 64}, func(t *rapid.T, d *roll.Dice) {
+		w := randomWorld(t, d, 20, 60, 128)
+		var path salvo.Path
+		for range d.Times("shots", 3, 10) {
+			check(d.Edit(w.Space(), w.Space()))
+			haltBodies(w)
+			shot := randomShot(d, w.Space())
+			shot.Delay = 0
+			check(w.Preview(&path, shot))
+
+			w.Step() // completes the moves, which a preview does not sweep
+			must(w.Fire(shot))
+			var events []salvo.Event
+			for tick := float32(0); w.Len() > 0; tick++ {
+				for _, e := range w.Step() {
+					e.ID, e.Time = salvo.ID{}, e.Time+tick
+					events = append(events, e)
+				}
+			}
+			if !slices.Equal(path.Events, events) {
+				t.Fatalf("previewed:\n%+v\nbut flew:\n%+v", path.Events, events)
+			}
+		}
+	})
+}
+
+func TestFlightsDoNotDependOnTheRate(t *testing.T) {
+	shots, unlike := 0, 0
+	roll.Check(t, []float32{64}, func(t *rapid.T, d *roll.Dice) {
+		d.Centre, d.Lattice = salvo.Vec{}, false
+		slow := randomWorld(t, d, 20)
+		config := slow.Config()
+		for i := range config.Arsenal.Kinds { // each bounce off a curve multiplies any difference
+			config.Arsenal.Kinds[i].Bounces = min(config.Arsenal.Kinds[i].Bounces, 2)
+		}
+		check(slow.SetArsenal(config.Arsenal))
+		config.Rate = rapid.SampledFrom([]float64{60, 128, 1000}).Draw(t, "other rate")
+		fast := must(salvo.New(config))
+		check(fast.Space().UnmarshalBinary(must(slow.Space().MarshalBinary())))
+
+		for range d.Times("shots", 10, 20) {
+			shot := randomShot(d, slow.Space())
+			var a, b salvo.Path
+			check(slow.Preview(&a, shot))
+			check(fast.Preview(&b, shot))
+			var length float64
+			for i, p := range b.Points[1:] {
+				length += float64(p.Sub(b.Points[i]).Len())
+			}
+			if shots++; !slices.EqualFunc(a.Events, b.Events, func(a, b salvo.Event) bool {
+				seconds := float64(b.Time) / fast.Rate()
+				return a.Type == b.Type && a.Collider == b.Collider && a.Outcome == b.Outcome && a.End == b.End &&
+					near(a.Position.Sub(b.Position).Len(), 0, 1e-3*(1+length)) && near(float64(a.Time)/slow.Rate(), seconds, 1e-3*(0.1+seconds))
+			}) {
+				unlike++
+			}
+		}
+	})
+	// A graze can go either way, and so can all that follows it.
+	if unlike > shots/500 {
+		t.Errorf("%d of %d flights differ by more than 0.1%%", unlike, shots)
+	}
+}

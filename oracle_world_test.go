@@ -1,0 +1,150 @@
+package salvo_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/oracle"
+	roll "github.com/salvo-sim/salvo/internal/oracle/dice"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+const randomKinds = 4
+
+// sometimes returns one of the values once in n times, and otherwise zero.
+func sometimes(d *roll.Dice, n int, values ...float32) float32 {
+	if !d.OneIn(n) {
+		return 0
+	}
+	return roll.Pick(d, values...)
+}
+
+// randomKind returns a kind with any mix of features, which crosses the dice's
+// square in anything from a part of a tick to a second.
+func randomKind(d *roll.Dice, name string) salvo.Kind {
+	k := salvo.NewKind(name, d.Size*roll.Pick[float32](d, 2, 7.5, 30, 60, 200))
+	k.Damage, k.Penetration = 10, roll.Pick[float32](d, 1, 1, 2.5, 3, 20)
+	k.Lifetime, k.Range = roll.Pick[float32](d, 0.11, 0.26, 0.5), d.Size*sometimes(d, 3, 0.7, 3.1)
+	k.Drag, k.RestSpeed = sometimes(d, 3, 0.5, 3, 12), k.Speed*sometimes(d, 4, 0.1, 0.6)
+	k.DamageLoss, k.SpeedLoss = sometimes(d, 3, 0.1, 0.5), sometimes(d, 3, 0.05, 0.3)
+	k.Falloff, k.FalloffStart, k.FalloffEnd = sometimes(d, 3, 0.5, 1), d.Size/4, d.Size
+	k.Bounces, k.Fuse = int(sometimes(d, 2, 1, 3, 100)), sometimes(d, 6, 0.13, 0.31)
+	k.Restitution, k.RicochetAngle = roll.Pick[float32](d, 1, 0.8, 0.3), roll.Pick[float32](d, 90, 90, 40)
+	k.BlastRadius, k.BlastDamage = d.Size*sometimes(d, 5, 0.3, 0.7), 50
+	k.Inherit = sometimes(d, 4, 0.5, 1)
+	if d.OneIn(3) {
+		k.Radius = d.Radius() / 2
+	}
+	if d.OneIn(5) {
+		k.Acceleration = d.Offset(1).Scale(10)
+	}
+	if d.OneIn(6) {
+		k.BC, k.DragCurve = 0.2, []salvo.DragPoint{{Mach: 0.1, Cd: 0.2}, {Mach: 0.9, Cd: 0.3}, {Mach: 1.2, Cd: 0.6}, {Mach: 4, Cd: 0.5}}
+	}
+	return k
+}
+
+func randomArsenal(d *roll.Dice) (a salvo.Arsenal) {
+	for i := range randomKinds {
+		a.Kinds = append(a.Kinds, randomKind(d, fmt.Sprint("kind", i)))
+	}
+	for _, name := range []string{"wood", "glass", "flesh"} {
+		a.Materials = append(a.Materials, salvo.Material{
+			Name: name, Cost: roll.Pick[float32](d, 0, 0.25, 1, 1), CostPerMetre: sometimes(d, 2, 1.3, 11) / d.Size, Bounce: !d.OneIn(3),
+		})
+	}
+	return a
+}
+
+func randomShot(d *roll.Dice, s *spatial.Space) salvo.Shot {
+	shot := salvo.Shot{
+		Kind: fmt.Sprint("kind", d.IntN(randomKinds)), From: d.Point(), Floor: d.Floor(), Velocity: d.Offset(1),
+		Delay: sometimes(d, 3, 0.25, 0.7, 1, 1.5), User: d.Uint64N(9),
+	}
+	for shot.Dir == (salvo.Vec{}) {
+		shot.Dir = d.Point().Sub(shot.From)
+	}
+	if owners := slices.Collect(s.All()); len(owners) > 0 && d.OneIn(3) {
+		shot.Owner = roll.Pick(d, owners...)
+	}
+	return shot
+}
+
+func randomWorld(t *rapid.T, d *roll.Dice, rates ...float64) *salvo.World {
+	w := must(salvo.New(salvo.Config{
+		Rate: rapid.SampledFrom(rates).Draw(t, "rate"), Kernel: roll.Pick(d, spatial.Kernels()...), Arsenal: randomArsenal(d),
+	}))
+	for range d.Times("colliders", 20, 80) {
+		add(w, d.Collider())
+	}
+	return w
+}
+
+func TestRandomWorldsAgreeWithTheOracle(t *testing.T) {
+	var verified, undecided [2]int // in plain worlds; and on the lattice or far away, where ties are common
+	roll.Check(t, []float32{8, 64}, func(t *rapid.T, d *roll.Dice) {
+		w := randomWorld(t, d, 20, 60, 128)
+		checker := oracle.NewChecker(w, 1000, 1)
+		alive, saved, aliveThen := map[salvo.ID]bool{}, []byte(nil), map[salvo.ID]bool{}
+		tick := func() {
+			events := w.Step()
+			checker.Check(events)
+			for _, e := range events {
+				if !alive[e.ID] {
+					t.Fatalf("an event of a projectile that has ended: %+v", e)
+				}
+				alive[e.ID] = e.End == 0
+			}
+			if problems := checker.Problems(); len(problems) > 0 {
+				t.Fatal(problems[0])
+			}
+		}
+		for range d.Times("ticks", 10, 30) {
+			for range d.IntN(4) {
+				check(d.Edit(w.Space(), w.Space()))
+			}
+			for range d.IntN(8) {
+				alive[must(w.Fire(randomShot(d, w.Space())))] = true
+			}
+			switch d.IntN(20) {
+			case 0:
+				check(w.SetArsenal(randomArsenal(d)))
+			case 1:
+				if ids := w.Projectiles().ID; len(ids) > 0 {
+					check(w.Remove(roll.Pick(d, ids...)))
+				}
+			case 2:
+				saved = must(w.AppendSnapshot(nil))
+				check(w.Restore(saved))
+				aliveThen = maps.Clone(alive)
+			}
+			if tick(); saved != nil && d.OneIn(8) {
+				check(w.Restore(saved))
+				alive = maps.Clone(aliveThen)
+				tick()
+			}
+		}
+		for w.Len() > 0 {
+			tick()
+		}
+		for id := range alive {
+			if alive[id] {
+				t.Fatalf("projectile %v has had no end", id)
+			}
+		}
+		i := 0
+		if d.Lattice || d.Centre.Len() > 1000 {
+			i = 1
+		}
+		judged, _ := checker.Counts()
+		verified[i], undecided[i] = verified[i]+judged, undecided[i]+checker.Undecided()
+	})
+	if undecided[0] > verified[0]/1000 || undecided[1] > verified[1]/200 {
+		t.Errorf("%d flights were undecided, for %d verified", undecided, verified)
+	}
+}
