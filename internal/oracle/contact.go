@@ -35,7 +35,7 @@ type passage struct {
 }
 
 // A contact is a passage that has begun. Its collider is a copy, since it may
-// be gone by the next tick; its points are not to be read.
+// be gone by the next tick; its points are then stale.
 type contact struct {
 	span
 	Collider

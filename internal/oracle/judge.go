@@ -137,6 +137,9 @@ func (j *judge) borneOut(got []record, f *flight) (n int) {
 		for q := range spread {
 			spread[q] += j.slack[q]
 		}
+		if want.atVertex {
+			spread[normal], spread[normal+1] = 2, 2
+		}
 		if got[n].facts != want.facts || !got[n].values.within(&want.values, &spread) {
 			break
 		}

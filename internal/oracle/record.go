@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -16,6 +17,8 @@ import (
 type record struct {
 	facts
 	values values
+	// At a sharp vertex, the normal of any edge that meets there will do.
+	atVertex bool
 }
 
 // facts are the parts of a record that are either right or wrong.
@@ -57,6 +60,10 @@ func (f *flight) emit(what components.EventType, c *Collider, outwards r2.Vec) *
 	r := record{facts: facts{what: what, floor: f.floor}}
 	if c != nil {
 		r.collider, r.material = c.Handle, c.Material
+	}
+	if outwards != (r2.Vec{}) && f.kind.Radius == 0 && len(c.Points) > 2 {
+		seen := along(f.position, c.Motion, 1-f.now)
+		r.atVertex = slices.ContainsFunc(c.Points, func(p r2.Vec) bool { return distance(p, seen) <= f.near })
 	}
 	r.setVec(position, f.position)
 	// Being off along the path is being early or late.
