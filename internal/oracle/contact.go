@@ -25,9 +25,6 @@ func (m *memory) recall(to *memory) {
 
 func (m *memory) blank() bool { return len(m.inside) == 0 && len(m.passed) == 0 }
 
-// Distances as close as tie are equal, but for the rounding of float64.
-const tie = 1e-10
-
 // A passage is one span of a chord through a collider.
 type passage struct {
 	span
@@ -77,7 +74,7 @@ func (f *flight) walk(c *chord) bool {
 			}
 		}
 		// The next part of a surface is entered before the last is left.
-		entering := len(ahead) > 0 && (leaving < 0 || (next-ahead[0].enter)*c.length > tie)
+		entering := len(ahead) > 0 && (leaving < 0 || (next-ahead[0].enter)*c.length > f.tie)
 		for i := 0; leaving >= 0 && i < len(ahead) && ahead[i].enter <= next+near; i++ {
 			entering = entering || !ahead[i].Link && sameSurface(ahead[i].Collider, &f.inside[leaving].Collider)
 		}
@@ -143,7 +140,7 @@ func (f *flight) passagesOf(c *chord) []passage {
 		}
 	}
 	slices.SortStableFunc(f.passages, func(a, b passage) int {
-		if math.Abs(a.enter-b.enter)*c.length < tie {
+		if math.Abs(a.enter-b.enter)*c.length < f.tie {
 			return cmp.Compare(a.ID, b.ID)
 		}
 		return cmp.Compare(a.enter, b.enter)

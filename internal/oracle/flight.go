@@ -64,6 +64,7 @@ type flight struct {
 	shake  float64
 	wobble r2.Vec  // and by this from whatever moves
 	near   float64 // points as close as this are one
+	tie    float64 // and these are met in order of ID
 	random *rand.Rand
 
 	spans    []span
@@ -98,6 +99,7 @@ func (f *flight) fly(p *components.Projectile, m *memory) {
 
 func (f *flight) begin(p *components.Projectile, m *memory) {
 	f.recall(m)
+	f.tie = max(1e-10, f.near*f.noise())
 	f.wobble, f.linkedAt = f.jolt(), math.Inf(-1)
 	f.position, f.velocity = r2.Add(Vec(p.Position), f.jolt()), Vec(p.Velocity)
 	if speed := length(f.velocity); speed > 0 {
