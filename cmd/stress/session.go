@@ -112,10 +112,15 @@ func (s *session) play(ctx context.Context) error {
 	return nil
 }
 
-func (s *session) observe(events []salvo.Event) error {
+// stepAside pauses the meter, and keeps what follows from being profiled as a system.
+func (s *session) stepAside() {
 	s.meter.pause()
-	defer s.meter.resume()
 	pprof.SetGoroutineLabels(context.Background())
+}
+
+func (s *session) observe(events []salvo.Event) error {
+	s.stepAside()
+	defer s.meter.resume()
 	for _, o := range s.observers {
 		if err := o.observe(events); err != nil {
 			return err

@@ -17,7 +17,7 @@ type verifier struct{ checker *oracle.Checker }
 func newVerifier(s *session) verifier {
 	// The checker takes its sample within the step, in a system of its own.
 	world := s.scene.World
-	world.AddSystem(func(salvo.Batch) { s.meter.pause() })
+	world.AddSystem(func(salvo.Batch) { s.stepAside() })
 	checker := oracle.NewChecker(world, flightsVerifiedATick, s.options.scene.Seed)
 	world.AddSystem(func(salvo.Batch) { s.meter.resume() })
 	return verifier{checker}

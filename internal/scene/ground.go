@@ -63,9 +63,12 @@ func (g *ground) clearings(colliders []spatial.Collider, n int) (found []level.S
 	var touched []spatial.Handle
 	for floor := range cmp.Or(outline.Floors(colliders), layers.On(0)).Floors() {
 		bounds := outline.Bounds(colliders, layers.On(floor))
-		// Look inside the level first, and around it only if that is all solid.
+		// Look inside the level first, and around it only if that has no room.
 		for _, box := range []outline.Box{bounds, bounds.Grow(float32(longestWay * g.metre))} {
 			lo, size, before := box.Lo, box.Size(), len(found)
+			if min(size.X, size.Y) < g.metre {
+				continue
+			}
 			for try := 0; try < 1000+20*n && len(found) < before+n; try++ {
 				p := lo.Add(spatial.V(float32(size.X*g.rng.Float32()), float32(size.Y*g.rng.Float32())))
 				var err error

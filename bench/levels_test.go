@@ -1,0 +1,83 @@
+package bench
+
+import (
+	"os"
+	"testing"
+
+	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/shared"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/level"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+func check(b *testing.B, err error) {
+	if err != nil {
+		b.Helper()
+		b.Fatal(err)
+	}
+}
+
+// eachLevel runs a benchmark on the building, and on the tower.
+func eachLevel(b *testing.B, run func(*testing.B, *level.Level)) {
+	b.Run("building", func(b *testing.B) { run(b, scene.Building(1)) })
+	b.Run("tower", func(b *testing.B) {
+		l, err := level.Load(shared.Path(b, "scenes/tower/level.csv"), level.Options{})
+		check(b, err)
+		f, err := os.Open(shared.Path(b, "scenes/tower/spawns.csv"))
+		check(b, err)
+		defer f.Close()
+		l.Spawns, err = level.ReadSpawns(f.Name(), f, nil)
+		check(b, err)
+		run(b, l)
+	})
+}
+
+// rebuilt returns the building with each straight wall made of other shapes.
+func rebuilt(shapes func(a, b spatial.Vec) []spatial.Shape) *level.Level {
+	l := scene.Building(1)
+	var colliders []spatial.Collider
+	for _, c := range l.Colliders {
+		parts := []spatial.Shape{c.Shape}
+		if ends := c.Shape.AppendPoints(nil); c.Shape.Form() == spatial.FormSegment && c.Mask&layers.Projectile != 0 {
+			parts = shapes(ends[0], ends[1])
+		}
+		for _, c.Shape = range parts {
+			c.ID = uint32(len(colliders) + 1)
+			colliders = append(colliders, c)
+		}
+	}
+	l.Colliders = colliders
+	return l
+}
+
+// tiles lays half-metre squares of one lattice along a wall.
+func tiles(a, b spatial.Vec) (squares []spatial.Shape) {
+	lo, hi := spatial.Segment(a, b).Bounds()
+	for x := int(2 * lo.X); x <= int(2*hi.X); x++ {
+		for y := int(2 * lo.Y); y <= int(2*hi.Y); y++ {
+			corner := spatial.V(float32(x), float32(y)).Scale(0.5)
+			squares = append(squares, spatial.Box(corner, corner.Add(spatial.V(0.5, 0.5))))
+		}
+	}
+	return squares
+}
+
+// slab makes a wall 20 cm thick.
+func slab(a, b spatial.Vec) []spatial.Shape {
+	lo, hi := spatial.Segment(a, b).Bounds()
+	return []spatial.Shape{spatial.Box(lo.Sub(spatial.V(0.1, 0.1)), hi.Add(spatial.V(0.1, 0.1)))}
+}
+
+func newSpace(b *testing.B, l *level.Level) (*spatial.Space, []spatial.Handle) {
+	space := new(spatial.Space)
+	handles, err := space.AddAll(l.Colliders)
+	check(b, err)
+	return space, handles
+}
+
+// reportEach reports the time for each of n things done in all.
+func reportEach(b *testing.B, n uint64, thing string) {
+	b.ReportAllocs()
+	b.ReportMetric(float64(b.Elapsed())/float64(n), "ns/"+thing)
+}

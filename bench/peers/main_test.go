@@ -1,0 +1,77 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/internal/shared"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/level"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+func TestEveryPeerRunsOrIsSkippedByName(t *testing.T) {
+	var out, errs strings.Builder
+	if status := run(strings.Fields("-rounds 1 -rays 400 -live 1000 -turn 0"), &out, &errs); status != 0 {
+		t.Fatalf("status %d: %s", status, &errs)
+	}
+	for family, row := range map[string]string{
+		"embree": "\nEmbree,", "box2d": "\nBox2D", "godot": "\nGodot", "cp": "\njakecoffman/cp", "plain": "\nplain", "salvo": "\nSalvo, portable", "ticks": "\nTwo workers",
+	} {
+		if strings.Contains(out.String(), row) == strings.Contains(errs.String(), "skipping "+family) {
+			t.Errorf("%s:\n%s%s", family, &errs, &out)
+		}
+	}
+}
+
+func TestAWrongContestantFailsTheRace(t *testing.T) {
+	walls := []wall{{spatial.V(5, -1), spatial.V(5, 1), layers.On(0) | layers.Solid}}
+	rays := []script.Ray{{To: spatial.V(10, 0)}, {To: spatial.V(10, 1)}}
+	course := &course{heats: [rayLengths]heat{{rays, solve(walls, rays)}}}
+	for answer, wrong := range map[float32]bool{0.5: false, 0.5003: true, miss: true} {
+		c := &contestant{cast: oneAtATime(func(*script.Ray) float32 { return answer })}
+		err := errors.Join(c.run(course, rifle, 0), (&results{contestants: []*contestant{c}}).verdict())
+		if errors.Is(err, cli.ErrFailed) != wrong {
+			t.Errorf("the answer %v gives %v", answer, err)
+		}
+	}
+}
+
+func TestTheJudgeAgreesWithTheTowersExactAnswers(t *testing.T) {
+	file := shared.Path(t, "scenes/tower/rays-rifle.csv")
+	l, levelErr := level.Load(shared.Path(t, "scenes/tower/level.csv"), level.Options{})
+	text, readErr := os.ReadFile(file)
+	rays, err := script.ReadRays(file, bytes.NewReader(text), nil)
+	if err := errors.Join(levelErr, readErr, err); err != nil {
+		t.Fatal(err)
+	}
+	exact := heat{rays: rays}
+	for _, row := range strings.Fields(string(text))[1:] {
+		want, err := strconv.ParseFloat(row[strings.LastIndex(row, ",")+1:], 32)
+		if err != nil {
+			want = miss
+		}
+		exact.want = append(exact.want, float32(want))
+	}
+	if n := exact.wrong(solve(outlines(l.Colliders), rays)); n > 0 || len(exact.want) != 50_000 {
+		t.Errorf("%d of %d answers differ", n, len(exact.want))
+	}
+}
+
+func TestTargetRows(t *testing.T) {
+	for want, target := range map[string]target{
+		"met":     {measured: series{1, 3, 4}, atLeast: true, limit: 3},
+		"missed":  {measured: series{1, 3, 4}, limit: 2},
+		"not run": {measured: series{1}.over(nil)},
+	} {
+		if row := target.row(); !strings.HasSuffix(row, "\t"+want) {
+			t.Errorf("%+v gives %q", target, row)
+		}
+	}
+}

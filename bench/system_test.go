@@ -1,0 +1,84 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"runtime/pprof"
+	"testing"
+
+	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/samples"
+	"github.com/salvo-sim/salvo/level"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// The systems take turns on chunks that stay in cache, so timing one alone
+// would flatter or wrong it. This divides a real tick by its profile's labels.
+func BenchmarkSystems(b *testing.B) {
+	eachLevel(b, func(b *testing.B, l *level.Level) {
+		c := rifles(l)
+		c.World.Profile = context.Background()
+		s := newScene(b, c, 10)
+		var profile bytes.Buffer
+		if err := pprof.StartCPUProfile(&profile); err != nil {
+			b.Skip("it needs the CPU profiler for itself:", err)
+		}
+		defer pprof.StopCPUProfile()
+		before := s.Steps
+		for b.Loop() {
+			play(b, s, 1)
+		}
+		pprof.StopCPUProfile()
+		shares, _, err := samples.BySystem(profile.Bytes())
+		check(b, err)
+		reportEach(b, s.Steps-before, "step")
+		for _, share := range shares {
+			b.ReportMetric(share.Percent/100*float64(b.Elapsed())/float64(s.Steps-before), share.System+"-ns/step")
+		}
+	})
+}
+
+func BenchmarkMoveHitboxes(b *testing.B) {
+	eachLevel(b, func(b *testing.B, l *level.Level) {
+		s := newScene(b, rifles(l), 0)
+		for b.Loop() {
+			check(b, s.Walk())
+			s.World.Space().EndTick()
+		}
+		reportEach(b, uint64(b.N*len(s.Shooters)), "body")
+	})
+}
+
+func BenchmarkSpawn(b *testing.B) {
+	s := newScene(b, rifles(nil), 10)
+	before := s.Shots
+	for b.Loop() {
+		check(b, s.Fire())
+		b.StopTimer()
+		s.Step()
+		b.StartTimer()
+	}
+	reportEach(b, s.Shots-before, "shot")
+}
+
+func BenchmarkMoveProjectiles(b *testing.B) {
+	s := newScene(b, rifles(nil), 0)
+	check(b, s.Fire())
+	rows, motion := s.World.Projectiles(), new(kernel.Motion)
+	carry := make([]float32, 2*kernel.Batch)
+	for i := range kernel.Batch {
+		motion.Travel[i], motion.Keep[i] = 1.0/60, 1
+	}
+	for _, k := range spatial.Kernels() {
+		b.Run(k.String(), func(b *testing.B) {
+			set := kernel.Named(k.String())
+			for b.Loop() {
+				for lo := 0; lo < rows.Len(); lo += kernel.Batch {
+					hi := min(lo+kernel.Batch, rows.Len())
+					set.Move(motion, kernel.Pairs(rows.Position[lo:hi]), kernel.Pairs(rows.Velocity[lo:hi]), carry)
+				}
+			}
+			reportEach(b, uint64(b.N*rows.Len()), "step")
+		})
+	}
+}
