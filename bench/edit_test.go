@@ -68,7 +68,7 @@ func compare(b *testing.B, unit string, first, second func()) {
 
 func BenchmarkEdit(b *testing.B) {
 	edits := func(l *level.Level) func() {
-		space, _ := newSpace(b, l)
+		space := newSpace(b, l)
 		w := newWrecker(b, space)
 		return func() {
 			w.editATick(b)

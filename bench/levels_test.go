@@ -69,11 +69,11 @@ func slab(a, b spatial.Vec) []spatial.Shape {
 	return []spatial.Shape{spatial.Box(lo.Sub(spatial.V(0.1, 0.1)), hi.Add(spatial.V(0.1, 0.1)))}
 }
 
-func newSpace(b *testing.B, l *level.Level) (*spatial.Space, []spatial.Handle) {
+func newSpace(b *testing.B, l *level.Level) *spatial.Space {
 	space := new(spatial.Space)
-	handles, err := space.AddAll(l.Colliders)
+	_, err := space.AddAll(l.Colliders)
 	check(b, err)
-	return space, handles
+	return space
 }
 
 // reportEach reports the time for each of n things done in all.

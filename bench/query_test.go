@@ -27,7 +27,7 @@ func newRays(l *level.Level, length float32) *spatial.Rays {
 
 func BenchmarkCastBatch(b *testing.B) {
 	eachLevel(b, func(b *testing.B, l *level.Level) {
-		space, _ := newSpace(b, l)
+		space := newSpace(b, l)
 		for _, c := range []struct {
 			name string
 			rays *spatial.Rays

@@ -37,7 +37,7 @@ const (
 	plum   hue = 0x4a0d4f
 )
 
-// RGBA makes a hue a [color.Color].
+// RGBA lets a hue be drawn with.
 func (h hue) RGBA() (r, g, b, a uint32) { return h.alpha(255).RGBA() }
 
 func (h hue) alpha(a uint8) color.NRGBA {
