@@ -81,10 +81,11 @@ func (c *contestant) run(course *course, length rayLength, turn time.Duration) e
 	return nil
 }
 
-// timePasses times pass as a caster must, after one run to warm the caches.
-func timePasses(least time.Duration, pass func() error) (passes series, err error) {
+// timePasses times pass at least count times and for at least the given time,
+// after one run to warm the caches.
+func timePasses(count int, least time.Duration, pass func() error) (passes series, err error) {
 	err = pass()
-	for total := time.Duration(0); err == nil && (len(passes) < leastPasses || total < least); {
+	for total := time.Duration(0); err == nil && (len(passes) < count || total < least); {
 		start := time.Now()
 		err = pass()
 		took := time.Since(start)
@@ -97,7 +98,7 @@ func timePasses(least time.Duration, pass func() error) (passes series, err erro
 func oneAtATime(cast func(*script.Ray) float32) caster {
 	return func(rays []script.Ray, least time.Duration) ([]float32, series, error) {
 		t := make([]float32, len(rays))
-		passes, err := timePasses(least, func() error {
+		passes, err := timePasses(leastPasses, least, func() error {
 			for i := range rays {
 				t[i] = cast(&rays[i])
 			}

@@ -120,7 +120,7 @@ func (o *options) playRound(r *results) error {
 		}
 	}
 	if r.ticks != nil {
-		return r.ticks.run(o.turn)
+		return r.ticks.run(o.turn, o.rounds)
 	}
 	return nil
 }

@@ -40,7 +40,7 @@ func enterSalvo(walls []wall) (entered []*contestant, err error) {
 		cast := func(rays []script.Ray, least time.Duration) ([]float32, series, error) {
 			batch := script.Batch(rays, layers.Projectile)
 			var hits []spatial.RayHit
-			passes, err := timePasses(least, func() (err error) {
+			passes, err := timePasses(leastPasses, least, func() (err error) {
 				hits, err = caster.AppendFirstHits(hits[:0], space, batch)
 				return err
 			})

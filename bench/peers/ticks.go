@@ -59,14 +59,14 @@ func (t *tickTrials) all() []*tickTrial {
 	return []*tickTrial{&t.usual, &t.twoWorkers, &t.huge, &t.small, &t.smallPool}
 }
 
-func (t *tickTrials) run(turn time.Duration) error {
+func (t *tickTrials) run(turn time.Duration, rounds int) error {
 	runtime.GC()
 	for _, trial := range t.all() {
-		least := turn
+		count := leastPasses
 		if trial == &t.usual { // its 99th percentile needs many ticks
-			least *= 5
+			count += 200 / rounds
 		}
-		ticks, err := timePasses(least, func() error {
+		ticks, err := timePasses(count, turn, func() error {
 			_, err := trial.scene.Tick()
 			return err
 		})

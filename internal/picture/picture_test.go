@@ -40,6 +40,7 @@ func twoFloors() *level.Level {
 	return &level.Level{Colliders: []spatial.Collider{
 		{Shape: spatial.Circle(spatial.V(5, 8), 2), Mask: layers.On(0) | layers.Solid, Material: "Wood"},
 		{Shape: spatial.Segment(spatial.V(0, 0), spatial.V(40, 0)), Mask: layers.On(0, 3) | layers.Solid, Material: "glass"},
+		{Shape: spatial.Segment(spatial.V(0, 0), spatial.V(0, 40)), Mask: layers.On(3) | layers.Solid},
 	}}
 }
 
