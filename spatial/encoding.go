@@ -21,6 +21,9 @@ const (
 // AppendBinary appends an encoding of the space to dst: its colliders with
 // their handles, their moves in this tick, and the history that it keeps.
 func (s *Space) AppendBinary(dst []byte) ([]byte, error) {
+	if len(s.records) == 0 { // the same bytes as once slot 0 has been made
+		s = &Space{records: make([]record, 1), history: s.history}
+	}
 	c := codec.NewWriter(dst)
 	s.code(c)
 	return c.Data(), nil
@@ -160,7 +163,7 @@ func (s *Space) checkSlots() error {
 		}
 	}
 	for _, slot := range s.free {
-		if len(taken) == 0 || !take(slot) {
+		if len(taken) == 0 || !take(slot) || s.records[slot].generation == math.MaxUint32 {
 			return fmt.Errorf("slot %d is listed as free but is not", slot)
 		}
 	}
@@ -173,6 +176,9 @@ func (s *Space) checkSlots() error {
 func (s *Space) checkRecord(slot int32) error {
 	r := &s.records[slot]
 	if !r.live {
+		if r.root != 0 || r.next != 0 {
+			return fmt.Errorf("slot %d is empty, but part of a body", slot)
+		}
 		return nil
 	}
 	c := Collider{Shape: r.shape, Position: r.position, Velocity: r.velocity, Mask: r.mask}
