@@ -42,7 +42,9 @@ func (s *Space) obstacle(r *Ray) (first Hit) {
 		hit, ok := s.castOne(r, slot)
 		if ok && hit.Inside {
 			o, _ := s.frame(r, slot)
-			hit.Normal, ok = o.pressed(r)
+			var c piece
+			c, ok = o.pressed(r)
+			hit = s.hit(slot, c)
 		}
 		if ok && (first.Collider == 0 || s.compareHits(hit, first) < 0) {
 			first = hit
@@ -51,22 +53,24 @@ func (s *Space) obstacle(r *Ray) (first Hit) {
 	return first
 }
 
-// pressed returns the normal of an edge that a circle, which starts in
-// contact with the outline, would move into or reach. A centre that is itself
-// inside is free to walk out.
-func (o outline) pressed(r *Ray) (normal Vec, found bool) {
-	if _, outwards := o.closest(r.From); outwards == (Vec{}) {
-		return Vec{}, false
+// pressed returns where a circle, which starts in contact with the outline,
+// would go deeper into it. A centre that is itself inside is free to walk out.
+func (o outline) pressed(r *Ray) (piece, bool) {
+	nearest, outwards := o.closest(r.From)
+	if outwards == (Vec{}) {
+		return piece{}, false
 	}
 	p := r.path()
 	for i := range o.edges() {
-		if c, ok := o.touch(&p, i); ok {
+		if c, ok := o.touch(&p, i); ok && c.inside {
 			a, b := o.edge(i)
-			away := r.From.wide().sub(closestOnSegment(a.wide(), b.wide(), r.From.wide())).unit()
-			if !c.inside || away.dot(p.delta()) < 0 {
-				return away.narrow(), true
+			if away := r.From.wide().sub(closestOnSegment(a.wide(), b.wide(), r.From.wide())).unit(); away.dot(p.delta()) < 0 {
+				return piece{normal: away.narrow()}, true
 			}
 		}
 	}
-	return Vec{}, false
+	// Its other edges are in the way only if they come nearer than this one is.
+	p.radius = max(nearest.Sub(r.From).Len()-2*Tolerance(r.From, r.To), 0)
+	c, ok := o.first(&p)
+	return c, ok && !c.inside
 }
