@@ -1,0 +1,134 @@
+package spatial_test
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/salvo-sim/salvo/internal/oracle/dice"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+func anywhere(d *dice.Dice) vec {
+	const edge = spatial.MaxCoordinate
+	return v(dice.Pick(d, -edge, edge, 0, edge*(2*d.Float32()-1)), dice.Pick(d, -edge, edge, 1e-30, edge*(2*d.Float32()-1)))
+}
+
+// nudged returns a point within two float32 values of p.
+func nudged(d *dice.Dice, p vec) vec {
+	for range d.IntN(3) {
+		p = v(math.Nextafter32(p.X, dice.Pick(d, -32768, 32768, p.X)), math.Nextafter32(p.Y, dice.Pick(d, -32768, 32768, p.Y)))
+	}
+	return p
+}
+
+// awkwardCollider returns one that is plain, tiny, as large as the world, or so far away that the grid wraps.
+func awkwardCollider(d *dice.Dice, wild bool) spatial.Collider {
+	c, at := d.Collider(), d.Point()
+	switch kind := d.IntN(40); {
+	case kind < 4:
+		c.Shape = dice.Pick(d, spatial.Segment(at, nudged(d, at)), spatial.Box(at, nudged(d, at)), spatial.Circle(at, 1e-20))
+	case kind < 20:
+		c = spatial.Collider{Shape: dice.Pick(d, spatial.Box, spatial.Segment)(at, at.Add(d.Offset(0.125))), Mask: c.Mask, ID: c.ID % 4}
+	case kind < 22 && wild:
+		c.Shape, c.Position, c.Velocity = dice.Pick(d, spatial.Segment(anywhere(d), at), spatial.Segment(anywhere(d), anywhere(d)), spatial.Box(anywhere(d), at)), vec{}, vec{}
+	case kind < 24 && wild:
+		c.Shape = d.Shape(anywhere(d).Scale(0.5))
+	}
+	return c
+}
+
+// awkwardRay returns one that starts, ends or passes at or next to the points of a collider.
+func awkwardRay(d *dice.Dice, s *spatial.Space, handles []spatial.Handle) spatial.Ray {
+	r, c := d.Ray(handles), must(s.Collider(dice.Pick(d, handles...)))
+	points := c.Shape.Translate(c.Position).AppendPoints(nil)
+	a, b := dice.Pick(d, points...), dice.Pick(d, points...)
+	switch d.IntN(10) {
+	case 0:
+		r.To = dice.Pick(d, a, a.Lerp(b, d.Float32()))
+	case 1:
+		r.From = dice.Pick(d, a, a.Lerp(b, d.Float32()))
+	case 2, 3:
+		r.To = r.From.Lerp(a, 2)
+	case 4:
+		r.From, r.To = a.Lerp(b, -1), a.Lerp(b, 2)
+	case 5:
+		r.From, r.To = v(a.X, r.From.Y), v(a.X, r.To.Y)
+	case 6:
+		r.From, r.To = dice.Pick(d, r.From, anywhere(d)), anywhere(d)
+	case 7:
+		r.From, r.To = a, a
+	case 8:
+		r.Radius = dice.Pick(d, 1e-30, d.Size/2, spatial.MaxCoordinate)
+	}
+	if r.From, r.To = nudged(d, r.From), nudged(d, r.To); r.Validate() != nil {
+		return d.Ray(handles)
+	}
+	return r
+}
+
+func TestCasterGivesTheBitsOfCast(t *testing.T) {
+	all := newCasters()
+	dice.Check(t, []float32{0x1p-10, 1, 64, 4096}, func(t *rapid.T, d *dice.Dice) {
+		var s spatial.Space
+		var handles []spatial.Handle
+		wild := d.OneIn(2)
+		for range d.Times("colliders", 1, 30) {
+			for range dice.Pick(d, 1, 1, 20) {
+				handles = append(handles, must(s.Add(awkwardCollider(d, wild))))
+			}
+		}
+		s.BeginTick(1.0 / 16)
+		for range d.Times("batches", 1, 4) {
+			rays := make([]spatial.Ray, dice.Pick(d, 1, 17, 100, 600))
+			for i := range rays {
+				rays[i] = awkwardRay(d, &s, handles)
+			}
+			batch := batchOf(d.Floor, rays...)
+			if d.OneIn(2) { // as the systems cast
+				batch.Filter, batch.Radius, batch.During = layers.Filter{All: layers.Projectile}, nil, nil
+			}
+			if err := all.matchCast(&s, batch); err != nil {
+				t.Fatal(err)
+			}
+			for _, r := range rays[:min(len(rays), 50)] {
+				if got, want := must(s.Cast(r)), s.CastWithoutIndex(r); got != want {
+					t.Fatalf("%+v\nhits %+v\nbut without the index %+v\n%+v", r, got, want, must(s.Collider(want.Collider)))
+				}
+			}
+		}
+	})
+}
+
+func TestCasterRefusesBadRays(t *testing.T) {
+	nan := float32(math.NaN())
+	full, _ := spaceOf(spatial.Circle(v(5, 0), 1))
+	for cause, spoil := range map[string]func(*spatial.Rays){
+		"ray 700: ray start (NaN, 0) is not finite":  func(b *spatial.Rays) { b.From[700].X = nan },
+		"ray 700: ray end (10, +Inf) is not finite":  func(b *spatial.Rays) { b.To[700].Y = float32(math.Inf(1)) },
+		"ray 0: ray end (40000, 0) is beyond ±32768": func(b *spatial.Rays) { b.To[0].X = 40000 },
+		"ray 3: floor 32":          func(b *spatial.Rays) { b.Floor[3] = 32 },
+		"ray 3: ray radius -1":     func(b *spatial.Rays) { b.Radius[3] = -1 },
+		"ray 3: ray radius NaN":    func(b *spatial.Rays) { b.Radius[3] = nan },
+		"ray 3: ray radius 40000":  func(b *spatial.Rays) { b.Radius[3] = 40000 },
+		"ray 9: ray window":        func(b *spatial.Rays) { b.During[9].Until = 0.5 },
+		"column of another length": func(b *spatial.Rays) { b.Ignore = b.Ignore[1:] },
+	} {
+		rays := make([]spatial.Ray, 701)
+		for i := range rays {
+			rays[i].To = v(10, 0)
+		}
+		batch := batchOf(func() layers.Floor { return 0 }, rays...)
+		spoil(batch)
+		for kernel, caster := range newCasters() {
+			for _, s := range []*spatial.Space{full, {}} {
+				hits, err := caster.AppendFirstHits(nil, s, batch)
+				if wantCause(t, err, cause); len(hits) > 0 {
+					t.Errorf("%v: %d hits come with %q", kernel, len(hits), cause)
+				}
+			}
+		}
+	}
+}
