@@ -24,7 +24,7 @@ func block(x0, y0, x1, y1 float32) thing {
 }
 
 func (t thing) with(mask layers.Mask) thing { t.mask = mask; return t }
-func (t thing) moved(x, y float32) thing    { t.move = v(x, y); return t }
+func (t thing) raised(by float32) thing     { t.move = v(0, by); return t }
 func (t thing) thick(radius float32) thing  { t.radius = radius; return t }
 
 // A touch is a hit that a castCase expects. A zero normal means inside.
@@ -49,12 +49,12 @@ func castCases() []castCase {
 		{name: "tunnelling", ray: ray(0, 0, 15, 0), things: []thing{block(7, -1, 7.01, 1)}, want: []touch{{0, 7.0 / 15, west}}},
 		{
 			name: "target crosses", ray: spatial.Ray{To: v(8, 0), During: spatial.Window{Since: 1}},
-			things: []thing{disc(4, -3, 0.5).moved(0, 6)}, want: []touch{{0, 0.45, v(-0.8, 0.6)}},
+			things: []thing{disc(4, -3, 0.5).raised(6)}, want: []touch{{0, 0.45, v(-0.8, 0.6)}},
 		},
-		{name: "target has crossed", ray: ray(0, 0, 8, 0), things: []thing{disc(4, -3, 0.5).moved(0, 6)}},
+		{name: "target has crossed", ray: ray(0, 0, 8, 0), things: []thing{disc(4, -3, 0.5).raised(6)}},
 		{
 			name: "target is yet to cross", ray: spatial.Ray{To: v(8, 0), During: spatial.Window{Since: 1, Until: 1}},
-			things: []thing{disc(4, -3, 0.5).moved(0, 6)},
+			things: []thing{disc(4, -3, 0.5).raised(6)},
 		},
 		{
 			name: "shared vertex", ray: ray(0, 0, 0.75, 0.5), things: []thing{line(0.375, -1, 0.375, 0.25), line(0.375, 0.25, 0.375, 1)},
@@ -76,8 +76,8 @@ func castCases() []castCase {
 			name: "shape over many cells", ray: ray(1, 0, 15, 0), things: []thing{line(0, 2, 20, -2), disc(6, 0, 0.5)},
 			want: []touch{{1, 4.5 / 14, west}, {0, 9.0 / 14, v(-1, -5).Unit()}},
 		},
-		{name: "where it was", ray: ray(0, 0, 10, 0), things: []thing{disc(5, 0, 1).moved(0, 20)}},
-		{name: "where it is", ray: ray(0, 20, 10, 20), things: []thing{disc(5, 0, 1).moved(0, 20)}, want: []touch{{0, 0.4, west}}},
+		{name: "where it was", ray: ray(0, 0, 10, 0), things: []thing{disc(5, 0, 1).raised(20)}},
+		{name: "where it is", ray: ray(0, 20, 10, 20), things: []thing{disc(5, 0, 1).raised(20)}, want: []touch{{0, 0.4, west}}},
 		{
 			name: "all bits", ray: ray(0, 0, 10, 0), floor: 2, want: []touch{{2, 0.6, west}},
 			things: []thing{

@@ -134,6 +134,10 @@ func (f *flight) passagesOf(c *chord) []passage {
 		}
 		f.spans = collider.spansDuring(f.spans, from, to, radius, 1-c.start, 1-c.finish)
 		for _, s := range f.spans {
+			if collider.Motion != (r2.Vec{}) { // its points are rounded anew where it ends
+				turn := 2 * collider.looseness() * f.noise()
+				s.in, s.out = r2.Rotate(s.in, turn, r2.Vec{}), r2.Rotate(s.out, turn, r2.Vec{})
+			}
 			if !collider.Link || s.enter > 0 && collider.ToFloor != f.floor && c.flown+s.enter*c.length > f.linkedAt+f.near {
 				f.passages = append(f.passages, passage{s, collider})
 			}

@@ -31,7 +31,7 @@ func NewShape(s spatial.Shape, offset spatial.Vec) Shape {
 
 func appendPlaced(dst []r2.Vec, points []spatial.Vec, offset spatial.Vec) []r2.Vec {
 	for _, p := range points {
-		dst = append(dst, r2.Add(Vec(p), Vec(offset)))
+		dst = append(dst, Vec(spatial.Vec{X: p.X + offset.X, Y: p.Y + offset.Y}))
 	}
 	return dst
 }
@@ -98,6 +98,16 @@ func (s Shape) Gap(other Shape) float64 {
 		}
 	}
 	return gap - s.Radius - other.Radius
+}
+
+// looseness returns the angle by which rounding its points could turn an edge.
+func (s Shape) looseness() (radians float64) {
+	for a, b := range s.edges {
+		if a != b {
+			radians = max(radians, Spacing(a, b)/distance(a, b))
+		}
+	}
+	return min(radians, 0.1)
 }
 
 func (s Shape) bounds() r2.Box {
