@@ -160,16 +160,16 @@ func (o outline) closest(p Vec) (point, normal Vec) {
 	if o.contains(p) {
 		return p, Vec{}
 	}
-	var away vec64
+	var nearest, away vec64
 	for i := range o.edges() {
 		a, b := o.edge(i)
-		if w := p.wide().sub(closestOnSegment(a.wide(), b.wide(), p.wide())); i == 0 || w.dot(w) < away.dot(away) {
-			away = w
+		on := closestOnSegment(a.wide(), b.wide(), p.wide())
+		if w := p.wide().sub(on); i == 0 || w.dot(w) < away.dot(away) {
+			nearest, away = on, w
 		}
 	}
-	gap := away.length() - float64(o.radius)
-	if gap <= 0 {
+	if away.length() <= float64(o.radius) {
 		return p, Vec{}
 	}
-	return p.wide().sub(away.unit().scale(gap)).narrow(), away.unit().narrow()
+	return nearest.add(away.unit().scale(float64(o.radius))).narrow(), away.unit().narrow()
 }

@@ -75,6 +75,16 @@ func TestQueriesRefuseBadInput(t *testing.T) {
 	}
 }
 
+func TestClosestVertexIsExact(t *testing.T) {
+	s, handles := spaceOf(spatial.Box(v(-1, -4), v(0, -3)))
+	for i := range 100 {
+		from := v(0.4, -2.6+float32(i)/7)
+		if point, normal, _ := s.Closest(handles[0], from); point != v(0, -3) || !near(normal, from.Sub(point).Unit(), 1e-6) {
+			t.Fatalf("from %v: %v with normal %v", from, point, normal)
+		}
+	}
+}
+
 func TestClearLeavesHandlesStale(t *testing.T) {
 	s, handles := spaceOf(spatial.Circle(vec{}, 1))
 	s.Clear()
