@@ -186,6 +186,9 @@ func (c *Checker) check(s sample, events []salvo.Event) {
 		return
 	case !flight.ended && !flight.blank():
 		s.memory.recall(&flight.memory)
+		if n := len(s.memory.inside); n > 0 { // rounding may have put its way in elsewhere
+			s.memory.inside[n-1].spent += flight.penetration - c.story[len(c.story)-1].values[penetration]
+		}
 		c.followed = append(c.followed, s)
 	}
 	c.verified++

@@ -128,9 +128,10 @@ func (f *flight) passagesOf(c *chord) []passage {
 		from, to, radius := c.from, c.to, float64(f.kind.Radius)
 		if collider.Motion != (r2.Vec{}) {
 			from, to = r2.Add(from, f.wobble), r2.Add(to, f.wobble)
-			if !collider.Solid() { // the library gives a moving segment a little thickness
-				radius = max(radius, f.wobble.X)
-			}
+		}
+		// A segment can be grazed where no shift of the path would find it.
+		if !collider.Solid() && f.wobble.Y > 0 {
+			radius = max(radius, f.wobble.X)
 		}
 		f.spans = collider.spansDuring(f.spans, from, to, radius, 1-c.start, 1-c.finish)
 		for _, s := range f.spans {

@@ -53,7 +53,7 @@ func (j *judge) rule(p *components.Projectile, m *memory, got []record) (_ verdi
 	} else if at == max(len(got), len(exact.story)) {
 		return right, exact, 0
 	}
-	shake := shakeSpacings*spacing + j.strayOfLegs(speed)
+	shake := shakeSpacings*spacing + j.strayOfLegs(speed) + 2*chordStray
 	for i := 1; i < len(j.flights); i++ {
 		j.run(i, p, m, shake*math.Pow(4, -float64(i%3)), shakeSpacings*spacing*math.Pow(4, float64(i%4-2)))
 	}

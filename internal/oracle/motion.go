@@ -15,6 +15,8 @@ const (
 	poundPerInch = 703.07  // kg/m²
 )
 
+const chordStray = 20e-6
+
 // dragRate returns the share of its speed that a projectile loses in a second.
 func dragRate(k *salvo.Kind, speed float64) float64 {
 	if len(k.DragCurve) == 0 {
@@ -43,10 +45,10 @@ func glide(k *salvo.Kind, v r2.Vec, seconds float64) (moved, after r2.Vec) {
 	return moved, along(v, along(r2.Add(a1, a4), r2.Add(a2, a3), 2), seconds/6)
 }
 
-// steadyFor returns how long a flight stays within 20 µm of a straight and
+// steadyFor returns how long a flight stays within chordStray of a straight and
 // steady one, and loses no more than a fiftieth of its speed to drag.
 func steadyFor(k *salvo.Kind, v r2.Vec) float64 {
-	return min(math.Sqrt(8*20e-6/length(acceleration(k, v))), 0.02/dragRate(k, length(v)))
+	return min(math.Sqrt(8*chordStray/length(acceleration(k, v))), 0.02/dragRate(k, length(v)))
 }
 
 // falloff returns the share of its damage that is left after some distance.
