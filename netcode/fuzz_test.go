@@ -52,20 +52,59 @@ func traffic(t testing.TB) (up, down [][]byte, commands, frames []byte) {
 	return append(up, hello[:len(hello)-4]), append(down, refusal[:len(refusal)-4]), commands, frames
 }
 
-// survive checks that whatever one client has sent, another is unharmed.
-func survive(t *testing.T, r *rig, sender *player) {
-	r.players = nil
-	other := r.join(salvo.V(0, 3), lag.Conditions{})
-	r.before = func() {
-		sender.peer.Flush(func(packet []byte) {
-			if len(packet) > MaxPacket {
-				t.Fatalf("a packet of %d bytes", len(packet))
-			}
-		})
-	}
-	r.run(4)
-	if other.checked == 0 || len(sender.peer.link.in.data) > commandWindow {
-		t.Fatalf("the other client had %d rounds, and the server holds %d bytes", other.checked, len(sender.peer.link.in.data))
+// fuzzServer gives each input the peer of a skirmish, and then runs the server on.
+func fuzzServer(f *testing.F, feed func(t *testing.T, peer *Peer, input []byte)) {
+	r, p := skirmish(f)
+	world, saved := must(r.world.AppendSnapshot(nil)), *p.peer
+	f.Fuzz(func(t *testing.T, input []byte) {
+		check(r.world.Restore(world))
+		r.server.startAfresh()
+		*p.peer = saved
+		p.peer.link.out.data, p.peer.link.in.data = slices.Clone(saved.link.out.data), slices.Clone(saved.link.in.data)
+		p.peer.holster.guns, p.peer.link.in.ahead, p.peer.trail = slices.Clone(saved.holster.guns), nil, nil
+		feed(t, p.peer, input)
+		for range 2 {
+			r.server.Step()
+			p.peer.Flush(func(packet []byte) {
+				if _, _, err := unseal(packet); err != nil {
+					t.Fatal(err)
+				}
+			})
+		}
+		// Each of its two guns can have fired once or twice, and a volley is 14.
+		if r.world.Len() > 32 || len(p.peer.link.in.data) > commandWindow {
+			t.Fatalf("the server has %d rounds, and %d of the client's bytes", r.world.Len(), len(p.peer.link.in.data))
+		}
+	})
+}
+
+// fuzzClient gives each input the client of a skirmish, and then runs that on.
+func fuzzClient(f *testing.F, feed func(t *testing.T, c *Client, input []byte)) {
+	_, p := skirmish(f)
+	saved := *p.Client
+	f.Fuzz(func(t *testing.T, input []byte) {
+		c := saved
+		c.link.out.data, c.link.in.data = slices.Clone(c.link.out.data), slices.Clone(c.link.in.data)
+		c.frames, c.sizes, c.upcoming = slices.Clone(c.frames), slices.Clone(c.sizes), slices.Clone(c.upcoming)
+		c.replica.rounds, c.replica.waypoints, c.replica.rebuild = slices.Clone(c.replica.rounds), slices.Clone(c.replica.waypoints), true
+		c.shooter.holster.guns, c.shooter.unanswered = slices.Clone(c.shooter.holster.guns), slices.Clone(c.shooter.unanswered)
+		feed(t, &c, input)
+		c.SetTrigger(true)
+		for range 3 {
+			c.Advance(40 * time.Millisecond)
+			c.Flush(func([]byte) {})
+		}
+		if c.Err() != nil && len(c.AppendConfirmed(c.Rounds())) > 0 {
+			t.Fatalf("it has rounds after: %v", c.Err())
+		}
+	})
+}
+
+// offer checks that a packet is either taken, or dropped whole and counted.
+func offer(t *testing.T, l *link, receive func([]byte) error, body []byte) {
+	before := *l
+	if err := receive(resealed(body)); err != nil && (l.in.whole != before.in.whole || l.out.acked != before.out.acked || l.Malformed != 1) {
+		t.Fatalf("it was not dropped whole and counted: %v", err)
 	}
 }
 
@@ -74,37 +113,13 @@ func FuzzServerPacket(f *testing.F) {
 	for _, body := range up {
 		f.Add(body)
 	}
-	f.Fuzz(func(t *testing.T, body []byte) {
-		r, p := skirmish(t)
-		before := p.peer.link.in.whole
-		if err := p.peer.Receive(resealed(body)); err != nil && (p.peer.link.in.whole != before || p.peer.Stats().Malformed != 1) {
-			t.Fatalf("it was not dropped whole and counted: %v", err)
-		}
-		survive(t, r, p)
-	})
+	fuzzServer(f, func(t *testing.T, p *Peer, body []byte) { offer(t, &p.link, p.Receive, body) })
 }
 
 func FuzzCommands(f *testing.F) {
 	_, _, commands, _ := traffic(f)
 	f.Add(commands)
-	f.Fuzz(func(t *testing.T, stream []byte) {
-		r, p := skirmish(t)
-		in := &p.peer.link.in
-		in.put(piece{in.whole, stream})
-		survive(t, r, p)
-	})
-}
-
-// endure runs a client on, and checks that it shows nothing once it has failed.
-func endure(t *testing.T, p *player) {
-	p.SetTrigger(true)
-	for range 4 {
-		p.Advance(40 * time.Millisecond)
-		p.Flush(func([]byte) {})
-		if p.Err() != nil && len(p.AppendConfirmed(p.Rounds())) > 0 {
-			t.Fatalf("it has rounds after: %v", p.Err())
-		}
-	}
+	fuzzServer(f, func(_ *testing.T, p *Peer, stream []byte) { p.link.in.put(piece{p.link.in.whole, stream}) })
 }
 
 func FuzzClientPacket(f *testing.F) {
@@ -112,14 +127,7 @@ func FuzzClientPacket(f *testing.F) {
 	for _, body := range down {
 		f.Add(body)
 	}
-	f.Fuzz(func(t *testing.T, body []byte) {
-		_, p := skirmish(t)
-		before := p.link.in.whole
-		if err := p.Receive(resealed(body)); err != nil && (p.link.in.whole != before || p.Stats().Malformed != 1) {
-			t.Fatalf("it was not dropped whole and counted: %v", err)
-		}
-		endure(t, p)
-	})
+	fuzzClient(f, func(t *testing.T, c *Client, body []byte) { offer(t, &c.link, c.Receive, body) })
 }
 
 func FuzzFrames(f *testing.F) {
@@ -130,11 +138,7 @@ func FuzzFrames(f *testing.F) {
 	_, _, _, err := in.take()
 	check(err)
 	f.Add(frames[:in.taken])
-	f.Fuzz(func(t *testing.T, stream []byte) {
-		_, p := skirmish(t)
-		p.link.in.put(piece{p.link.in.whole, stream})
-		endure(t, p)
-	})
+	fuzzClient(f, func(_ *testing.T, c *Client, stream []byte) { c.link.in.put(piece{c.link.in.whole, stream}) })
 }
 
 func TestStreamSurvivesAnyLine(t *testing.T) {

@@ -199,7 +199,7 @@ func (t *tracker) admit(p *Peer, rounds []track, fresh bool, tick uint64) {
 		m.pellet = int(r.pellet) + 1
 	}
 	p.bill(&m)
-	p.stats.Shots++
+	p.stats.Shots, p.stats.Rounds = p.stats.Shots+1, p.stats.Rounds+uint64(len(rounds))
 	p.rounds += len(rounds)
 	for i := range rounds {
 		rounds[i].knows.add(p.slot)

@@ -66,6 +66,7 @@ type PeerStats struct {
 	Traffic
 	Offered     uint64 // shots fired in the world while it was in step; a volley is one
 	Shots       uint64 // of those, the ones that it was sent to fly
+	Rounds      uint64 // the projectiles in those
 	ShotBits    uint64 // in the first copy of the records that began and ended them
 	Sounds      uint64 // shots of which it was sent the sound
 	Corrections uint64 // states sent for rounds that did not simply fly on

@@ -24,6 +24,8 @@ import (
 	"github.com/salvo-sim/salvo/arsenal"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
+	"github.com/salvo-sim/salvo/netcode"
+	"github.com/salvo-sim/salvo/netcode/quic"
 	"github.com/salvo-sim/salvo/spatial"
 )
 var (
@@ -35,6 +37,7 @@ var (
 	position, aim, stride salvo.Vec
 	floor                 layers.Floor
 	player                spatial.Handle
+	conn                  *quic.Conn
 	mouseDown             bool
 	draw                  func(salvo.Vec, layers.Floor)
 )

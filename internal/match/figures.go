@@ -5,8 +5,10 @@ import "fmt"
 // Figures are what a match has measured. Scripts depend on the JSON keys.
 type Figures struct {
 	Clients         int     `json:"clients"`
-	ShotsSent       uint64  `json:"shots_sent"`     // to fly, summed over the clients; a volley is one
-	BytesPerShot    float64 `json:"bytes_per_shot"` // its first and last records
+	ShotsSent       uint64  `json:"shots_sent"`       // projectiles to fly, summed over the clients
+	BytesPerShot    float64 `json:"bytes_per_shot"`   // its first and last records
+	LaunchesSent    uint64  `json:"launches_sent"`    // as ShotsSent, but a volley is one
+	BytesPerLaunch  float64 `json:"bytes_per_launch"` // with the ends of all its pellets
 	BytesPerClientS float64 `json:"bytes_per_client_s"`
 	CulledShare     float64 `json:"culled_share"` // of shot and client pairs: nothing was sent, not even a sound
 	SoundsSent      uint64  `json:"sounds_sent"`
@@ -41,15 +43,16 @@ func (m *Match) Figures() Figures {
 	for _, p := range m.players {
 		s := p.peer.Stats()
 		offered, bits, bytes = offered+s.Offered, bits+s.ShotBits, bytes+s.BytesSent
-		f.ShotsSent, f.SoundsSent, f.Corrections = f.ShotsSent+s.Shots, f.SoundsSent+s.Sounds, f.Corrections+s.Corrections
+		f.ShotsSent, f.SoundsSent, f.Corrections = f.ShotsSent+s.Rounds, f.SoundsSent+s.Sounds, f.Corrections+s.Corrections
 		f.Syncs, f.Shed, f.Refused = f.Syncs+s.Syncs, f.Shed+s.Shed, f.Refused+s.Refused
+		f.LaunchesSent += s.Shots
 		f.Malformed += s.Malformed + p.client.Stats().Malformed
 	}
 	world := m.Scene.World
-	f.BytesPerShot = ratio(bits, 8*f.ShotsSent)
+	f.BytesPerShot, f.BytesPerLaunch = ratio(bits, 8*f.ShotsSent), ratio(bits, 8*f.LaunchesSent)
 	f.BytesPerClientS = ratio(bytes, uint64(len(m.players))*world.Tick()) * world.Rate()
 	// A shot that is heard and later seen counts twice, so this errs on the low side.
-	f.CulledShare = ratio(offered-min(offered, f.ShotsSent+f.SoundsSent), offered)
+	f.CulledShare = ratio(offered-min(offered, f.LaunchesSent+f.SoundsSent), offered)
 	if c.compared > 0 {
 		f.RewindAgreement = new(ratio(c.agreed, c.compared))
 	}

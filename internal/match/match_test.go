@@ -84,7 +84,7 @@ func TestSlowLink(t *testing.T) {
 	eachLevel(t, func(t *testing.T, setup scene.Config) {
 		f := play(t, start(t, setup, Config{Clients: 16, Conditions: slow}), 400)
 		wantZeros(t, f)
-		if f.OnBodies < 20 || *f.RewindAgreement != 1 || f.CulledShare <= 0.5 || f.Refused != 0 || f.BeyondCap > f.Accepted/20 {
+		if f.OnBodies < 20 || *f.RewindAgreement != 1 || f.BytesPerShot > 16 || f.CulledShare <= 0.5 || f.Refused != 0 || f.BeyondCap > f.Accepted/20 {
 			t.Errorf("agreement %v in %+v", *f.RewindAgreement, f)
 		}
 	})
