@@ -92,8 +92,9 @@ func TestFastWallBatsASlowRound(t *testing.T) {
 		w := newWorld(t, c)
 		add(w, spatial.Collider{Shape: wall(-2), Velocity: salvo.V(100, 0)})
 		must(w.Fire(east("ball")))
-		if got := outcomesOf(finish(w)); !slices.Equal(got, []string{"bounced", "end"}) {
-			t.Errorf("got %v, want one bounce", got)
+		// A mover is swept as if the round kept its speed through the tick, which costs 1% at 20 Hz.
+		if got := finish(w); !slices.Equal(outcomesOf(got), []string{"bounced", "end"}) || !near(got[1].Position.X, 14.926, 0.2) {
+			t.Errorf("got %+v, want one bounce and an end at x 14.926", got)
 		}
 	})
 }

@@ -149,11 +149,14 @@ func filled(around vec, spacing float32) *spatial.Space {
 }
 
 func TestCasts(t *testing.T) {
-	all := newCasters()
+	all, spacings := newCasters(), []float32{0, 0.05, 1, 100}
+	if testing.Short() {
+		spacings = spacings[:1]
+	}
 	for _, c := range castCases() {
 		t.Run(c.name, func(t *testing.T) {
 			for p := range poses {
-				for _, spacing := range []float32{0, 0.05, 1, 100} {
+				for _, spacing := range spacings {
 					if err := c.try(filled(p.shift, spacing), p, all); err != nil {
 						t.Fatalf("%+v, among specks %g apart: %v", p, spacing, err)
 					}

@@ -86,7 +86,11 @@ func useDecoded(t *testing.T, data []byte) {
 
 func TestEveryDamagedByteIsRefusedOrHarmless(t *testing.T) {
 	whole := encode(storied())
-	for i := range whole {
+	stride := 1
+	if testing.Short() {
+		stride = 13
+	}
+	for i := 0; i < len(whole); i += stride {
 		if storied().UnmarshalBinary(whole[:i]) == nil {
 			t.Fatalf("the first %d of %d bytes were accepted", i, len(whole))
 		}
