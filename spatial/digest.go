@@ -71,11 +71,11 @@ func enterBox(from, to Vec, box *kernel.Segment) (t float32, normal Vec, ok bool
 	t, ok, _ = kernel.Crossing(from.X, from.Y, to.X, to.Y, a.X, a.Y, b.X, b.Y)
 	t = math.Float32frombits(math.Float32bits(t) &^ signBit)
 	at, clearance := from.Add(d.Scale(t)), 4*Tolerance(from, to)
-	clear := func(corner Vec) bool {
+	clearOf := func(corner Vec) bool {
 		gap := at.Sub(corner)
 		return float32(gap.X*gap.X)+float32(gap.Y*gap.Y) > clearance*clearance
 	}
-	return t, normal, ok && clear(a) && clear(b)
+	return t, normal, ok && clearOf(a) && clearOf(b)
 }
 
 const signBit = 1 << 31
