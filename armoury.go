@@ -56,21 +56,28 @@ func (w *World) rearm(registered, given Arsenal) error {
 	if w.hooks.running {
 		return fmt.Errorf("set the arsenal: %w", errInHook)
 	}
-	next := armoury{rate: w.config.Rate, registered: registered, given: Arsenal{}.With(given)}
-	next.whole = Builtin().With(registered).With(given)
-	if err := next.whole.Validate(); err != nil {
+	next, err := w.armoury.successor(registered, given, w.store.Columns().Flight)
+	if err != nil {
 		return err
 	}
-	if err := next.succeed(&w.armoury, w.store.Columns().Flight); err != nil {
-		return err
-	}
-	next.index()
-	next.surfaces = next.surfaces.update(&w.space, next.materials) // or previews would, until the next step
 	w.armoury = next
 	w.guns.refit(&w.armoury)
 	w.hooks.link(&w.armoury)
 	notify(w.relay.Rearmed)
 	return nil
+}
+
+// successor returns the armoury of another arsenal, while the given rounds are in flight.
+func (a *armoury) successor(registered, given Arsenal, flights []components.Flight) (armoury, error) {
+	next := armoury{rate: a.rate, registered: registered, given: Arsenal{}.With(given), whole: Builtin().With(registered).With(given)}
+	err := next.whole.Validate()
+	if err == nil {
+		err = next.succeed(a, flights)
+	}
+	if err == nil {
+		next.index()
+	}
+	return next, err
 }
 
 // succeed gives the kinds of a.whole their IDs and versions, keeping every ID

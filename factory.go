@@ -39,7 +39,7 @@ const maxGenerations = 16
 // Register adds a kind and its factory. An arsenal entry of the same name
 // replaces the kind's values, so designers can tune it like any other.
 func (w *World) Register(kind Kind, f Factory) error {
-	if slices.ContainsFunc(w.hooks.kinds, func(h kindHooks) bool { return foldName(h.name) == foldName(kind.Name) }) {
+	if w.hooks.has(kind.Name) {
 		return fmt.Errorf("register kind %q: it has a factory already", kind.Name)
 	}
 	more := Arsenal{Kinds: []Kind{kind}}
@@ -58,7 +58,11 @@ func (w *World) Register(kind Kind, f Factory) error {
 // AddSystem adds a function that runs in every step, like a Steer hook for all
 // kinds at once: after guns have fired and hooks have run, and before the flight.
 // Its batch has no Rows. Systems run in the order in which they were added.
-func (w *World) AddSystem(system func(Batch)) { w.hooks.systems = append(w.hooks.systems, system) }
+func (w *World) AddSystem(system func(Batch)) {
+	if system != nil {
+		w.hooks.systems = append(w.hooks.systems, system)
+	}
+}
 
 type hooks struct {
 	systems []func(Batch)
@@ -77,6 +81,10 @@ type kindHooks struct {
 	name   string
 	rows   []int
 	events []*Event
+}
+
+func (h *hooks) has(kind string) bool {
+	return slices.ContainsFunc(h.kinds, func(k kindHooks) bool { return foldName(k.name) == foldName(kind) })
 }
 
 func (h *hooks) link(a *armoury) {

@@ -140,3 +140,12 @@ func TestRemovedGunIsStale(t *testing.T) {
 		t.Errorf("the gun in its slot: %+v", s)
 	}
 }
+
+func TestCorrectingTheRateUnjamsAGun(t *testing.T) {
+	w, gun := armed(t, salvo.Config{}, func(w *salvo.Weapon) { w.RPM = 0.6 })
+	hold(w, gun, true, 1)
+	check(w.SetArsenal(salvo.Arsenal{Weapons: []salvo.Weapon{salvo.NewWeapon("test", "rifle", 600)}}))
+	if got := hold(w, gun, true, 1); len(got) != 10 {
+		t.Errorf("fired at %v", got)
+	}
+}

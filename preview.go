@@ -1,6 +1,7 @@
 package salvo
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 
@@ -23,6 +24,9 @@ type Path struct {
 // the path's memory. It follows the middle of the cone, and runs no hooks.
 // It changes nothing, so between steps any number of goroutines may call it.
 func (w *World) Preview(path *Path, s Shot) error {
+	if path == nil {
+		return errors.New("preview: the path is nil")
+	}
 	var v volley
 	s.Spread, s.Delay = 0, 0
 	kind, err := w.armoury.offer(s.Kind)

@@ -14,15 +14,16 @@ import (
 
 // A snapshot is a world's state, in the form in which it is coded and checked.
 type snapshot struct {
-	tick    uint64
-	fired   uint32
-	spawned int
-	armoury armoury
-	rows    []components.Projectile
-	touches []components.Touch
-	added   []ecs.Saved
-	guns    guns
-	space   []byte
+	tick      uint64
+	fired     uint32
+	spawned   int
+	armoury   armoury
+	factories []string // the names of their kinds
+	rows      []components.Projectile
+	touches   []components.Touch
+	added     []ecs.Saved
+	guns      guns
+	space     []byte
 }
 
 // AppendSnapshot appends the whole state of the world to dst: its colliders and
@@ -41,6 +42,9 @@ func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
 		rows: make([]components.Projectile, w.store.Len()), touches: w.touches,
 		added: w.store.Save(), guns: w.guns, space: space,
 	}
+	for _, k := range w.hooks.kinds {
+		s.factories = append(s.factories, k.name)
+	}
 	columns := w.store.Columns()
 	for row := range s.rows {
 		s.rows[row] = columns.Get(row)
@@ -54,7 +58,7 @@ func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
 // bit for bit. The IDs and handles of that time become valid again.
 //
 // Code is not saved: the world must have the same rate, and the game must have
-// added the same components and factories. On an error nothing changes.
+// added at least the same components and factories. On an error nothing changes.
 func (w *World) Restore(data []byte) error {
 	s, err := w.readSnapshot(data)
 	if err == nil {
@@ -105,7 +109,30 @@ func (w *World) readSnapshot(data []byte) (*snapshot, error) {
 	if err := s.armoury.revive(); err != nil {
 		return nil, err
 	}
-	return s, errors.Join(s.checkRows(w.config.Capacity), s.checkGuns(), w.store.Check(s.added, len(s.rows)))
+	if err := errors.Join(s.checkRows(w.config.Capacity), s.checkGuns(), w.store.Check(s.added, len(s.rows))); err != nil {
+		return nil, err
+	}
+	return s, s.matchFactories(&w.hooks)
+}
+
+// matchFactories refuses a snapshot that needs a factory that the world lacks,
+// and adds the kinds of those that have been registered since.
+func (s *snapshot) matchFactories(h *hooks) error {
+	for _, name := range s.factories {
+		if !h.has(name) {
+			return fmt.Errorf("kind %q had a factory, and has none in this world", name)
+		}
+	}
+	if !slices.ContainsFunc(h.kinds, func(k kindHooks) bool { _, err := s.armoury.offer(k.name); return err != nil }) {
+		return nil
+	}
+	flights := make([]components.Flight, len(s.rows))
+	for row := range s.rows {
+		flights[row] = s.rows[row].Flight
+	}
+	var err error
+	s.armoury, err = s.armoury.successor(s.armoury.registered, s.armoury.given, flights)
+	return err
 }
 
 // revive checks an armoury that has been read, and fills in what was not stored.

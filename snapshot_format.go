@@ -22,6 +22,7 @@ func (s *snapshot) code(c *codec.Coder) {
 	codec.Unsigned(c, &s.fired)
 	codec.Uint(c, &s.spawned, math.MaxInt32)
 	s.armoury.code(c)
+	codec.List(c, &s.factories, maxEntries, 1, func(name *string) { c.String(name, maxNameBytes) })
 	codec.List(c, &s.rows, math.MaxInt32, 20, func(p *components.Projectile) { codeProjectile(c, p) })
 	codec.List(c, &s.touches, math.MaxInt32, 7, func(t *components.Touch) { codeTouch(c, t) })
 	codec.List(c, &s.added, ecs.MaxComponents, 3, func(saved *ecs.Saved) {

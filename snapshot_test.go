@@ -112,3 +112,17 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func TestRestoreMatchesFactories(t *testing.T) {
+	w := newWorld(t, salvo.Config{})
+	must(w.Fire(east("rifle")))
+	before, steered := save(w), 0
+	check(w.Register(salvo.NewKind("mod", 1), salvo.Factory{Steer: func(b salvo.Batch) { steered += len(b.Rows) }}))
+	wantError(t, newWorld(t, salvo.Config{}).Restore(save(w)), `kind "mod" had a factory`)
+
+	check(w.Restore(before))
+	must(w.Fire(east("mod")))
+	if w.Step(); steered != 1 || w.Projectiles().Velocity[0].X != 790 {
+		t.Errorf("steered %d, and velocities are %v", steered, w.Projectiles().Velocity)
+	}
+}

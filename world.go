@@ -15,7 +15,7 @@ import (
 
 // A Config describes a new world. The zero value is ready to use.
 type Config struct {
-	// Rate is the number of ticks in a second, from 1 to 10,000. Zero means 60.
+	// Rate is the number of ticks in a second, from 1 to 4,000. Zero means 60.
 	Rate float64
 	// Arsenal adds to the built-in one, and replaces entries of the same name.
 	Arsenal Arsenal
@@ -34,7 +34,7 @@ type Config struct {
 
 const (
 	defaultRate     = 60
-	maxRate         = 10_000
+	maxRate         = 4000 // so that a float32 can count down an hour's ticks
 	defaultCapacity = 1 << 21
 	maxCapacity     = 1 << 26
 	initialRows     = 4096 // most games never outgrow these

@@ -234,3 +234,11 @@ func TestFireEachIsLikeFiringOneByOne(t *testing.T) {
 		t.Error("the worlds differ")
 	}
 }
+
+func TestNilArguments(t *testing.T) {
+	w := newWorld(t, salvo.Config{})
+	wantError(t, w.Preview(nil, east("rifle")), "nil")
+	if w.AddSystem(nil); len(w.Step()) != 0 {
+		t.Error("events in an empty world")
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/salvo-sim/salvo/internal/cli"
 	"github.com/salvo-sim/salvo/internal/picture"
 	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/internal/table"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -136,20 +137,24 @@ func (r *firingRange) schedule(file string, rows []script.Shot) error {
 	for h := range r.world.Space().All() {
 		owners[r.ids[h]] = cmp.Or(owners[r.ids[h]], h)
 	}
+	var problems []error
 	for i, row := range rows {
+		if len(problems) >= table.MaxProblems {
+			break
+		}
 		shot := salvo.Shot{Kind: row.Kind, From: row.From, Dir: row.Dir, Floor: row.Floor, User: uint64(i + 1)}
 		if _, err := r.world.KindID(row.Kind); err != nil {
-			return fmt.Errorf("%s: line %d, column kind: %w", file, row.Line, err)
+			problems = append(problems, fmt.Errorf("%s: line %d, column kind: %w", file, row.Line, err))
 		}
 		if row.HasOwner {
 			if shot.Owner = owners[row.Owner]; shot.Owner == 0 {
-				return fmt.Errorf("%s: line %d, column owner: the level has no collider %d", file, row.Line, row.Owner)
+				problems = append(problems, fmt.Errorf("%s: line %d, column owner: the level has no collider %d", file, row.Line, row.Owner))
 			}
 		}
 		r.pending = append(r.pending, scheduled{shot, row.Tick})
 	}
 	slices.SortStableFunc(r.pending, func(a, b scheduled) int { return cmp.Compare(a.tick, b.tick) })
-	return nil
+	return errors.Join(problems...)
 }
 
 // step runs the next tick in which anything can happen. At the limit it ends

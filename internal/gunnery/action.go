@@ -104,8 +104,18 @@ func (a *Action) Pass(span uint64) {
 	}
 }
 
-// Rebuild changes the spec, keeping what still fits of the state.
+// Rebuild changes the spec, keeping what still fits of the state. A wait shrinks
+// with the pause that it is part of, so that correcting a slip unjams the gun.
 func (a *Action) Rebuild(s Spec) {
+	pause := func(s Spec) float64 {
+		if a.Reloading {
+			return max(60/float64(s.RPM), float64(s.Reload))
+		}
+		return 60 / float64(s.RPM)
+	}
+	if share := pause(s) / pause(a.Spec); share < 1 {
+		a.Wait = uint64(float64(float64(a.Wait) * share))
+	}
 	if a.Spec.Magazine == 0 {
 		a.Ammo = s.Magazine
 	}
