@@ -97,3 +97,27 @@ func TestOwnersSlotIsReused(t *testing.T) {
 		}
 	})
 }
+
+func TestRoundWithDragMeetsAMoverAtTheRightPlace(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		kind := salvo.NewKind("test", 100)
+		kind.Drag = 2
+		// 50(1 - exp(-2t)) = 3 - 30t
+		hit := fly(t, c, kind, salvo.Shot{}, spatial.Collider{Shape: slab(3, 4), Velocity: salvo.V(-30, 0)})[0]
+		if !near(hit.Position.X, 2.2952, 1e-3) {
+			t.Errorf("hit at %v", hit.Position)
+		}
+	})
+}
+
+func TestWallThatOnceMovedIsStillAWall(t *testing.T) {
+	w := newWorld(t, salvo.Config{})
+	v := salvo.V
+	cup := add(w, spatial.Collider{Shape: spatial.Polygon(v(1, -1), v(5, -1), v(5, 1), v(4, 1), v(4, -0.5), v(2, -0.5), v(2, 1), v(1, 1))})
+	check(w.Space().Teleport(cup, salvo.Vec{}))
+	w.Step()
+	must(w.Fire(salvo.Shot{Kind: "rifle", Dir: v(1, 0), Penetration: 2}))
+	if got, want := tell(w, finish(w), 0), "pierced 0 (1,0); exit 0 (2,0); stopped 0 (4,0) stopped"; got != want {
+		t.Errorf("got %s", got)
+	}
+}

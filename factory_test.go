@@ -27,6 +27,9 @@ func TestHooksGetBatchesOfTheirKind(t *testing.T) {
 		Steer: func(b salvo.Batch) { steered = append(steered, len(b.Rows)) },
 		Impact: func(b salvo.Batch) {
 			for i, e := range b.Events {
+				if row := b.Get(b.Rows[i]); row.Position != e.Position || !near(row.Life.Flown, 5, 1e-4) {
+					t.Errorf("the row of a hit at %v is %+v", e.Position, row)
+				}
 				e.Damage = float32(marks.Column()[b.Rows[i]])
 				must(b.World.Fire(salvo.Shot{Kind: "gauge", Dir: salvo.V(-1, 0), Pellets: 100}))
 			}

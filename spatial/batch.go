@@ -17,13 +17,13 @@ type Rays struct {
 	Ignore   []Handle
 	During   []Window
 
-	Filter layers.Filter
-	Links  bool
+	Filter          layers.Filter
+	Links, NoBodies bool
 }
 
 // Ray returns one of the rays.
 func (b *Rays) Ray(i int) Ray {
-	r := Ray{From: b.From[i], To: b.To[i], Filter: b.Filter, Links: b.Links}
+	r := Ray{From: b.From[i], To: b.To[i], Filter: b.Filter, Links: b.Links, NoBodies: b.NoBodies}
 	r.Filter.All |= layers.On(b.Floor[i])
 	if b.Radius != nil {
 		r.Radius = b.Radius[i]

@@ -21,7 +21,6 @@ type Crossing struct {
 	Whole   Handle
 	Open    bool // the ray ends while still touching the collider
 	Solid   bool // the collider has an inside: it is not a segment
-	Moved   bool // it has been moved or teleported, at any time
 	ToFloor layers.Floor
 
 	piece piece
@@ -58,7 +57,7 @@ func (s *Space) describe(c *Crossing, slot int32) {
 		c.ExitNormal = c.piece.exitNormal
 	}
 	c.Whole, c.Motion, c.ToFloor = s.handle(r.root), s.motion(r), r.toFloor
-	c.Solid, c.Moved = r.shape.form != FormSegment, r.movedAt != 0
+	c.Solid = r.shape.form != FormSegment
 }
 
 // shareFaces gives walls that are entered within near of each other the

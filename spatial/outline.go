@@ -66,6 +66,9 @@ func (o outline) touch(p *path, edge int) (piece, bool) {
 
 // first returns the path's first contact with the outline.
 func (o outline) first(p *path) (first piece, found bool) {
+	if o.aside(p) {
+		return piece{}, false
+	}
 	if o.contains(p.from) {
 		return piece{inside: true}, true
 	}
@@ -75,6 +78,18 @@ func (o outline) first(p *path) (first piece, found bool) {
 		}
 	}
 	return first, found
+}
+
+// aside reports whether the outline lies well to one side of the path's line,
+// as most of a body's hitboxes do when another is hit.
+func (o outline) aside(p *path) bool {
+	d, sides := p.delta(), noInterval()
+	for _, point := range o.points() {
+		sides.include(d.cross(point.Add(o.offset).wide().sub(p.from.wide())), 0)
+	}
+	const clearance = MaxCoordinate * 0x1p-20 // more than any rounding, or a moving segment's thickness
+	gap, reach := max(sides.lo, -sides.hi), float64(o.radius+p.radius)+clearance
+	return gap > 0 && gap*gap > reach*reach*d.dot(d)
 }
 
 func comparePieces(a, b piece) int {

@@ -17,6 +17,7 @@ type Ray struct {
 	Ignore   Handle // a collider, with the rest of its body, that the ray passes through
 	During   Window
 	Links    bool // whether the ray meets floor links too
+	NoBodies bool // whether it passes through every body
 }
 
 // A Window is the part of the current tick in which a ray flies, measured
@@ -56,6 +57,7 @@ type Hit struct {
 	Material MaterialID
 	Inside   bool // the ray starts in the collider, and T is 0
 	Body     bool // the collider is a hitbox of a body
+	Moved    bool // it has been moved or teleported in this tick
 	Link     bool // the collider is a floor link
 }
 
@@ -105,7 +107,9 @@ func (s *Space) castOne(r *Ray, slot int32) (Hit, bool) {
 	return s.hit(slot, c), ok
 }
 
-func (c *record) meets(r *Ray) bool { return c.live && r.Filter.Match(c.mask) && (r.Links || !c.link) }
+func (c *record) meets(r *Ray) bool {
+	return c.live && r.Filter.Match(c.mask) && (r.Links || !c.link) && !(r.NoBodies && c.body)
+}
 
 // frame returns a collider at the end of its move, and the path that a ray
 // takes as seen from there.
@@ -121,7 +125,10 @@ func (s *Space) frame(r *Ray, slot int32) (outline, path) {
 
 func (s *Space) hit(slot int32, c piece) Hit {
 	r := &s.records[slot]
-	return Hit{Collider: s.handle(slot), T: c.enter, Normal: c.normal, Material: r.material, Inside: c.inside, Body: r.body, Link: r.link}
+	return Hit{
+		Collider: s.handle(slot), T: c.enter, Normal: c.normal, Material: r.material,
+		Inside: c.inside, Body: r.body, Moved: r.movedAt == s.history.stamp(), Link: r.link,
+	}
 }
 
 // bodyOf returns the slot that stands for h's body in the index, or 0.
@@ -171,20 +178,6 @@ func (s *Space) AppendHits(dst []Hit, r Ray) ([]Hit, error) {
 // Visible reports whether no wall that matches the filter touches the line
 // between two points. Bodies do not block the view.
 func (s *Space) Visible(from, to Vec, filter layers.Filter) (bool, error) {
-	r := Ray{From: from, To: to, Filter: filter}
-	if err := r.Validate(); err != nil {
-		return false, err
-	}
-	visible := true
-	s.index.visit(r.path(), filter, func(slot int32) float32 {
-		if visible && !s.records[slot].body {
-			_, blocked := s.castOne(&r, slot)
-			visible = !blocked
-		}
-		if !visible {
-			return -1
-		}
-		return 1
-	})
-	return visible, nil
+	hit, err := s.Cast(Ray{From: from, To: to, Filter: filter, NoBodies: true})
+	return hit.Collider == 0 && err == nil, err
 }

@@ -19,14 +19,15 @@ func (w *worker) resolve(firstRow int) {
 		tuning, usual := w.rules.Tunings[flight.Tuning], !w.unusual[i] && life.Flown+m.Distance[i] < life.Range
 		switch {
 		case usual && hit == nil && w.flyOn(i):
-		case usual && hit != nil && m.Distance[i] > 0 && w.stops(hit, flight, tuning, rows.Penetration[i]):
+		case usual && hit != nil && m.Distance[i] > 0 && (m.Keep[i] == 1 || !hit.Moved) && w.stops(hit, flight, tuning, rows.Penetration[i]):
 			// Written in place, since building an event and copying it takes twice as long.
 			e := w.out.nextEvent()
 			e.ID, e.Kind, e.Owner, e.User, e.Floor = rows.ID[i], rows.Kind[i], rows.Owner[i], rows.User[i], rows.Floor[i]
 			e.Type, e.Outcome, e.End = components.Hit, components.OutcomeStopped, components.EndStopped
 			e.Normal, e.Material, e.Collider = hit.Normal, hit.Material, hit.Collider
 			e.Time, e.Velocity = life.Wait+float32(w.during[i].Since*hit.T), rows.Velocity[i]
-			e.Damage = rows.Damage[i] * tuning.damageAt(life.Flown+float32(m.Distance[i]*hit.T))
+			life.Flown += float32(m.Distance[i] * hit.T)
+			e.Damage = rows.Damage[i] * tuning.damageAt(life.Flown)
 			flight.Status |= components.Ended
 			e.ColliderUser = w.rules.Space.User(hit.Collider)
 			e.Position = rows.Position[i].Lerp(spatial.V(m.To[2*i], m.To[2*i+1]), hit.T)
@@ -34,6 +35,7 @@ func (w *worker) resolve(firstRow int) {
 				after, keep := tuning.reach(e.Velocity.Len(), w.during[i].Since, glide{travel: m.Travel[i], keep: m.Keep[i]}, hit.T)
 				e.Time, e.Velocity = min(life.Wait+after, 1), e.Velocity.Scale(keep)
 			}
+			rows.Position[i], rows.Velocity[i] = e.Position, e.Velocity // for an Impact hook
 			continue
 		case !w.trace(i):
 			continue

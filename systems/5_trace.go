@@ -39,9 +39,10 @@ type tracer struct {
 // progress is what walking a leg changes.
 type progress struct {
 	components.Projectile
-	now  float32 // in the tick
-	met  int     // contacts in this tick
-	owed float32 // penetration spent, for which it has yet to slow down
+	now    float32 // in the tick
+	met    int     // contacts in this tick
+	owed   float32 // penetration spent, for which it has yet to slow down
+	skewed bool    // the leg has met a mover, and is too long for that
 
 	// After a bounce, a wall met at once is the rest of a corner.
 	cornered  bool
@@ -105,8 +106,14 @@ func (t *tracer) fly() {
 
 // follow flies a leg as far as its first turn, and takes the turn.
 func (t *tracer) follow(l leg) {
+	t.skewed = false
 	t.save()
 	turn := t.walk(&l, true)
+	for t.skewed {
+		t.restore()
+		l = t.nextLeg((l.start + l.finish) / 2)
+		turn = t.walk(&l, true)
+	}
 	if turn.kind == slows {
 		l, turn = t.overshoot(l, turn)
 	}

@@ -14,7 +14,6 @@ type blaster struct {
 	victims []victim
 	sights  spatial.Rays // from the blast to each victim
 	blocks  []spatial.RayHit
-	behind  []spatial.Crossing
 	bodies  []reported
 }
 
@@ -62,7 +61,7 @@ func (t *tracer) findVictims() {
 
 	s := &t.sights
 	*s = spatial.Rays{From: s.From[:0], To: s.To[:0], Floor: s.Floor[:0], Ignore: s.Ignore[:0], During: s.During[:0]}
-	s.Filter.All, t.victims = layers.Projectile, t.victims[:0]
+	s.Filter.All, s.NoBodies, t.victims = layers.Projectile, true, t.victims[:0]
 	for i := range t.crossings {
 		c := &t.crossings[i]
 		// Closest sees a collider at the end of its move; the blast comes before that.
@@ -79,21 +78,12 @@ func (t *tracer) findVictims() {
 	}
 }
 
-// shields reports whether a wall is on a line of sight, given the first thing that is.
-func (t *tracer) shields(first spatial.RayHit) bool {
-	sight := t.sights.Ray(first.Ray)
+// shields reports whether the first wall on a line of sight shields its victim.
+func (t *tracer) shields(wall spatial.RayHit) bool {
+	from, to := t.sights.From[wall.Ray], t.sights.To[wall.Ray]
 	// A wall is not shielded by a neighbour that shares the point. A body is.
-	length, spare := sight.To.Sub(sight.From).Len(), 4*spatial.Tolerance(sight.From, sight.To)
-	blocks := func(h *spatial.Hit) bool {
-		return !h.Body && (t.victims[first.Ray].Body && length > 0 || float32((1-h.T)*length) > spare)
-	}
-	if !first.Body {
-		return blocks(&first.Hit)
-	}
-	var err error
-	t.behind, err = t.rules.Space.AppendCrossings(t.behind[:0], sight)
-	mustBeValid(err)
-	return slices.ContainsFunc(t.behind, func(c spatial.Crossing) bool { return blocks(&c.Hit) })
+	length := to.Sub(from).Len()
+	return t.victims[wall.Ray].Body && length > 0 || float32((1-wall.T)*length) > 4*spatial.Tolerance(from, to)
 }
 
 func (t *tracer) report(v victim) {

@@ -110,6 +110,15 @@ func (t *tracer) pass(l *leg, fraction float32) {
 	t.arrive(&short)
 }
 
+// skews reports whether the leg is too long to be swept against a collider
+// that moves so far in a tick. A sweep takes the projectile's speed as steady,
+// so under drag it puts the collider a little ahead of its time.
+func (l *leg) skews(motion spatial.Vec) bool {
+	const shortest, tolerable = 1.0 / 64, 5e-4
+	ticks := l.finish - l.start
+	return ticks > shortest && motion.Len()*ticks*(1-l.glide.keep)/4 > tolerable
+}
+
 // nearby returns the fraction of the leg within which two points are the same.
 func (l *leg) nearby() float32 {
 	tolerance := spatial.Tolerance(l.from, l.to)

@@ -91,6 +91,9 @@ func (t *tracer) look(l *leg) {
 		Ignore: ignored(t.Owner, t.Flight.Status), During: t.rules.window(l.start, l.finish),
 	})
 	mustBeValid(err)
+	if l.glide.keep < 1 {
+		t.skewed = t.skewed || slices.ContainsFunc(t.crossings, func(c spatial.Crossing) bool { return l.skews(t.rules.motion(&c)) })
+	}
 }
 
 // resume turns the touches of the last leg into contacts of this one. One that

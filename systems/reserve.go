@@ -13,7 +13,7 @@ func (t *tracer) reserve() {
 	const crossings, touches = 512, MaxContacts
 	t.touches, t.savedTouches = make([]components.Touch, 0, touches), make([]components.Touch, 0, touches)
 	t.contacts = make([]contact, 0, touches)
-	t.crossings, t.behind = make([]spatial.Crossing, 0, crossings), make([]spatial.Crossing, 0, crossings/4)
+	t.crossings = make([]spatial.Crossing, 0, crossings)
 	t.victims, t.bodies = make([]victim, 0, crossings), make([]reported, 0, crossings)
 	t.blocks = make([]spatial.RayHit, 0, crossings)
 	t.sights = spatial.Rays{

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -82,8 +81,7 @@ func (s *session) report() *report {
 		r.NsPerStep = floats.Sum(m.millis) * 1e6 / float64(r.Steps)
 	}
 	if steady := m.steadyTicks(); steady > 0 {
-		// To a tenth, since the count includes the runtime's own rare allocations.
-		r.Allocs, r.AllocsPerTick = m.allocs, math.Round(10*float64(m.allocs)/float64(steady))/10
+		r.Allocs, r.AllocsPerTick = m.allocs, float64(m.allocs)/float64(steady)
 	}
 	return r
 }
@@ -98,7 +96,7 @@ func (r *report) lines() []line {
 	if r.Interrupted {
 		run += ", interrupted"
 	}
-	allocs := p.Sprintf("%v a tick: %d in the %d ticks after warm-up", r.AllocsPerTick, r.Allocs, r.Ticks-r.WarmUp)
+	allocs := p.Sprintf("%.3g a tick: %d in the %d ticks after warm-up", r.AllocsPerTick, r.Allocs, r.Ticks-r.WarmUp)
 	if r.Ticks <= r.WarmUp {
 		allocs = "not counted: the run ended during warm-up"
 	}

@@ -22,7 +22,7 @@ type Collider struct {
 	User     uint64
 	ID       uint32
 	Body     bool
-	Moved    bool // at any time
+	Moved    bool // in this tick
 	Link     bool
 	ToFloor  layers.Floor
 }

@@ -70,7 +70,7 @@ func (s *survey) take(space *spatial.Space, seconds float64) {
 
 // moveOf returns how far the game has moved a collider since the last step.
 // Positions cannot tell a move from a teleport: only a crossing does.
-func (s *survey) moveOf(space *spatial.Space, h spatial.Handle, c *spatial.Collider) (_ r2.Vec, ever bool) {
+func (s *survey) moveOf(space *spatial.Space, h spatial.Handle, c *spatial.Collider) (_ r2.Vec, moved bool) {
 	on := s.narrow[0].Add(c.Position)
 	probe := spatial.Ray{From: on, To: on, Radius: 0.01, Filter: layers.Filter{All: c.Mask}, Links: true}
 	s.crossings, _ = space.AppendCrossings(s.crossings[:0], probe) // a collider's point is in the world

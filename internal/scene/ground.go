@@ -66,6 +66,9 @@ func (g *ground) clearings(colliders []spatial.Collider, n int) (found []level.S
 		// Look inside the level first, and around it only if that has no room.
 		for _, box := range []outline.Box{bounds, bounds.Grow(float32(longestWay * g.metre))} {
 			lo, size, before := box.Lo, box.Size(), len(found)
+			if min(size.X, size.Y) < 2*bodyRadius*g.metre {
+				continue // an empty level, or a line
+			}
 			if min(size.X, size.Y) < g.metre {
 				continue
 			}
