@@ -43,10 +43,6 @@ func (w *World) Preview(path *Path, s Shot) error {
 		return err
 	}
 	defer w.previews.give(p)
-	p.rules = systems.Rules{
-		Space: &w.space, Tunings: w.armoury.tunings, Frozen: true,
-		Surfaces: w.armoury.surfaces.update(&w.space, w.armoury.materials).list,
-	}
 	p.row.Set(0, &v.Projectile)
 	p.touches = p.touches[:0]
 	path.Points, path.Times, path.Events = append(path.Points[:0], v.Position), append(path.Times[:0], 0), path.Events[:0]
@@ -89,15 +85,17 @@ type previewers struct {
 func (ps *previewers) take(w *World) (*previewer, error) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
+	rules := w.currentRules() // which may write, so under the lock
+	rules.Frozen = true
 	if n := len(ps.idle) - 1; n >= 0 {
 		p := ps.idle[n]
-		ps.idle = ps.idle[:n]
+		ps.idle, p.rules = ps.idle[:n], rules
 		return p, nil
 	}
 	store := ecs.NewStore()
 	store.Extend(1)
 	stepper, err := systems.NewStepper(systems.Options{Kernel: w.config.Kernel})
-	return &previewer{stepper: stepper, row: store.Columns()}, err
+	return &previewer{stepper: stepper, rules: rules, row: store.Columns()}, err
 }
 
 func (ps *previewers) give(p *previewer) {

@@ -14,8 +14,7 @@ func (w *World) Step() []Event {
 	w.fireGuns()
 	w.runBeforeFlight()
 
-	w.armoury.surfaces = w.armoury.surfaces.update(&w.space, w.armoury.materials)
-	w.rules = systems.Rules{Space: &w.space, Tunings: w.armoury.tunings, Surfaces: w.armoury.surfaces.list}
+	w.rules = w.currentRules()
 	w.catchUp()
 	w.space.BeginTick(1 / w.config.Rate)
 	w.stepper.Step(&w.rules, w.store.Columns(), w.touches, &w.result)
@@ -27,6 +26,13 @@ func (w *World) Step() []Event {
 	defer w.retire() // even if a hook panics
 	w.runImpactHooks(events)
 	return events
+}
+
+// currentRules gives any new material of the space its surface.
+func (w *World) currentRules() systems.Rules {
+	a := &w.armoury
+	a.surfaces = a.surfaces.update(&w.space, a.materials)
+	return systems.Rules{Space: &w.space, Tunings: a.tunings, Surfaces: a.surfaces.list}
 }
 
 // retire drops the rows that have ended, and adds those that hooks have fired.

@@ -67,6 +67,7 @@ func (t *tracer) walk(l *leg, turnToSlow bool) turn {
 			if t.ahead = t.ahead[1:]; !t.bore(l, c.T) {
 				return turn{}
 			}
+			t.skewed = t.skewed || c.Moved && l.skews(t.rules.motion(c))
 			if kind := t.enter(l, c); kind != straight {
 				return turn{*c, kind, c.T}
 			}
@@ -91,9 +92,6 @@ func (t *tracer) look(l *leg) {
 		Ignore: ignored(t.Owner, t.Flight.Status), During: t.rules.window(l.start, l.finish),
 	})
 	mustBeValid(err)
-	if l.glide.keep < 1 {
-		t.skewed = t.skewed || slices.ContainsFunc(t.crossings, func(c spatial.Crossing) bool { return l.skews(t.rules.motion(&c)) })
-	}
 }
 
 // resume turns the touches of the last leg into contacts of this one. One that
