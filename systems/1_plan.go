@@ -22,6 +22,7 @@ func (w *worker) plan() {
 		flight, life := &flights[i], &lives[i]
 		tuning := tunings[flight.Tuning]
 		w.motion.Travel[i], w.motion.Keep[i], carry[i] = tuning.whole.travel, tuning.whole.keep, flight.Carry
+		w.bare[i] = tuning.bare
 		if !tuning.plain || flight.Status != 0 || life.Wait != 0 || !(life.Left > 1) {
 			w.planRow(i, tuning)
 		}
@@ -41,7 +42,7 @@ func (w *worker) planRow(i int, tuning *Tuning) {
 		w.radius[i] = tuning.spec.Radius
 		w.unusual[i] = w.unusual[i] || tuning.spec.RestSpeed > 0 && tuning.rests(velocity.Scale(g.keep))
 	}
-	w.motion.Travel[i], w.motion.Keep[i] = g.travel, g.keep
+	w.motion.Travel[i], w.motion.Keep[i], w.bare[i] = g.travel, g.keep, false
 	w.during[i], w.ignore[i] = spatial.Window{Since: ticks}, ignored(w.ignore[i], status)
 }
 

@@ -67,6 +67,7 @@ type Tuning struct {
 	damageDecay float64 // for each unit of penetration spent
 	speedDecay  float64
 	plain       bool // a point whose whole tick is always the same glide
+	bare        bool // and it keeps its speed and damage, and a stop is simply its end
 	lingers     bool // a stop is not simply the end
 }
 
@@ -91,6 +92,7 @@ func NewTuning(spec Spec, seconds float64) *Tuning {
 		t.curve = newDragCurve(&t.spec, seconds)
 	}
 	t.plain = t.curve == nil && t.legs == 0 && spec.Radius == 0 && spec.RestSpeed == 0
+	t.bare = t.plain && spec.Drag == 0 && spec.Falloff == 0 && !t.lingers
 	return t
 }
 

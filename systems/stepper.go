@@ -22,12 +22,10 @@ type Stepper struct {
 	rules   *Rules
 	rows    components.Columns
 	touches []components.Touch
+	alone   bool
 
 	runChunk func(worker, chunk int) // bound once, since binding allocates
 }
-
-// partsPerWorker is how far a worker may get ahead of the slowest.
-const partsPerWorker = 3
 
 // rowsPerWorker is about the work that it takes to pay for waking a goroutine.
 const rowsPerWorker = 2 * kernel.Batch
@@ -60,13 +58,10 @@ func (s *Stepper) Close() { s.pool.Close() }
 func (s *Stepper) Step(rules *Rules, rows components.Columns, touches []components.Touch, out *Result) {
 	s.rules, s.rows, s.touches = rules, rows, touches
 	chunks, workers := (rows.Len()+kernel.Batch-1)/kernel.Batch, rows.Len()/rowsPerWorker
-	parts := partsPerWorker
-	if len(s.workers) == 1 {
-		parts = 1
-	}
+	s.alone = min(workers, len(s.workers)) <= 1
 	for i := range s.workers {
-		if s.workers[i] == nil && (i == 0 || workers > 1) {
-			s.workers[i] = newWorker(s.kernel, s.labels, parts)
+		if s.workers[i] == nil && (i == 0 || !s.alone) {
+			s.workers[i] = newWorker(s.kernel, s.labels)
 		}
 	}
 	out.reset(rows.Len())
@@ -84,6 +79,10 @@ func (s *Stepper) Each(rows, tasks int, task func(worker, task int)) {
 func (s *Stepper) run(worker, chunk int) {
 	w, first := s.workers[worker], chunk*kernel.Batch
 	rows := s.rows.Slice(first, min(first+kernel.Batch, s.rows.Len()))
+	if s.alone { // chunks come in order, so their output need not be copied
+		w.step(s.rules, rows, first, s.touches, s.joiner.out)
+		return
+	}
 	p := <-w.parts
 	defer s.joiner.add(chunk, p) // even on a panic, or later chunks would wait for ever
 	p.reset(0)                   // its margin is enough for a chunk

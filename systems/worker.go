@@ -26,6 +26,7 @@ type worker struct {
 	ignore  [kernel.Batch]spatial.Handle
 	during  [kernel.Batch]spatial.Window
 	unusual [kernel.Batch]bool // resolve must leave the row to trace
+	bare    [kernel.Batch]bool // it is of a bare kind, and flies all through the tick
 	hits    []spatial.RayHit
 
 	// Where the rays start: the rows' own columns, or copies with strays replaced.
@@ -36,7 +37,8 @@ type worker struct {
 }
 
 // newWorker takes a kernel that has been resolved.
-func newWorker(k spatial.Kernel, l *labels, parts int) *worker {
+func newWorker(k spatial.Kernel, l *labels) *worker {
+	const parts = 3 // how far it may get ahead of the slowest
 	caster, _ := spatial.NewCaster(k)
 	w := &worker{set: kernel.Named(k.String()), caster: caster, labels: l, hits: make([]spatial.RayHit, 0, kernel.Batch)}
 	w.tracer.caster, w.parts = caster, make(chan *part, parts)
