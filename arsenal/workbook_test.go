@@ -29,7 +29,7 @@ func modWorkbook(tb testing.TB, edit func(*excelize.File) error) []byte {
 			{"flèche", 1250.5, "12.5", 2, 0.125, "curves/dart.csv", 0.365},
 			{"nail", 90, 4},
 		},
-		"materials ": {{"name", "cost", "cost_per_metre", "bounce"}, {"concrete", 3, 1500.5, true}, {"liège", 0.25, 2, false}},
+		"materials ": {{"name", "cost", "cost_per_metre", "bounce"}, {"concrete", 3, 1500.5, true}, {"liège", 0.25, 2, false}}, //nolint:gocritic // the stray space is the test
 		"weapons": {
 			{"name", "projectile", "rpm", "magazine", "reload", "mode"},
 			{"sarbacane", "flèche", 30, 1, 1.5, "single"},

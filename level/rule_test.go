@@ -106,7 +106,7 @@ func TestParseRule(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"": "is not layer:NAME", "walls": "is not layer:NAME", "shapes:all": "is not layer:NAME",
-		"layer": "needs a name", "name: ": "needs a name", "property:=1": "needs a name",
+		"layer": "needs a name", "name: ": "needs a name", "property:=1": "needs a name", //nolint:gocritic // the space is the test
 	} {
 		_, err := ParseRule(text)
 		wantError(t, err, want)

@@ -108,7 +108,7 @@ func (s *Space) castOne(r *Ray, slot int32) (Hit, bool) {
 }
 
 func (c *record) meets(r *Ray) bool {
-	return c.live && r.Filter.Match(c.mask) && (r.Links || !c.link) && !(r.NoBodies && c.body)
+	return c.live && r.Filter.Match(c.mask) && (r.Links || !c.link) && (!r.NoBodies || !c.body)
 }
 
 // frame returns a collider at the end of its move, and the path that a ray

@@ -13,7 +13,7 @@ type Segment struct {
 	NoUser         bool
 }
 
-// Margin, times the square of the sizes involved, is a product of two areas
+// Margin times the square of the sizes involved is a product of two areas
 // that rounding cannot have given the wrong sign.
 const Margin = 0x1p-40
 

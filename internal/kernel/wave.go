@@ -87,14 +87,14 @@ type Wave struct {
 	Layers uint32 // a box must have all of these
 }
 
-// A Line and an Extra are what test needs of a ray, each in one load.
-type (
-	Line  struct{ OX, OY, DX, DY float32 }
-	Extra struct {
-		Pad    float32
-		Ignore int32
-	}
-)
+// A Line is a ray's origin and displacement, which test reads in one load.
+type Line struct{ OX, OY, DX, DY float32 }
+
+// An Extra is the rest that test needs of a ray.
+type Extra struct {
+	Pad    float32
+	Ignore int32
+}
 
 // Begin forgets the nominations of the first n rays.
 func (w *Wave) Begin(n int) {

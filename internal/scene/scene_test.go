@@ -28,6 +28,15 @@ func play(t *testing.T, c Config, ticks int) *Scene {
 	return s
 }
 
+// The hash that stress prints is the same on every architecture. It changes
+// with the scene, and with the library only when a result was wrong before.
+func TestDeterminism(t *testing.T) {
+	const want = 0x2507a20177f1b613
+	if got := play(t, Config{Shooters: 60, Seed: 1}, 200).Hash(); got != want {
+		t.Errorf("hash %#x, want %#x", got, uint64(want))
+	}
+}
+
 func TestHashDependsOnTheSeedAlone(t *testing.T) {
 	for _, c := range []struct{ live, ticks int }{{0, 200}, {6000, 4}} {
 		config := Config{Shooters: 60, Live: c.live, Seed: 1}

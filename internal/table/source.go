@@ -59,7 +59,8 @@ func declaredSeparator(text string) (string, bool) {
 		return "", false
 	}
 	separator := text[len(key) : len(key)+1]
-	return separator, strings.Contains(",;\t|:", separator)
+	const known = ",;\t|:"
+	return separator, strings.Contains(known, separator)
 }
 
 // Sheet returns the table in a spreadsheet's rows. Cells that are stored as

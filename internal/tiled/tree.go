@@ -34,7 +34,10 @@ func (n *node) child(name string) *node {
 
 func (n *node) all() iter.Seq[*node] {
 	return func(yield func(*node) bool) {
-		for i := 0; n != nil && i < len(n.children) && yield(&n.children[i]); i++ {
+		for i := 0; n != nil && i < len(n.children); i++ {
+			if !yield(&n.children[i]) {
+				return
+			}
 		}
 	}
 }
