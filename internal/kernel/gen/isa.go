@@ -124,7 +124,7 @@ func (v isa) broadcast(r Register) vec {
 }
 
 func (v isa) test(instruction func(...Op), operands ...Op) mask {
-	var m mask = v.vec()
+	m := mask(v.vec())
 	if v.wide() {
 		m = K()
 	}

@@ -55,8 +55,8 @@ func (p *pool) packings() Mem {
 
 func (p *pool) emit() {
 	GLOBL("constants", RODATA|NOPTR)
-	words := append(p.words, 0)
-	for i := 0; i+1 < len(words); i += 2 {
-		DATA(4*i, U64(uint64(words[i+1])<<32|uint64(words[i])))
+	p.words = append(p.words, 0) // to fill the last pair
+	for i := 0; i+1 < len(p.words); i += 2 {
+		DATA(4*i, U64(uint64(p.words[i+1])<<32|uint64(p.words[i])))
 	}
 }
