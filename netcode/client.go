@@ -70,7 +70,7 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 		return nil, fmt.Errorf("new client: delay %v or patience %v is negative", config.Delay, config.Patience)
 	}
 	config.Delay = cmp.Or(config.Delay, time.Duration(2*float64(time.Second)/world.Rate()))
-	config.Patience = cmp.Or(config.Patience, time.Second/2)
+	config.Patience = cmp.Or(config.Patience, stretched(time.Second/2, world.Rate()))
 	c := &Client{world: world, rate: world.Rate(), config: config}
 	var err error
 	if c.replica.flier, err = newFlier(world.Config().Kernel); err != nil {
@@ -255,7 +255,7 @@ func (c *Client) steer(elapsed time.Duration) {
 	newest, passed := float64(c.newest()), c.ticks(elapsed)
 	target := newest - c.ticks(c.config.Delay)
 	next := c.clock + passed
-	if behind := target - next; behind > c.ticks(maxSlip) {
+	if behind := target - next; behind > c.ticks(stretched(maxSlip, c.rate)) {
 		next = target
 	} else {
 		next += float64(passed * min(max(steering*behind, -maxSteer), maxSteer))

@@ -51,7 +51,7 @@ func (p *Peer) locate() {
 		p.position, p.floor, p.placed = body.Position, floor, true
 		break
 	}
-	if len(p.trail) > int(s.moments(s.config.MaxRewind+viewAllowance)/wholeTick) {
+	if len(p.trail) > int(s.moments(s.config.MaxRewind+stretched(viewAllowance, s.rate))/wholeTick) {
 		p.trail = slices.Delete(p.trail, 0, 1)
 	}
 	p.trail = append(p.trail, footprint{body.Position, body.Mask})
@@ -129,7 +129,7 @@ func (p *Peer) endTick() {
 	case p.phase != synced:
 	case p.fresh && size > maxFirstFrame:
 		p.fail(fmt.Errorf("the arsenal and wall edits take %d bytes, and a client can be sent %d", size, maxFirstFrame))
-	case p.link.now-p.progress > maxSilence+2*min(p.link.RTT, maxAge):
+	case p.link.now-p.progress > stretched(maxSilence, p.server.rate)+2*min(p.link.RTT, maxAge):
 		p.stall()
 	default:
 		if p.fresh {

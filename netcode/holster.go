@@ -95,6 +95,9 @@ func (h *holster) refit(c *catalogue) {
 			h.guns, h.drawn = slices.Delete(h.guns, i, i+1), 0
 		}
 	}
+	if g := h.gun(); g != nil { // its wait may have shrunk
+		h.cooldown = min(h.cooldown, g.Wait)
+	}
 }
 
 // code names each weapon, which a reader then finds in the catalogue.

@@ -99,21 +99,12 @@ func (t *tracker) effectOf(r *track, e *salvo.Event) (effect, bool) {
 	if e.Collider == 0 || e.Type == salvo.Exit || e.Type == salvo.FloorChange {
 		return f, true
 	}
-	// A collider that is gone may have been a body, hit in the past.
-	s, body := t.server, e.Collider
-	if s.world.Space().Has(body) {
-		c, _ := s.world.Space().Collider(body)
-		if f.body = c.Body; c.PartOf != 0 {
-			body = c.PartOf
-		}
-	} else {
-		f.body = e.ColliderUser != 0
-	}
-	if !f.body {
+	body := t.bodyOf(e.Collider)
+	if f.body = body != 0; !f.body {
 		return f, e.Type != salvo.Blast
 	}
 	f.target, f.damage = e.ColliderUser, e.Damage
-	if victim := s.bodies[body]; victim != nil {
+	if victim := t.server.bodies[body]; victim != nil {
 		t.news.involved.add(victim.slot)
 		r.whizzed.add(victim.slot)
 	}
@@ -156,7 +147,7 @@ func (t *tracker) tell(rounds []track, fresh bool, tick uint64) {
 	for slot := range n.seen.or(n.involved).but(first.knows).slots() {
 		t.admit(t.server.slots[slot], rounds, fresh, tick)
 	}
-	if fresh {
+	if first.plain && first.pellet == 0 && tick == first.id.Tick()+uint64(max(first.launch.delay, 0)/wholeTick) {
 		t.sound(first, effect{position: first.launch.from, floor: first.launch.floor})
 	}
 	for _, w := range n.whizzes {

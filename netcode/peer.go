@@ -49,6 +49,11 @@ type Peer struct {
 	holster  holster
 	reissued bool   // the client has yet to be sent the holster
 	shots    uint64 // fire commands so far
+	// busyUntil is when, on the server's clock, its gun would be ready if
+	// each shot had waited for the one before.
+	busyUntil moment
+	fired     bool
+	firedAt   moment // in the world's time, of its latest shot
 }
 
 type phase uint8
@@ -237,15 +242,10 @@ func (p *Peer) Arm(weapons ...string) error {
 	return nil
 }
 
-func (p *Peer) reissue() { p.holster.issue, p.reissued = p.holster.issue+1, true }
+func (p *Peer) reissue() { p.holster.issue, p.reissued, p.busyUntil = p.holster.issue+1, true, 0 }
 
 // Gun returns the slot and state of the client's drawn gun, as of its last
 // command. With no guns the state is zero.
 func (p *Peer) Gun() (slot int, state salvo.GunState) {
 	return p.holster.drawn, p.holster.state(p.server.rate)
-}
-
-func (p *Peer) notify(n Notice) {
-	n.Peer = p
-	p.server.notices = append(p.server.notices, n)
 }

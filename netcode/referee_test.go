@@ -97,3 +97,36 @@ func TestMalformedCommandIsCountedAndSkipped(t *testing.T) {
 	equal(t, "malformed", p.peer.Stats().Malformed, 2)
 	equal(t, "shots", len(r.shots), 1)
 }
+
+func TestFireCannotBeSavedUpByFeigningLag(t *testing.T) {
+	r := newRig(t)
+	p := r.join(salvo.Vec{}, lag.Conditions{}, "rifle")
+	r.run(200)
+	p.before = func() { p.link.stamp = 1 } // so its echoes are seconds old
+	r.run(60)
+	for i := range 28 {
+		p.claim(float64(6*i-170), salvo.Aim{Dir: east})
+	}
+	r.run(3)
+	// Ten a second, for the 600 ms by which an honest client's can bunch.
+	if fired := len(r.shots) - int(p.peer.Stats().Refused); len(r.shots) != 28 || fired < 6 || fired > 9 {
+		t.Errorf("%d of %d were fired in one tick", fired, len(r.shots))
+	}
+}
+
+func TestSlipInTheArsenalDoesNotJamTheNextGun(t *testing.T) {
+	r := newRig(t)
+	arsenal := testArsenal()
+	arsenal.Weapons[0].RPM = 0.6
+	check(r.world.SetArsenal(arsenal))
+	p := r.join(salvo.Vec{}, lag.Conditions{}, "bow", "rifle")
+	r.run(10)
+	p.tap()
+	r.run(10)
+	check(r.world.SetArsenal(testArsenal()))
+	r.run(10)
+	check(p.Draw(1))
+	p.tap()
+	r.run(10)
+	equal(t, "shots", len(r.shots), 2)
+}

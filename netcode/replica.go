@@ -170,9 +170,10 @@ func (c *Client) admit(m *record, k *kind) error {
 		r.wait -= float32(age)
 		w.rounds = append(w.rounds, r)
 	}
-	if age == 0 && !slices.ContainsFunc(w.answers, func(a answer) bool { return a.id == m.id }) {
+	fired := startOf(m.id.Tick()) + max(l.delay, 0)
+	if fired >= startOf(w.confirmed) && first == 0 && !slices.ContainsFunc(w.answers, func(a answer) bool { return a.id == m.id }) {
 		r.id = m.id
-		e := r.event(Muzzle, startOf(w.confirmed)+max(l.delay, 0))
+		e := r.event(Muzzle, fired)
 		e.Position, e.Floor, e.Normal = l.from, l.floor, l.aim.dir(aimBits).Unit()
 		c.upcoming = append(c.upcoming, e)
 	}

@@ -130,17 +130,55 @@ func TestNothingIsHitOnTheWayOfATeleport(t *testing.T) {
 	equal(t, "hits on one that teleports", hits((*spatial.Space).Teleport), 0)
 }
 
+func TestMuzzleIsJudgedAgainstTheWallsOfItsTime(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		closing bool // or the door opens, while the shot is on its way
+		aim     salvo.Aim
+		refusal Refusal
+		hits    int
+	}{
+		{"a barrel through a door that then opens", false, salvo.Aim{Dir: east, Muzzle: salvo.V(1.5, 0)}, 0, 0},
+		{"a gun beyond a door that then opens", false, salvo.Aim{Dir: east, From: salvo.V(1.5, 0)}, RefusedMuzzle, 0},
+		{"a gun beyond a door that then closes", true, salvo.Aim{Dir: east, From: salvo.V(1.5, 0)}, 0, 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			r := newRig(t)
+			p, target := r.join(salvo.Vec{}, slow, "rifle"), r.addBody(salvo.V(10, 0), 0.4, 9)
+			door := must(r.world.Space().Add(wallAt(1, "concrete")))
+			set := func(closed bool) {
+				check(r.world.Space().Teleport(door, map[bool]salvo.Vec{false: {Y: 200}}[closed]))
+			}
+			set(!c.closing)
+			r.run(60)
+			check(p.Aim(c.aim))
+			p.tap()
+			r.run(3)
+			set(c.closing)
+			r.run(30)
+			equal(t, "refusal", r.refusals()[0], c.refusal)
+			equal(t, "hits", r.hitsOn(target), c.hits)
+		})
+	}
+}
+
 func TestRewoundHitboxes(t *testing.T) {
-	r := newRig(t, wallAt(5, ""))
-	p := r.join(salvo.V(0, -30), slow)
-	target := r.addBody(runner(10, 0), 0.2, 9)
-	r.before = func() { check(r.world.Space().Move(target, runner(10, float64(r.world.Tick()+1)))) }
-	r.run(40)
-	for _, at := range []float64{16, 20.25, 39.5} {
-		got := p.peer.AppendRewound(nil, at)
-		if len(got) != 2 || got[1].User != 9 || got[1].Position != runner(10, at) {
+	for _, latency := range []time.Duration{0, 150 * time.Millisecond, 300 * time.Millisecond} { // the last is at the cap
+		r := newRig(t, wallAt(5, ""))
+		r.frames = 3
+		p := r.join(salvo.V(0, -10), lag.Conditions{Latency: latency}, "rifle")
+		target := r.addBody(runner(10, 0), 0.2, 9)
+		r.before = func() { check(r.world.Space().Move(target, runner(10, float64(r.world.Tick()+1)))) }
+		r.run(80)
+		equal(t, "hitboxes before any shot", len(p.peer.AppendRewound(nil)), 0)
+		for p.tap(); len(r.shots) == 0; {
+			r.run(1)
+		}
+		at := float64(r.world.Tick()-1) + float64(r.shots[0].Shot.Delay)
+		if got := p.peer.AppendRewound(nil); len(got) != 2 || got[1].User != 9 || got[1].Position != runner(10, at) {
 			t.Errorf("at %g: %+v", at, got)
 		}
+		r.run(25)
+		equal(t, "hitboxes beyond the history", len(p.peer.AppendRewound(nil)), 0)
 	}
-	equal(t, "hitboxes beyond the history", len(p.peer.AppendRewound(nil, 15)), 0)
 }

@@ -16,7 +16,8 @@ import (
 type ServerConfig struct {
 	// Interest is that of each new peer.
 	Interest Interest
-	// MaxRewind caps lag compensation. Zero means 400 ms, and a negative value none.
+	// MaxRewind caps lag compensation. Zero means 400 ms, or the 1,023 ticks that
+	// it may be at most if those are shorter. A negative value turns it off.
 	MaxRewind time.Duration
 	// Precision is the grid that shots start on and effects are reported on:
 	// a power of two from 1/1024 to 1024. Zero means 1/32.
@@ -40,6 +41,12 @@ type Server struct {
 	sync   syncItem
 	steps  uint64 // its clock, which unlike the world's never goes back
 
+	stepping   bool
+	replaced   bool   // the world is not as the last step left it
+	next       uint64 // the tick that the last step left it at
+	remembered int    // and the ticks of history
+	history    int    // that it needs
+
 	peers    []*Peer // in order of arrival
 	slots    [MaxPeers]*Peer
 	bodies   map[spatial.Handle]*Peer
@@ -49,62 +56,36 @@ type Server struct {
 	catalogue catalogue
 	arsenal   []byte // encoded
 	rearmed   bool
-	replaced  bool // the world is not as the last step left it
-	next      uint64
 	walls     *surveyor
 	tracker   tracker
 
 	notices   []Notice
+	shots     []clientShot
 	messages  []byte
+	path      salvo.Path
 	crossings []spatial.Crossing
 	scratch   coder
 }
 
-// A Notice is something that a client did.
-type Notice struct {
-	Type    NoticeType
-	Peer    *Peer
-	Message []byte
-
-	// The rest describe a [NoticeShot].
-	Number  uint64  // among the client's shots, from 1
-	Seen    float64 // the time that it claims to have seen, in ticks
-	Refusal Refusal
-	Shot    salvo.Shot // before rounding; its Delay is minus the rewind granted
-	ID      salvo.ID   // of its first projectile, unless it was refused
-}
-
-// A NoticeType says what a [Notice] reports.
-type NoticeType uint8
-
-// The types of notice.
-const (
-	// NoticeSynced says that a client has joined, or has started afresh after
-	// a stall. It has missed messages, so send it the game's whole state.
-	NoticeSynced  NoticeType = iota + 1
-	NoticeMessage            // it called [Client.Send]
-	NoticeShot               // it fired, or tried to
-)
-
-// String returns the type's name in one lower-case word.
-func (t NoticeType) String() string { return nameOf(t, "none", "synced", "message", "shot") }
+// maxRewindTicks leaves the history one tick, to look back on a step that has ended.
+const maxRewindTicks = spatial.MaxHistory - 1
 
 // NewServer makes a server of a world. The walls that the world has now, which
 // are its colliders other than bodies, are the level that clients must have.
 //
-// The server takes the world's [salvo.Relay] and sets how much history its
+// The server takes over the world's [salvo.Relay], and how much history its
 // space keeps. From now on every shot is rounded to what the wire can carry.
 func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
-	c.MaxRewind = max(cmp.Or(c.MaxRewind, 400*time.Millisecond), 0)
+	longest := time.Duration(maxRewindTicks / world.Rate() * float64(time.Second))
+	c.MaxRewind = max(cmp.Or(c.MaxRewind, min(400*time.Millisecond, longest)), 0)
 	c.Precision, c.Reach, c.MaxSpeed = cmp.Or(c.Precision, 1./32), cmp.Or(c.Reach, 2), cmp.Or(c.MaxSpeed, 10)
 	fraction, exponent := math.Frexp(float64(c.Precision))
-	history := math.Ceil(c.MaxRewind.Seconds() * world.Rate())
 	var err error
 	switch exponent--; {
 	case fraction != 0.5 || max(exponent, -exponent) > maxExponent:
 		err = fmt.Errorf("precision %g is not a power of two from 1/1024 to 1024", c.Precision)
-	case history > spatial.MaxHistory:
-		err = fmt.Errorf("a rewind of %v is more than %d ticks", c.MaxRewind, spatial.MaxHistory)
+	case c.MaxRewind > longest:
+		err = fmt.Errorf("a rewind of %v is more than %d ticks", c.MaxRewind, maxRewindTicks)
 	case !(c.Reach > 0 && c.MaxSpeed > 0):
 		err = fmt.Errorf("reach %g and speed %g are not both above 0", c.Reach, c.MaxSpeed)
 	default:
@@ -117,11 +98,13 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("new server: %w", err)
 	}
-	s.tracker.server, s.tracker.grid, s.replaced = s, s.sync.grid(), true
+	s.tracker.server, s.tracker.grid, s.tracker.departed, s.replaced = s, s.sync.grid(), map[spatial.Handle]spatial.Handle{}, true
 	s.terms = terms{version: protocolVersion, rate: s.rate}
 	s.walls, s.terms.level = newSurveyor(world.Space())
 	s.rearm()
-	world.Space().KeepHistory(max(int(history), world.Space().History(), 1))
+	// With two ticks at least, it shows if the history is lost within a step.
+	s.history = min(max(int(math.Ceil(c.MaxRewind.Seconds()*s.rate)), 1), maxRewindTicks) + 1
+	s.keepHistory()
 	world.SetRelay(salvo.Relay{Launch: s.tracker.launch, Rearmed: s.rearm, Replaced: func() { s.replaced = true; s.rearm() }})
 	return s, nil
 }
@@ -146,17 +129,24 @@ func (s *Server) Accept() (*Peer, error) {
 // Step takes the place of [salvo.World.Step], and returns the same events. It
 // fires the shots that clients have sent, steps the world, and writes each
 // client's frame. Read [Server.Notices] next, and then flush the peers.
+//
+// If the world has been reset, restored or stepped since the last call, or its
+// space cleared, every client starts afresh. Called from a hook, Step does nothing.
 func (s *Server) Step() []salvo.Event {
-	s.notices, s.messages = s.notices[:0], s.messages[:0]
-	tick := s.world.Tick()
-	if s.replaced || tick != s.next {
+	if s.stepping {
+		return nil
+	}
+	if s.outOfStep() {
 		s.startAfresh()
 	}
+	s.notices, s.shots, s.messages = s.notices[:0], s.shots[:0], s.messages[:0]
+	tick := s.world.Tick()
 	for _, p := range s.peers {
 		p.beginTick(tick)
 	}
-	events := s.world.Step()
-	s.steps, s.next = s.steps+1, tick+1
+	s.fireShots()
+	events := s.stepWorld()
+	s.steps, s.next, s.remembered = s.steps+1, tick+1, min(s.remembered+1, s.history)
 
 	s.walls.surveyTick()
 	for _, p := range s.peers {
@@ -173,14 +163,34 @@ func (s *Server) Step() []salvo.Event {
 // Notices returns what clients did in the last step, valid until the next.
 func (s *Server) Notices() []Notice { return s.notices }
 
-// startAfresh copes with a world that was reset, restored or stepped by someone else.
+func (s *Server) stepWorld() []salvo.Event {
+	ended := false
+	s.stepping = true
+	defer func() { s.stepping, s.replaced = false, !ended }() // a hook's panic loses the frames
+	events := s.world.Step()
+	ended = true
+	return events
+}
+
+// outOfStep reports whether the world has changed in a way that frames cannot
+// follow. With its history, a space loses the list of its edits.
+func (s *Server) outOfStep() bool {
+	return s.replaced || s.world.Tick() != s.next || s.world.Space().History() < s.remembered
+}
+
+func (s *Server) keepHistory() {
+	space := s.world.Space()
+	space.KeepHistory(max(s.history, space.History()))
+}
+
 func (s *Server) startAfresh() {
-	s.replaced = false
+	s.keepHistory()
+	s.replaced, s.next, s.remembered = false, s.world.Tick(), s.world.Space().History()
 	s.walls.surveyAll()
 	s.walls.edits = nil
 	s.tracker.adopt()
 	for _, p := range s.peers {
-		p.trail, p.holster.now = p.trail[:0], min(p.holster.now, startOf(s.world.Tick()))
+		p.trail, p.fired, p.holster.now = p.trail[:0], false, min(p.holster.now, startOf(s.world.Tick()))
 		if p.phase == synced {
 			p.phase = joining
 		}

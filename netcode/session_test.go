@@ -250,7 +250,7 @@ func TestBadArguments(t *testing.T) {
 	_, negative := NewClient(r.world, ClientConfig{Delay: -1})
 	for want, err := range map[string]error{
 		"power of two": server(ServerConfig{Precision: 0.1}),
-		"1024 ticks":   server(ServerConfig{MaxRewind: time.Minute}),
+		"1023 ticks":   server(ServerConfig{MaxRewind: time.Minute}),
 		"reach -1":     server(ServerConfig{Reach: -1}),
 		"sight -1":     p.peer.SetInterest(Interest{Sight: -1}),
 		"negative":     negative,

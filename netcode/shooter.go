@@ -109,7 +109,7 @@ func (c *Client) rearm(data []byte) error {
 // pullTrigger fires the shots that fall between the last frame and this one.
 func (c *Client) pullTrigger() {
 	s, h := &c.shooter, &c.shooter.holster
-	h.passTo(c.time - momentOf(c.ticks(maxSlip))) // a jump of the clock is not a burst of fire
+	h.passTo(c.time - momentOf(c.ticks(stretched(maxSlip, c.rate)))) // a jump of the clock is not a burst of fire
 	for g := h.gun(); g != nil && s.aim.Dir != (salvo.Vec{}) && c.hasRoom(commandRoom) && g.Due((c.time - h.now).span()); {
 		seen := h.now + moment(g.Wait/actionMoment)
 		s.shots++

@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/salvo-sim/salvo"
@@ -23,6 +24,7 @@ type tracker struct {
 	flights  []*flight
 	next     []int32 // by event: the following one of the same round, or none
 	news     news
+	departed map[spatial.Handle]spatial.Handle // colliders of events that are gone since, and what bodyOf was
 }
 
 type track struct {
@@ -56,7 +58,7 @@ func (t *tracker) launch(first salvo.ID, shot salvo.Shot) salvo.Shot {
 		}
 	}
 	l.apply(&shot)
-	if s.replaced { // the next step adopts every round
+	if !s.stepping && s.outOfStep() { // the next step adopts every round
 		return shot
 	}
 	shooter := s.shooter
@@ -128,6 +130,7 @@ func (t *tracker) replicate(tick uint64, events []salvo.Event) {
 	}
 	t.flier.fly(t.flights, tick)
 	t.chain(events)
+	t.recall(events)
 	t.compare(flown)
 	t.audience.index(t.server.peers)
 
@@ -196,4 +199,35 @@ func (t *tracker) compare(flown []track) {
 			r.state, r.ended = actual, !r.bent // the world ends it in the next tick
 		}
 	}
+}
+
+// recall looks in the past for the colliders that were met and are gone: by a
+// late shot, or through a hook.
+func (t *tracker) recall(events []salvo.Event) {
+	space, oldest := t.server.world.Space(), 0
+	clear(t.departed)
+	for i := range events {
+		if e := &events[i]; e.Collider != 0 && !space.Has(e.Collider) && finite(e.Time) {
+			t.departed[e.Collider], oldest = 0, max(oldest, 1+ticksAgo(max(min(e.Time, 0), -maxRewindTicks)))
+		}
+	}
+	for range space.Past(oldest) {
+		for h := range t.departed {
+			if space.Has(h) {
+				t.departed[h] = t.bodyOf(h)
+			}
+		}
+	}
+}
+
+// bodyOf returns the first hitbox of the body that an event's collider is part of, or zero for a wall.
+func (t *tracker) bodyOf(h spatial.Handle) spatial.Handle {
+	space := t.server.world.Space()
+	if !space.Has(h) {
+		return t.departed[h]
+	}
+	if c, _ := space.Collider(h); c.Body {
+		return cmp.Or(c.PartOf, h)
+	}
+	return 0
 }

@@ -73,7 +73,7 @@ func (m *Match) attend(p *Player, n *netcode.Notice) error {
 		p.fail(p.input.UnmarshalBinary(n.Message))
 		return m.obey(p)
 	case n.Type == netcode.NoticeShot && n.Refusal == 0 && p.input.ShowRewound:
-		m.reportRewound(p, float64(m.world.Tick()-1)+float64(n.Shot.Delay))
+		m.reportRewound(p)
 	}
 	return nil
 }
@@ -103,9 +103,9 @@ func (m *Match) reportLiving() {
 	}
 }
 
-func (m *Match) reportRewound(p *Player, tick float64) {
+func (m *Match) reportRewound(p *Player) {
 	var then []game.Fighter
-	for _, hitbox := range p.peer.AppendRewound(nil, tick) {
+	for _, hitbox := range p.peer.AppendRewound(nil) {
 		then = append(then, game.Fighter{ID: uint16(hitbox.User), Place: game.Place{At: hitbox.Position, Floor: p.Floor}})
 	}
 	m.report(p, game.Rewound, then)
