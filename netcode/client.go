@@ -46,6 +46,8 @@ type Client struct {
 
 	events   []Event
 	rounds   []Round
+	corners  []salvo.Vec // their bounces
+	drawn    float64     // the time at which they were last shown
 	messages []byte
 	scratch  coder
 }
@@ -94,7 +96,7 @@ func (c *Client) Reconnect() {
 // forget drops what the server has said.
 func (c *Client) forget() {
 	c.synced, c.frames, c.sizes, c.upcoming = false, c.frames[:0], c.sizes[:0], c.upcoming[:0]
-	c.replica.rounds, c.replica.materials = c.replica.rounds[:0], nil
+	c.replica.rounds, c.replica.bounces, c.replica.materials = c.replica.rounds[:0], c.replica.bounces[:0], nil
 	c.shooter.holster, c.shooter.unanswered = holster{}, c.shooter.unanswered[:0]
 }
 
@@ -103,10 +105,10 @@ func (c *Client) forget() {
 func (c *Client) Err() error { return c.err }
 
 // Stats returns the counts of this connection.
-func (c *Client) Stats() Traffic { return c.link.Traffic }
+func (c *Client) Stats() Traffic { return c.link.traffic() }
 
-// Receive takes in a packet from the server, and does not keep it. One that
-// is malformed is dropped whole: the error says why, and the client carries on.
+// Receive takes in a packet from the server, and does not keep it. On an error,
+// which is [ErrMalformed], it is dropped whole and the client carries on.
 func (c *Client) Receive(packet []byte) error {
 	c.link.BytesReceived += uint64(len(packet))
 	tag, r, err := unseal(packet)
@@ -124,11 +126,7 @@ func (c *Client) Receive(packet []byte) error {
 	default:
 		err = fmt.Errorf("a client takes no packet of type %#x", tag)
 	}
-	if err != nil {
-		c.link.Malformed++
-		return fmt.Errorf("malformed packet: %w", err)
-	}
-	return nil
+	return c.link.reject(err)
 }
 
 // Flush calls send with each packet for the server. A packet is valid only
@@ -149,10 +147,8 @@ func (c *Client) Flush(send func(packet []byte)) {
 	}
 }
 
-var errBacklog = fmt.Errorf("the server has yet to take the last %d bytes", commandWindow)
-
 // Send sends the server a message of the game's own. Messages arrive once, in
-// order with each other and with shots. If too many wait, it returns an error.
+// order with each other and with shots. If too many wait, it returns [ErrBacklog].
 func (c *Client) Send(message []byte) error {
 	switch {
 	case c.err != nil:
@@ -160,7 +156,7 @@ func (c *Client) Send(message []byte) error {
 	case len(message) > MaxMessage:
 		return fmt.Errorf("send: %d bytes are more than %d", len(message), MaxMessage)
 	case !c.hasRoom(len(message)):
-		return fmt.Errorf("send: %w", errBacklog)
+		return fmt.Errorf("send: %w", ErrBacklog)
 	}
 	c.link.out.put(itemMessage, message)
 	return nil
@@ -184,7 +180,7 @@ func (c *Client) Confirmed() uint64 { return c.replica.confirmed }
 func (c *Client) Advance(elapsed time.Duration) []Event {
 	elapsed = max(elapsed, 0)
 	c.link.now += elapsed
-	c.events, c.rounds, c.messages = c.events[:0], c.rounds[:0], c.messages[:0]
+	c.events, c.rounds, c.corners, c.messages = c.events[:0], c.rounds[:0], c.corners[:0], c.messages[:0]
 	if c.err == nil {
 		c.err = c.read()
 	}
@@ -195,6 +191,7 @@ func (c *Client) Advance(elapsed time.Duration) []Event {
 	}
 	if c.err != nil {
 		c.forget()
+		c.rounds = c.rounds[:0]
 		return c.events
 	}
 	c.upcoming = slices.DeleteFunc(c.upcoming, func(e Event) bool {
@@ -242,9 +239,9 @@ func (c *Client) sync(body []byte) error {
 	}
 	c.forget()
 	c.synced, c.replica.confirmed, c.replica.coder = true, item.tick, frameCoder{grid: item.grid()}
-	c.clock, c.time = float64(item.tick), startOf(item.tick)
+	c.clock, c.drawn, c.time = float64(item.tick), float64(item.tick), startOf(item.tick)
 	c.events = append(c.events, Event{Type: Synced, Time: c.clock})
-	c.replica.rebuild = true
+	c.replica.walls.rebuild()
 	return nil
 }
 

@@ -18,20 +18,20 @@ const (
 // A command is something that a player does with a gun. Shots are numbered
 // from 1 by counting the fire commands, so no number travels with them.
 type command struct {
-	typ   commandType
-	issue uint32 // of the holster that the client had
-	seen  moment // what the player saw
-	slot  int
-	aim   salvo.Aim // without Owner and User, which are the server's to say
+	typ     commandType
+	edition uint32 // of the holster that the client had
+	seen    moment // what the player saw
+	slot    int
+	aim     salvo.Aim // without Owner and User, which are the server's to say
 }
 
 func (m *command) code(c *coder) {
 	number(c, &m.typ, 0, commandDraw)
-	number(c, &m.issue, 2, math.MaxUint32)
+	number(c, &m.edition, 2, math.MaxUint32)
 	number(c, &m.seen, 20, startOf(maxTick))
 	switch m.typ {
 	case commandDraw:
-		number(c, &m.slot, 2, maxGuns-1)
+		number(c, &m.slot, 2, MaxGuns-1)
 	case commandFire:
 		c.vec(&m.aim.From)
 		c.vec(&m.aim.Dir)

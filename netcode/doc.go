@@ -23,7 +23,7 @@
 // Where to look:
 //
 //	Let a player in             [Server.Accept], [Peer.SetBody], [Peer.Arm]
-//	Fire, reload, switch        [Client.SetTrigger], [Client.Reload], [Client.Draw], [Client.Gun]
+//	Fire, reload, switch        [Client.SetTrigger], [Client.Reload], [Client.SwitchGun], [Client.Gun]
 //	Fire for bots               the world's own guns, or its Fire: every shot is replicated
 //	Send the game's own data    [Peer.Send], [Client.Send], [IsPacket]
 //	Place other players         [Client.Time]

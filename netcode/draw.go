@@ -9,6 +9,27 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
+// A Round is a projectile as a client shows it.
+type Round struct {
+	Role Role
+	ID   salvo.ID
+	// ShotNumber and Pellet are the same in a stand-in and the round that takes over from it.
+	ShotNumber uint64
+	Pellet     int
+	Kind       string
+	User       uint64
+
+	Position, Velocity salvo.Vec
+	Floor              layers.Floor
+	// Tail is where it was last shown, or where it began. A tracer runs from there,
+	// through the places where it has bounced since, to Position.
+	Tail    salvo.Vec
+	Bounces []salvo.Vec
+	// Last says that it has ended at Position. Even a round that lives for less
+	// than a frame is shown once.
+	Last bool
+}
+
 // A look is how a round is being shown. None of it affects its flight.
 type look struct {
 	tail   salvo.Vec
@@ -30,6 +51,31 @@ func (c *Client) draw() {
 		c.drawRound(&c.replica.rounds[i], c.Time())
 	}
 	c.drawStandIns()
+	c.drawn = c.Time()
+	c.replica.bounces = slices.DeleteFunc(c.replica.bounces, func(b bounce) bool { return b.time <= c.drawn })
+}
+
+// A bounce is a corner of a round's path that has yet to be shown.
+type bounce struct {
+	id salvo.ID
+	waypoint
+}
+
+// bouncesOf returns where a round has bounced since it was last shown, up to a time.
+func (c *Client) bouncesOf(r *round, time float64) []salvo.Vec {
+	all, start := c.replica.bounces, len(c.corners)
+	i, _ := slices.BinarySearchFunc(all, r.id, func(b bounce, id salvo.ID) int { return b.id.Compare(id) })
+	for ; i < len(all) && all[i].id == r.id && all[i].time <= time; i++ {
+		c.corners = append(c.corners, all[i].position)
+	}
+	return c.cornersFrom(start)
+}
+
+func (c *Client) cornersFrom(start int) []salvo.Vec {
+	if start == len(c.corners) {
+		return nil
+	}
+	return slices.Clip(c.corners[start:])
 }
 
 // retire drops the rounds that have ended, showing those whose end has not been.
@@ -59,19 +105,21 @@ func (c *Client) drawRound(r *round, time float64) {
 	if r.over = past && r.ended; time < r.fadeBy && !r.over {
 		at.position = at.position.Add(r.offset.Scale(float32(min((r.fadeBy-time)/(r.fadeBy-r.fadeAt), 1))))
 	}
-	if !r.begun {
-		if r.tail = path[0].position; r.hidden > 0 {
-			r.tail = at.position
-		}
-	}
 	shown := r.shown(at, r.tail)
-	shown.Last = r.over
+	shown.Bounces, shown.Last = c.bouncesOf(r, time), r.over
+	switch {
+	case r.begun:
+	case r.hidden > 0:
+		shown.Tail, shown.Bounces = at.position, nil
+	default:
+		shown.Tail = path[0].position
+	}
 	c.rounds, r.tail, r.begun = append(c.rounds, shown), at.position, true
 }
 
 func (r *round) shown(at waypoint, tail salvo.Vec) Round {
 	return Round{
-		Role: r.role, ID: r.id, Shot: r.shot, Pellet: r.index, Kind: r.kind.Name, User: r.user,
+		Role: r.role, ID: r.id, ShotNumber: r.shot, Pellet: r.index, Kind: r.kind.Name, User: r.user,
 		Position: at.position, Velocity: r.velocity, Floor: at.floor, Tail: tail,
 	}
 }

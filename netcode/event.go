@@ -4,20 +4,22 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
 )
 
 // An Event is something for a client's game to show or play. Each comes once,
-// when [Client.Time] reaches it; messages come as soon as they arrive.
+// when [Client.Time] reaches it. Messages come as soon as they arrive, and
+// walls and refusals at the start of their tick.
 type Event struct {
 	Type EventType
 	Time float64 // in the server's ticks
 
 	// The round that it concerns. Of one that is only heard, just Kind is known.
-	Role Role
-	ID   salvo.ID
-	Shot uint64 // its number, if it is the client's own and was predicted
-	Kind string
-	User uint64
+	Role       Role
+	ID         salvo.ID
+	ShotNumber uint64 // its number, if it is the client's own and was predicted
+	Kind       string
+	User       uint64
 
 	Position salvo.Vec // to the server's Precision
 	Floor    layers.Floor
@@ -31,6 +33,8 @@ type Event struct {
 	Target uint64
 	Damage float32
 
+	Radius  float32        // of a Blast
+	Wall    spatial.Handle // in the client's world; stale if it has been removed
 	Refusal Refusal
 	Message []byte
 }
@@ -46,17 +50,21 @@ const (
 	Blast       = EventType(salvo.Blast) // once for the blast, and then for each body reached
 	End         = EventType(salvo.End)
 
-	Muzzle  EventType = iota + 1 // a shot was fired
-	Whizz                        // a round passed close by, and was nearest here
-	Refused                      // the server did not fire the client's shot
-	Message                      // the server called [Peer.Send], when its world's Tick was Time
-	Walls                        // the walls of the client's world have been edited
-	Synced                       // the client has joined or started afresh, and may have missed messages
+	Muzzle      EventType = iota + 1 // a shot was fired
+	Whizz                            // a round passed close by, and was nearest here
+	Refused                          // the server did not fire the client's shot
+	Message                          // the server called [Peer.Send], when its world's Tick was Time
+	WallAdded                        // to the client's world. A wall that changes is removed and added
+	WallRemoved                      // from it
+	// Synced says that the client has joined or started afresh. It may have missed
+	// messages, and the rounds that it showed are gone with no last showing.
+	Synced
 )
 
-// String returns the type's name in one lower-case word.
+// String returns the type's name in lower case.
 func (t EventType) String() string {
-	return nameOf(t, "none", "hit", "exit", "floor", "blast", "end", "muzzle", "whizz", "refused", "message", "walls", "synced")
+	return nameOf(t, "none", "hit", "exit", "floor", "blast", "end", "muzzle", "whizz", "refused", "message",
+		"wall added", "wall removed", "synced")
 }
 
 // A Role says what a round is to a client. The authority for all is the server.
@@ -72,22 +80,3 @@ const (
 
 // String returns the role's name in lower case.
 func (r Role) String() string { return nameOf(r, "heard", "proxy", "own", "predicted") }
-
-// A Round is a projectile as a client shows it.
-type Round struct {
-	Role Role
-	ID   salvo.ID
-	// Shot and Pellet are the same in a stand-in and the round that takes over from it.
-	Shot   uint64
-	Pellet int
-	Kind   string
-	User   uint64
-
-	Position, Velocity salvo.Vec
-	Floor              layers.Floor
-	// Tail is where it was last shown, or where it began. A tracer runs from there.
-	Tail salvo.Vec
-	// Last says that it has ended at Position. Even a round that lives for less
-	// than a frame is shown once.
-	Last bool
-}

@@ -31,7 +31,7 @@ func Example() {
 		peer.Flush(func(packet []byte) { _ = client.Receive(packet) })
 
 		if tick == 10 {
-			_ = client.Draw(1)
+			_ = client.SwitchGun(1)
 		}
 		client.SetTrigger(tick == 10)
 		for _, e := range client.Advance(time.Second / 60) {

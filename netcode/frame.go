@@ -107,7 +107,7 @@ func (p *Peer) describeWorld() {
 	}
 	edits := s.walls.edits
 	if p.fresh {
-		edits = s.walls.ledger.edits(1)
+		edits = s.walls.ledger.edits()
 	}
 	for i := range edits {
 		s.scratch.reset()

@@ -13,7 +13,7 @@ import (
 // checks with its twin. Both run on the time that the player sees, so they
 // agree however the commands are delayed.
 type holster struct {
-	issue    uint32 // rises whenever the server replaces the client's copy
+	edition  uint32 // rises whenever the server replaces the client's copy
 	salt     uint64
 	now      moment
 	guns     []gun
@@ -26,11 +26,11 @@ type gun struct {
 	weapon salvo.Weapon
 }
 
-const (
-	maxGuns = 64
-	// actionMoment is a moment in the time of a gunnery.Action.
-	actionMoment = gunnery.Tick >> momentBits
-)
+// MaxGuns is the most guns that a player holds.
+const MaxGuns = 64
+
+// actionMoment is a moment in the time of a gunnery.Action.
+const actionMoment = gunnery.Tick >> momentBits
 
 func (m moment) span() uint64 {
 	return uint64(min(max(m, 0), gunnery.MaxWait/actionMoment)) * actionMoment
@@ -102,12 +102,12 @@ func (h *holster) refit(c *catalogue) {
 
 // code names each weapon, which a reader then finds in the catalogue.
 func (h *holster) code(c *coder, arsenal *catalogue) {
-	number(c, &h.issue, 2, math.MaxUint32)
+	number(c, &h.edition, 2, math.MaxUint32)
 	fixed(c, &h.salt, 64)
 	number(c, &h.now, 16, startOf(maxTick))
 	number(c, &h.cooldown, 32, 2*gunnery.MaxWait)
 	n := len(h.guns)
-	if number(c, &n, 2, maxGuns); c.reading {
+	if number(c, &n, 2, MaxGuns); c.reading {
 		h.guns = make([]gun, n)
 	}
 	number(c, &h.drawn, 2, max(n-1, 0))

@@ -2,6 +2,7 @@ package netcode
 
 import (
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -10,6 +11,7 @@ type Traffic struct {
 	RTT                      time.Duration // the round trip, smoothed
 	BytesSent, BytesReceived uint64        // in whole packets
 	Malformed                uint64        // packets and commands that were dropped as such
+	Backlog                  int           // bytes of the stream that the other end has yet to acknowledge
 }
 
 // A link is one end of a connection: it moves two streams over packets that
@@ -43,6 +45,21 @@ const (
 
 	maxBurst = 8 // packets of new bytes in one flush
 )
+
+func (l *link) traffic() Traffic {
+	t := l.Traffic
+	t.Backlog = len(l.out.data)
+	return t
+}
+
+// reject counts a packet as malformed, if there is a cause.
+func (l *link) reject(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	l.Malformed++
+	return fmt.Errorf("%w: %w", ErrMalformed, cause)
+}
 
 // millis returns the clock as a stamp, which is never zero.
 func (l *link) millis() uint64 { return uint64(l.now/time.Millisecond) + 1 }

@@ -11,11 +11,11 @@ type Notice struct {
 	Message []byte
 
 	// The rest describe a [NoticeShot].
-	Number  uint64  // among the client's shots, from 1
-	Seen    float64 // the time that it claims to have seen, in ticks
-	Refusal Refusal
-	Shot    salvo.Shot // before rounding; its Delay is minus the rewind granted
-	ID      salvo.ID   // of its first projectile, unless it was refused
+	ShotNumber uint64  // among the client's shots, from 1
+	Seen       float64 // the time that it claims to have seen, in ticks
+	Refusal    Refusal
+	Shot       salvo.Shot // before rounding; its Delay is minus the rewind granted
+	ID         salvo.ID   // of its first projectile, unless it was refused
 }
 
 // A NoticeType says what a [Notice] reports.

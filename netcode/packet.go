@@ -42,13 +42,6 @@ func unseal(packet []byte) (tag byte, c coder, err error) {
 
 const protocolVersion = 1
 
-// Errors for which a server refuses a client. Both ends report them.
-var (
-	ErrProtocol = errors.New("the protocol versions differ")
-	ErrRate     = errors.New("the tick rates differ")
-	ErrLevel    = errors.New("the levels differ")
-)
-
 // terms are what both ends must have in common. A hello holds the client's,
 // and a refusal the server's.
 type terms struct {
@@ -78,7 +71,7 @@ func agree(server, client terms) error {
 	case server.version != client.version:
 		return fmt.Errorf("%w: the server has %d and the client %d", ErrProtocol, server.version, client.version)
 	case server.rate != client.rate:
-		return fmt.Errorf("%w: the server has %g and the client %g", ErrRate, server.rate, client.rate)
+		return fmt.Errorf("%w: the server has %g and the client %g", ErrTickRate, server.rate, client.rate)
 	case server.level != client.level:
 		return fmt.Errorf("%w: the server has %016x and the client %016x", ErrLevel, server.level, client.level)
 	}

@@ -18,8 +18,6 @@ const MaxMessage = 16 << 10
 // maxArrivals is how many packets a peer takes in one tick.
 const maxArrivals = 64
 
-var errClosed = errors.New("the peer is closed")
-
 // A Peer is a server's end of the connection to one client.
 type Peer struct {
 	server *Server
@@ -77,14 +75,13 @@ type PeerStats struct {
 	Corrections uint64 // states sent for rounds that did not simply fly on
 	Shed        uint64 // times that a sound or a round was held back from a full link
 	Refused     uint64 // of its own shots
-	Syncs       uint64
-	Backlog     int // bytes that it has yet to acknowledge
+	Syncs       uint64 // times that it has joined or started afresh
 }
 
 // Stats returns the peer's counts.
 func (p *Peer) Stats() PeerStats {
 	stats := p.stats
-	stats.Traffic, stats.Backlog = p.link.Traffic, len(p.link.out.data)
+	stats.Traffic = p.link.traffic()
 	return stats
 }
 
@@ -109,13 +106,12 @@ func (p *Peer) fail(err error) {
 	}
 }
 
-// Receive takes in a packet from the client, and does not keep it. A packet
-// that is malformed, or one too many, is dropped whole: the error says why,
-// and the peer carries on.
+// Receive takes in a packet from the client, and does not keep it. On an error,
+// which is [ErrMalformed] or [ErrFlood], it is dropped whole and the peer carries on.
 func (p *Peer) Receive(packet []byte) error {
 	p.link.BytesReceived += uint64(len(packet))
 	if p.arrivals++; p.arrivals > maxArrivals {
-		return errFlood
+		return ErrFlood
 	}
 	tag, c, err := unseal(packet)
 	switch {
@@ -135,14 +131,8 @@ func (p *Peer) Receive(packet []byte) error {
 			p.progress = p.link.now
 		}
 	}
-	if err != nil {
-		p.link.Malformed++
-		return fmt.Errorf("malformed packet: %w", err)
-	}
-	return nil
+	return p.link.reject(err)
 }
-
-var errFlood = fmt.Errorf("more than %d packets came in one tick", maxArrivals)
 
 func (p *Peer) greet(c *coder) error {
 	var theirs terms
@@ -223,11 +213,11 @@ func (p *Peer) SetInterest(in Interest) error {
 // cap. Zero turns it off.
 func (p *Peer) SetMaxRewind(d time.Duration) { p.rewind = min(max(d, 0), p.server.config.MaxRewind) }
 
-// Arm replaces the client's guns with up to 64 loaded ones, and draws the
-// first. Shots of the old guns that are on their way are refused.
+// Arm replaces the client's guns with up to [MaxGuns] loaded ones, and draws
+// the first. Shots of the old guns that are on their way are refused.
 func (p *Peer) Arm(weapons ...string) error {
-	if len(weapons) > maxGuns {
-		return fmt.Errorf("arm: %d guns are more than %d", len(weapons), maxGuns)
+	if len(weapons) > MaxGuns {
+		return fmt.Errorf("arm: %d guns are more than %d", len(weapons), MaxGuns)
 	}
 	guns := make([]gun, len(weapons))
 	for i, name := range weapons {
@@ -242,7 +232,7 @@ func (p *Peer) Arm(weapons ...string) error {
 	return nil
 }
 
-func (p *Peer) reissue() { p.holster.issue, p.reissued, p.busyUntil = p.holster.issue+1, true, 0 }
+func (p *Peer) reissue() { p.holster.edition, p.reissued, p.busyUntil = p.holster.edition+1, true, 0 }
 
 // Gun returns the slot and state of the client's drawn gun, as of its last
 // command. With no guns the state is zero.

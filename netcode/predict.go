@@ -22,11 +22,13 @@ type prediction struct {
 // A standIn shows a round until the real one takes over. The server fires that
 // at the time the player saw, so the two are normally in the same place.
 type standIn struct {
-	path  []waypoint
-	ends  bool // the path is its whole flight, and not just as much as can be needed
-	tail  salvo.Vec
-	over  bool
-	speed float32
+	path    []waypoint
+	ends    bool // the path is its whole flight, and not just as much as can be needed
+	bounces []waypoint
+	passed  int // of those, the ones that have been shown
+	tail    salvo.Vec
+	over    bool
+	speed   float32
 }
 
 const (
@@ -59,7 +61,7 @@ func (c *Client) predict(shot salvo.Shot, seen moment) {
 		in := &p.pellets[n]
 		shot.Dir = l.pellet(k, n).velocity
 		shot.Speed = shot.Dir.Len()
-		*in = standIn{path: in.path[:0], speed: shot.Speed}
+		*in = standIn{path: in.path[:0], bounces: in.bounces[:0], speed: shot.Speed}
 		if c.world.Preview(&s.path, shot) != nil { // as for a shot that its shooter's speed cancels
 			in.path, in.over = append(in.path, waypoint{p.seen, shot.From, shot.Floor}), true
 			continue
@@ -68,7 +70,7 @@ func (c *Client) predict(shot salvo.Shot, seen moment) {
 		muzzle = in.tail
 	}
 	c.events = append(c.events, Event{
-		Type: Muzzle, Time: p.seen, Role: Predicted, Shot: p.number, Kind: p.kind, User: p.user,
+		Type: Muzzle, Time: p.seen, Role: Predicted, ShotNumber: p.number, Kind: p.kind, User: p.user,
 		Position: muzzle, Floor: shot.Floor, Normal: l.aim.dir(aimBits).Unit(),
 	})
 }
@@ -80,6 +82,11 @@ func (in *standIn) follow(path *salvo.Path, start float64, shot *salvo.Shot, who
 			floor = events[0].Floor
 		}
 		in.path = append(in.path, waypoint{start + float64(path.Times[i]), point, floor})
+	}
+	for i := range path.Events {
+		if e := &path.Events[i]; e.Outcome == salvo.OutcomeBounced {
+			in.bounces = append(in.bounces, waypoint{start + float64(e.Time), e.Position, e.Floor})
+		}
 	}
 	end := &path.Events[len(path.Events)-1]
 	in.path = append(in.path, waypoint{start + float64(end.Time), end.Position, end.Floor}) // it may have lain still
@@ -97,9 +104,13 @@ func (c *Client) drawStandIns() {
 			at, past := along(in.path, c.Time())
 			before, _ := along(in.path, min(c.Time(), in.path[len(in.path)-1].time)-1/float64(wholeTick))
 			velocity := at.position.Sub(before.position).Scale(float32(c.rate * float64(wholeTick)))
+			corners := len(c.corners)
+			for ; in.passed < len(in.bounces) && in.bounces[in.passed].time <= c.Time(); in.passed++ {
+				c.corners = append(c.corners, in.bounces[in.passed].position)
+			}
 			c.rounds = append(c.rounds, Round{
-				Role: Predicted, Shot: p.number, Pellet: n, Kind: p.kind, User: p.user,
-				Position: at.position, Velocity: velocity, Floor: at.floor, Tail: in.tail, Last: past,
+				Role: Predicted, ShotNumber: p.number, Pellet: n, Kind: p.kind, User: p.user,
+				Position: at.position, Velocity: velocity, Floor: at.floor, Tail: in.tail, Bounces: c.cornersFrom(corners), Last: past,
 			})
 			in.tail, in.over = at.position, past
 		}
@@ -111,7 +122,7 @@ func (c *Client) drawStandIns() {
 func (c *Client) settle(m *record) {
 	s, w := &c.shooter, &c.replica
 	if m.refusal != 0 {
-		c.events = append(c.events, Event{Type: Refused, Time: float64(w.confirmed), Role: Predicted, Shot: m.shot, Refusal: m.refusal})
+		c.events = append(c.events, Event{Type: Refused, Time: float64(w.confirmed), Role: Predicted, ShotNumber: m.shot, Refusal: m.refusal})
 	}
 	for len(s.unanswered) > 0 && s.unanswered[0].number <= m.shot {
 		p, last := s.unanswered[0], len(s.unanswered)-1
@@ -133,6 +144,7 @@ func (c *Client) handOver() {
 		for n := range rounds {
 			r, in := &rounds[n], &a.pellets[n]
 			at, past := along(in.path, end)
+			c.handOverBounces(r, in)
 			switch {
 			case in.over && in.ends && past:
 				// It has been seen to end. If the real one was fired later, it is not seen twice.
@@ -151,6 +163,19 @@ func (c *Client) handOver() {
 				seconds := 2 * float64(r.offset.Len()/max(r.velocity.Len(), in.speed/16))
 				r.fadeAt, r.fadeBy = end, end+float64(min(max(seconds, minFade.Seconds()), maxFade.Seconds())*c.rate)
 			}
+		}
+	}
+}
+
+// handOverBounces gives a round its stand-in's bounces in place of its own, for
+// the time that has been shown and that which it missed.
+func (c *Client) handOverBounces(r *round, in *standIn) {
+	w := &c.replica
+	until := max(c.drawn, float64(w.confirmed))
+	w.bounces = slices.DeleteFunc(w.bounces, func(b bounce) bool { return b.id == r.id && b.time <= until })
+	for _, at := range in.bounces[in.passed:] {
+		if at.time <= until {
+			w.bounces = append(w.bounces, bounce{r.id, at})
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -49,7 +50,7 @@ func TestStandInHandsOverWithoutAJumpOrATwin(t *testing.T) {
 			}
 			for i, round := range rounds[1 : len(rounds)-1] {
 				step := round.Position.Sub(rounds[i].Position).X / (12. / 240)
-				if step < c.least || step > c.most || round.Tail != rounds[i].Position || round.Shot != 1 {
+				if step < c.least || step > c.most || round.Tail != rounds[i].Position || round.ShotNumber != 1 {
 					t.Fatalf("frame %d: a step of %g from %+v to %+v", i+1, step, rounds[i], round)
 				}
 			}
@@ -108,7 +109,7 @@ func TestNoGhostShotAfterAWeaponSwitch(t *testing.T) {
 	r.run(60)
 	p.tap()
 	r.run(1)
-	check(p.Draw(1))
+	check(p.SwitchGun(1))
 	p.SetTrigger(true)
 	r.run(10)
 	p.SetTrigger(false)
@@ -119,14 +120,14 @@ func TestNoGhostShotAfterAWeaponSwitch(t *testing.T) {
 	equal(t, "refusals", [2]Refusal(r.refusals()), [2]Refusal{})
 
 	// Now the server takes the gun away while a shot is on its way.
-	check(p.Draw(0))
+	check(p.SwitchGun(0))
 	p.tap()
 	r.run(2)
 	check(p.peer.Arm("pistol"))
 	r.run(22)
 	equal(t, "refusal", r.refusals()[2], RefusedUnarmed)
 	equal(t, "refusals heard", len(p.heard(Refused)), 1)
-	if slices.ContainsFunc(p.Rounds(), func(r Round) bool { return r.Shot == 3 }) || !slices.ContainsFunc(p.drawn[len(p.drawn)-10], func(r Round) bool { return r.Shot == 3 }) {
+	if slices.ContainsFunc(p.Rounds(), func(r Round) bool { return r.ShotNumber == 3 }) || !slices.ContainsFunc(p.drawn[len(p.drawn)-10], func(r Round) bool { return r.ShotNumber == 3 }) {
 		t.Errorf("the stand-in was not shown until the refusal and no longer: %+v", p.Rounds())
 	}
 	_, gun := p.Gun()
@@ -166,7 +167,7 @@ func TestHonestPlayerIsNeverRefused(t *testing.T) {
 		p.SetTrigger(i%11 != 0)
 		switch {
 		case i%97 == 96:
-			check(p.Draw(i % 3))
+			check(p.SwitchGun(i % 3))
 		case i%251 == 250:
 			p.Reload()
 		}
@@ -198,5 +199,33 @@ func TestRateOfFire(t *testing.T) {
 		p.SetTrigger(false)
 		r.run(30)
 		equal(t, "hits in six seconds", len(r.events), 70)
+	}
+}
+
+func TestTracerBendsOnceAtEachBounce(t *testing.T) {
+	for name, c := range map[string]struct{ frames, ticksAFrame int }{"fast frames": {3, 1}, "slow frames": {1, 3}} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, wallAt(1, "metal"), wallAt(-1, "metal"))
+			ball := salvo.NewKind("ball", 100)
+			ball.Bounces = 40 // for longer than the stand-in lasts
+			check(r.world.SetArsenal(salvo.Arsenal{Kinds: []salvo.Kind{ball}, Weapons: []salvo.Weapon{salvo.NewWeapon("bat", "ball", 1)}}))
+			r.frames, r.ticksAFrame = c.frames, c.ticksAFrame
+			shooter, watcher := r.join(salvo.V(0, -5), slow, "bat"), r.join(salvo.V(5, 0), slow)
+			check(shooter.Aim(salvo.Aim{From: salvo.V(0, -4), Dir: salvo.V(1, 0.05)}))
+			r.run(300)
+			shooter.tap()
+			r.run(120)
+			for _, p := range r.players {
+				var xs []float32
+				for _, round := range sighted(t, p) {
+					for _, at := range round.Bounces {
+						xs = append(xs, float32(math.Round(float64(at.X))))
+					}
+				}
+				if want := slices.Repeat([]float32{1, -1}, 20); !slices.Equal(xs, want) {
+					t.Errorf("the watcher (%t) saw %d bounces, at %v", p == watcher, len(xs), xs)
+				}
+			}
+		})
 	}
 }

@@ -49,7 +49,7 @@ func (p *Peer) obey(m *command) {
 	s, h := p.server, &p.holster
 	var refusal Refusal
 	switch {
-	case m.issue != h.issue || h.gun() == nil:
+	case m.edition != h.edition || h.gun() == nil:
 		refusal = RefusedUnarmed
 	case m.seen < h.now || m.seen > startOf(s.world.Tick())+s.moments(maxExtrapolation)+wholeTick:
 		refusal = RefusedTime
@@ -71,7 +71,7 @@ func (p *Peer) obey(m *command) {
 // already. What passes is left for fireShots, which answers all of them.
 func (p *Peer) admitShot(m *command, refusal Refusal) {
 	p.shots++
-	n := Notice{Type: NoticeShot, Number: p.shots, Seen: m.seen.ticks(), Refusal: refusal}
+	n := Notice{Type: NoticeShot, ShotNumber: p.shots, Seen: m.seen.ticks(), Refusal: refusal}
 	if refusal == 0 {
 		n.Refusal = p.discharge(m, &n)
 	}
@@ -93,7 +93,7 @@ func (p *Peer) discharge(m *command, n *Notice) Refusal {
 		m.aim.Velocity = m.aim.Velocity.Scale(s.config.MaxSpeed / speed)
 	}
 	// From here on a refusal costs the round, as it has on the client.
-	n.Shot = p.holster.fire(&m.aim, n.Number, s.rate)
+	n.Shot = p.holster.fire(&m.aim, n.ShotNumber, s.rate)
 
 	age, now := startOf(s.world.Tick())-m.seen, startOf(s.steps)
 	allowance := stretched(ageAllowance, s.rate)

@@ -30,7 +30,7 @@ func TestCommandsAreChecked(t *testing.T) {
 			p.claim(0, ahead)
 		}, []Refusal{0, RefusedRate}},
 		"empty": {func(r *rig, p *player) {
-			check(p.Draw(1))
+			check(p.SwitchGun(1))
 			p.claim(0, ahead)
 			r.run(70)
 			p.claim(0, ahead)
@@ -125,7 +125,7 @@ func TestSlipInTheArsenalDoesNotJamTheNextGun(t *testing.T) {
 	r.run(10)
 	check(r.world.SetArsenal(testArsenal()))
 	r.run(10)
-	check(p.Draw(1))
+	check(p.SwitchGun(1))
 	p.tap()
 	r.run(10)
 	equal(t, "shots", len(r.shots), 2)

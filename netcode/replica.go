@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,10 +16,10 @@ type replica struct {
 	catalogue catalogue
 	materials []string
 	walls     *mason
-	rebuild   bool // the next frame's wall edits are from the level on
 	flier     *flier
 	rounds    []round    // in order of ID
 	waypoints []waypoint // of all the rounds, in the last tick
+	bounces   []bounce   // in order of ID and time
 
 	// Working memory for one frame.
 	updates []record
@@ -51,14 +52,6 @@ func (c *Client) apply(frame []byte) error {
 	w.coder.coder = reader(frame)
 	w.coder.begin(w.confirmed)
 	w.updates, w.answers = w.updates[:0], w.answers[:0]
-	if w.rebuild {
-		if w.rebuild = false; len(w.walls.ledger) > 0 {
-			c.announceWalls()
-		}
-		if err := w.walls.undo(); err != nil {
-			return err
-		}
-	}
 	for !w.coder.done() {
 		var m record
 		if w.coder.record(&m); w.coder.err != nil {
@@ -67,6 +60,10 @@ func (c *Client) apply(frame []byte) error {
 		if err := c.take(&m); err != nil {
 			return err
 		}
+	}
+	var err error
+	if c.events, err = w.walls.work(c.events, float64(w.confirmed)); err != nil {
+		return err
 	}
 	slices.SortFunc(w.rounds, func(a, b round) int { return a.id.Compare(b.id) })
 	w.flights = w.flights[:0]
@@ -81,6 +78,7 @@ func (c *Client) apply(frame []byte) error {
 		return err
 	}
 	c.handOver()
+	slices.SortStableFunc(w.bounces, func(a, b bounce) int { return cmp.Or(a.id.Compare(b.id), cmp.Compare(a.time, b.time)) })
 	w.confirmed++
 	return nil
 }
@@ -101,7 +99,7 @@ func (c *Client) take(m *record) error {
 		}
 		e := Event{Type: Muzzle, Time: float64(w.confirmed), Kind: k.Name, Position: m.effect.position, Floor: m.effect.floor}
 		if m.effect.typ == salvo.Blast {
-			e.Type = Blast
+			e.Type, e.Radius = Blast, k.BlastRadius
 		}
 		c.upcoming = append(c.upcoming, e)
 	case recordAnswer:
@@ -112,7 +110,7 @@ func (c *Client) take(m *record) error {
 		}
 		w.materials = append(w.materials, string(m.data))
 	case recordWall:
-		return c.editWall(m.data)
+		return w.walls.order(m.data)
 	case recordHolster:
 		return c.rearm(m.data)
 	case recordArsenal:
@@ -125,23 +123,6 @@ func (c *Client) take(m *record) error {
 		return c.world.SetArsenal(arsenal)
 	}
 	return nil
-}
-
-func (c *Client) editWall(data []byte) error {
-	var edit wallEdit
-	r := reader(data)
-	edit.code(&r)
-	if err := r.finish(); err != nil {
-		return fmt.Errorf("wall: %w", err)
-	}
-	c.announceWalls()
-	return c.replica.walls.apply(&edit)
-}
-
-func (c *Client) announceWalls() {
-	if n := len(c.events); n == 0 || c.events[n-1].Type != Walls {
-		c.events = append(c.events, Event{Type: Walls, Time: float64(c.replica.confirmed)})
-	}
 }
 
 // admit adds the rounds of a launch or an entry.
@@ -181,7 +162,7 @@ func (c *Client) admit(m *record, k *kind) error {
 }
 
 func (r *round) event(t EventType, at moment) Event {
-	return Event{Type: t, Time: at.ticks(), Role: r.role, ID: r.id, Shot: r.shot, Kind: r.kind.Name, User: r.user}
+	return Event{Type: t, Time: at.ticks(), Role: r.role, ID: r.id, ShotNumber: r.shot, Kind: r.kind.Name, User: r.user}
 }
 
 // update applies the tick's effects and corrections, and lays out each round's path.
@@ -240,6 +221,12 @@ func (c *Client) play(r *round, m *record) {
 		e.Body, e.Target, e.Damage = f.body, f.target, f.damage
 		if int(f.material) < len(w.materials) && (f.typ != salvo.End && f.typ != salvo.Blast || f.body) {
 			e.Material = w.materials[f.material]
+		}
+		if f.typ == salvo.Blast {
+			e.Radius = r.kind.BlastRadius
+		}
+		if f.outcome == salvo.OutcomeBounced {
+			w.bounces = append(w.bounces, bounce{r.id, waypoint{e.Time, e.Position, e.Floor}})
 		}
 		if r.ended = f.end != 0; f.typ != salvo.Blast || r.ended {
 			c.extend(r, waypoint{e.Time, e.Position, e.Floor})

@@ -221,13 +221,14 @@ func TestShooterAndVictimAreAlwaysTold(t *testing.T) {
 
 func TestBlastIsHeardBeyondSight(t *testing.T) {
 	r := newRig(t, wallAt(100, "concrete"))
-	p := r.join(salvo.V(140, 0), slow)
+	p, near := r.join(salvo.V(140, 0), slow), r.join(salvo.V(90, 5), slow)
 	r.run(30)
 	must(r.world.Fire(salvo.Shot{Kind: "explosive", Dir: east}))
 	r.run(90)
 	if blasts := p.heard(Blast); len(blasts) != 1 || blasts[0].Role != Heard || blasts[0].Kind != "explosive" || len(sighted(t, p)) > 0 {
 		t.Errorf("it heard %+v", blasts)
 	}
+	equal(t, "radius heard and seen", [2]float32{p.heard(Blast)[0].Radius, near.heard(Blast)[0].Radius}, [2]float32{4, 4})
 }
 
 func TestPelletsEnterOneByOne(t *testing.T) {

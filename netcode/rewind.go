@@ -78,7 +78,7 @@ func (p *Peer) answer(n *Notice) {
 		p.stats.Refused++
 	}
 	if p.phase == synced {
-		p.frame.record(&record{typ: recordAnswer, shot: n.Number, refusal: n.Refusal, id: n.ID})
+		p.frame.record(&record{typ: recordAnswer, shot: n.ShotNumber, refusal: n.Refusal, id: n.ID})
 	}
 }
 

@@ -34,13 +34,14 @@ var (
 // A rig is a server and its players on a virtual clock. In every frame it
 // checks that each client holds just what the server's world did.
 type rig struct {
-	t       testing.TB
-	level   []spatial.Collider
-	world   *salvo.World
-	server  *Server
-	players []*player
-	frames  int    // that clients draw in a tick
-	before  func() // runs before each step
+	t           testing.TB
+	level       []spatial.Collider
+	world       *salvo.World
+	server      *Server
+	players     []*player
+	frames      int    // that clients draw in a tick
+	ticksAFrame int    // or, if they are slow, this
+	before      func() // runs before each step
 
 	events  []salvo.Event
 	shots   []Notice
@@ -55,8 +56,9 @@ type player struct {
 	up, down *lag.Line
 	before   func() // runs before each frame
 	played   []Event
-	drawn    [][]Round // by frame
-	checked  int       // rounds
+	walls    map[spatial.Handle]bool // as its events have it
+	drawn    [][]Round               // by frame
+	checked  int                     // rounds
 }
 
 // testArsenal adds weapons with no spread and rounds slow enough to watch.
@@ -67,7 +69,7 @@ func testArsenal() salvo.Arsenal {
 }
 
 func newRig(t testing.TB, level ...spatial.Collider) *rig {
-	r := &rig{t: t, level: level, frames: 1, past: map[uint64]map[salvo.ID]components.Projectile{}}
+	r := &rig{t: t, level: level, frames: 1, ticksAFrame: 1, past: map[uint64]map[salvo.ID]components.Projectile{}}
 	r.world = r.load(salvo.Config{Arsenal: testArsenal()})
 	r.server = must(NewServer(r.world, ServerConfig{}))
 	return r
@@ -91,6 +93,10 @@ func (r *rig) addBody(at salvo.Vec, radius float32, user uint64) spatial.Handle 
 // join adds a player that aims east. It has yet to connect.
 func (r *rig) join(at salvo.Vec, c lag.Conditions, weapons ...string) *player {
 	p := &player{Client: must(NewClient(r.load(salvo.Config{}), ClientConfig{}))}
+	p.walls = map[spatial.Handle]bool{}
+	for h := range p.world.Space().All() {
+		p.walls[h] = true
+	}
 	r.players = append(r.players, p)
 	p.body = r.addBody(at, 0.4, uint64(len(r.players)))
 	r.connect(p, c, weapons...)
@@ -126,8 +132,11 @@ func (r *rig) run(ticks int) {
 		r.past[r.world.Tick()] = now
 		for _, p := range r.players {
 			p.peer.Flush(p.down.Send)
+			if r.server.steps%uint64(r.ticksAFrame) != 0 {
+				continue
+			}
 			for range r.frames {
-				r.frame(p, tickTime/time.Duration(r.frames)+1)
+				r.frame(p, tickTime*time.Duration(r.ticksAFrame)/time.Duration(r.frames)+1)
 			}
 		}
 	}
@@ -142,8 +151,15 @@ func (r *rig) frame(p *player, elapsed time.Duration) {
 	for _, e := range p.Advance(elapsed) {
 		e.Message = slices.Clone(e.Message)
 		p.played = append(p.played, e)
+		if delete(p.walls, e.Wall); e.Type == WallAdded {
+			p.walls[e.Wall] = true
+		}
 	}
-	p.drawn = append(p.drawn, slices.Clone(p.Rounds()))
+	rounds := slices.Clone(p.Rounds())
+	for i := range rounds {
+		rounds[i].Bounces = slices.Clone(rounds[i].Bounces)
+	}
+	p.drawn = append(p.drawn, rounds)
 	p.Flush(p.up.Send)
 	p.up.Advance(elapsed, func(packet []byte) { check(p.peer.Receive(packet)) })
 	if p.Err() != nil {

@@ -30,6 +30,9 @@ type ServerConfig struct {
 	Seed uint64
 }
 
+// MaxPeers is the most clients that a server has at once.
+const MaxPeers = 256
+
 // A Server is the authority: it steps a world, fires its clients' shots there,
 // and tells each client what it needs to know. Its methods, and those of its
 // peers, must not run concurrently with each other or with the world's.

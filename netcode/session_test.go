@@ -25,7 +25,7 @@ func TestMismatchIsRefusedByName(t *testing.T) {
 	}{
 		{nil, protocolVersion, 60, []spatial.Collider{r.level[1], r.level[0]}},
 		{ErrProtocol, protocolVersion + 1, 60, r.level},
-		{ErrRate, protocolVersion, 30, r.level},
+		{ErrTickRate, protocolVersion, 30, r.level},
 		{ErrLevel, protocolVersion, 60, []spatial.Collider{r.level[0], wallAt(2, "glass")}},
 	} {
 		client := must(NewClient((&rig{level: c.level}).load(salvo.Config{Rate: c.rate}), ClientConfig{}))
@@ -51,6 +51,12 @@ func sameWalls(t *testing.T, r *rig, p *player) {
 		slices.Sort(walls)
 		return walls
 	}
+	for h := range p.world.Space().All() {
+		if !p.walls[h] {
+			t.Errorf("no event told of %v", h)
+		}
+	}
+	equal(t, "walls by their events", len(p.walls), p.world.Space().Len())
 	if got, want := list(p.world.Space()), list(r.world.Space()); !slices.Equal(got, want) {
 		t.Errorf("the client has\n%s\nand the server\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
@@ -72,7 +78,8 @@ func TestWallEditsReachEveryone(t *testing.T) {
 	}))
 	r.run(60)
 	sameWalls(t, r, returning)
-	equal(t, "announcements", len(returning.heard(Walls)), 1)
+	equal(t, "walls added and removed", [2]int{len(returning.heard(WallAdded)), len(returning.heard(WallRemoved))}, [2]int{5, 2})
+	returning.played = nil
 
 	returning.peer.Close()
 	check(space.Remove(added[3]))
@@ -86,6 +93,8 @@ func TestWallEditsReachEveryone(t *testing.T) {
 	for _, p := range []*player{early, returning, late} {
 		sameWalls(t, r, p)
 	}
+	// Only what changed while it was away is touched.
+	equal(t, "walls added and removed", [2]int{len(returning.heard(WallAdded)), len(returning.heard(WallRemoved))}, [2]int{2, 3})
 	returning.tap()
 	r.run(30)
 	equal(t, "refusals after reconnecting", [1]Refusal(r.refusals()), [1]Refusal{})
@@ -179,7 +188,7 @@ func TestStalledClientCostsNoMemoryAndRecovers(t *testing.T) {
 			t.Fatalf("the backlog is %d bytes", p.peer.Stats().Backlog)
 		}
 	}
-	if p.peer.Stats().Backlog != 0 || !errors.Is(full, errBacklog) {
+	if p.peer.Stats().Backlog != 0 || !errors.Is(full, ErrBacklog) {
 		t.Errorf("the server holds %d bytes, and the client's last send gave %v", p.peer.Stats().Backlog, full)
 	}
 	must(r.world.Fire(salvo.Shot{Kind: "bolt", Dir: east}))
@@ -206,7 +215,7 @@ func TestMalformedPacketIsDroppedWholeAndCounted(t *testing.T) {
 		bad = append(bad, flipped, resealed(good[:i]))
 	}
 	for _, packet := range bad {
-		if r.server.Step(); p.peer.Receive(packet) == nil || p.Receive(packet) == nil || len(r.server.Notices()) > 0 {
+		if r.server.Step(); !errors.Is(p.peer.Receive(packet), ErrMalformed) || !errors.Is(p.Receive(packet), ErrMalformed) || len(r.server.Notices()) > 0 {
 			t.Fatalf("% x was taken", packet)
 		}
 	}
@@ -219,7 +228,7 @@ func TestMalformedPacketIsDroppedWholeAndCounted(t *testing.T) {
 	for range maxArrivals {
 		check(p.peer.Receive(good))
 	}
-	equal(t, "one packet too many", p.peer.Receive(good), errFlood)
+	equal(t, "one packet too many", p.peer.Receive(good), ErrFlood)
 }
 
 func resealed(body []byte) []byte { return seal(&coder{data: slices.Clone(body)}) }
@@ -256,7 +265,8 @@ func TestBadArguments(t *testing.T) {
 		"negative":     negative,
 		"floor 32":     p.peer.Watch(salvo.Vec{}, 32),
 		`"sling"`:      p.peer.Arm("rifle", "sling"),
-		"slot 0":       p.Draw(0),
+		"65 guns":      p.peer.Arm(slices.Repeat([]string{"rifle"}, MaxGuns+1)...),
+		"slot 0":       p.SwitchGun(0),
 		"direction":    p.Aim(salvo.Aim{}),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

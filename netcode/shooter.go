@@ -57,17 +57,17 @@ func (c *Client) Reload() {
 	}
 }
 
-// Draw switches at once to another of the guns given by [Peer.Arm]. It cannot
+// SwitchGun changes at once to another of the guns given by [Peer.Arm]. It cannot
 // fire until the last one could have fired again, reloading aside.
-func (c *Client) Draw(slot int) error {
+func (c *Client) SwitchGun(slot int) error {
 	h := &c.shooter.holster
 	switch {
 	case slot < 0 || slot >= len(h.guns):
-		return fmt.Errorf("draw: slot %d is not one of the player's %d", slot, len(h.guns))
+		return fmt.Errorf("switch gun: slot %d is not one of the player's %d", slot, len(h.guns))
 	case slot == h.drawn:
 		return nil
 	case !c.hasRoom(commandRoom):
-		return fmt.Errorf("draw: %w", errBacklog)
+		return fmt.Errorf("switch gun: %w", ErrBacklog)
 	}
 	h.draw(slot)
 	h.gun().Held = c.shooter.pulled // held, which is not a new pull
@@ -86,7 +86,7 @@ func (c *Client) Gun() (slot int, state salvo.GunState) {
 func (c *Client) SetPrediction(on bool) { c.shooter.blind = !on }
 
 func (c *Client) command(m command) {
-	m.issue = c.shooter.holster.issue
+	m.edition = c.shooter.holster.edition
 	c.scratch.reset()
 	m.code(&c.scratch)
 	c.link.out.put(itemCommand, c.scratch.data)

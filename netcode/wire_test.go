@@ -28,7 +28,7 @@ func vectors() (lines []string) {
 	_, level := newSurveyor(&space)
 	add("level", fmt.Sprintf("%016x", level))
 	add("hello", fmt.Sprintf("%x", terms{protocolVersion, 60, level}.packet(new(coder), tagHello)))
-	coded("command", (&command{typ: commandFire, issue: 2, seen: momentOf(100.5), aim: salvo.Aim{From: salvo.V(1, 0), Dir: east}}).code)
+	coded("command", (&command{typ: commandFire, edition: 2, seen: momentOf(100.5), aim: salvo.Aim{From: salvo.V(1, 0), Dir: east}}).code)
 
 	dart := salvo.NewKind("dart", 400)
 	dart.Drag = 3

@@ -62,8 +62,8 @@ func (c *control) follow(m *Match, events []salvo.Event) error {
 		}
 		// The time is the client's own record, not what the server made of it.
 		predicted := m.byPeer[n.Peer].predicted
-		time, ok := predicted[n.Number]
-		delete(predicted, n.Number)
+		time, ok := predicted[n.ShotNumber]
+		delete(predicted, n.ShotNumber)
 		switch {
 		case !ok:
 			return errors.New("the server has a shot that its client did not fire")

@@ -142,7 +142,7 @@ func TestChecksCanFail(t *testing.T) {
 		"drift":          {held: []netcode.Round{{ID: id(1), Position: salvo.V(0x1p-30, 0)}, right[1]}, want: truth{drift: 0x1p-30}},
 		"ghosts":         {held: []netcode.Round{right[0], {ID: id(2)}, right[1], {ID: id(4)}}, want: truth{ghosts: 2}},
 		"a missed round": {held: right[1:], want: truth{missed: 1}},
-		"a twin":         {held: right, shown: []netcode.Round{{Role: netcode.Own, Shot: 1}, {Role: netcode.Predicted, Shot: 1}}, want: truth{ghosts: 1}},
+		"a twin":         {held: right, shown: []netcode.Round{{Role: netcode.Own, ShotNumber: 1}, {Role: netcode.Predicted, ShotNumber: 1}}, want: truth{ghosts: 1}},
 		"flying on":      {held: right, shown: []netcode.Round{{Role: netcode.Proxy, ID: id(1)}}, want: truth{ghosts: 1}},
 		"a repeated hit": {held: right, played: slices.Repeat([]netcode.Event{hit}, 2), want: truth{repeated: 1}},
 	} {

@@ -56,7 +56,7 @@ func (p *player) watch(events []netcode.Event) {
 		case e.Type == netcode.Synced:
 			p.views = nil
 		case e.Type == netcode.Muzzle && e.Role == netcode.Predicted:
-			p.predicted[e.Shot] = e.Time
+			p.predicted[e.ShotNumber] = e.Time
 		case e.Type == netcode.Message:
 			v := view{time: e.Time}
 			for b := range slices.Chunk(e.Message, sightingSize) {

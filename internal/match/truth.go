@@ -142,7 +142,7 @@ func (t *truth) checkShown(shown []netcode.Round, confirmed uint64) {
 		l := t.rounds[r.ID]
 		switch {
 		case r.Role == netcode.Predicted:
-			if slices.ContainsFunc(shown, func(twin netcode.Round) bool { return twin.Role == netcode.Own && twin.Shot == r.Shot }) {
+			if slices.ContainsFunc(shown, func(twin netcode.Round) bool { return twin.Role == netcode.Own && twin.ShotNumber == r.ShotNumber }) {
 				t.ghosts++
 			}
 		case l != nil && l.ended != 0 && l.ended < confirmed && !r.Last:

@@ -28,6 +28,7 @@ type Client struct {
 	self      self
 	others    others
 	walls     map[spatial.Handle]Wall
+	surveyed  bool // the page has been given the level
 	crowd     []game.Fighter
 	rewound   []game.Fighter
 	rewoundAt time.Duration
@@ -84,17 +85,20 @@ func (c *Client) play(now time.Duration, controls Controls, frame *Frame) error 
 		c.self.walk(c.net, c.world.Space(), elapsed, controls)
 		c.shoot(controls)
 	}
-	edited := len(c.walls) == 0
 	events := c.net.Advance(elapsed)
-	frame.Rounds = stretches(c.net.Rounds(), events)
+	frame.Rounds = stretches(c.net.Rounds())
 	for _, e := range events {
 		switch e.Type {
 		case netcode.Message:
 			if err := c.read(&e); err != nil {
 				return err
 			}
-		case netcode.Walls:
-			edited = true
+		case netcode.WallAdded:
+			if c.surveyed {
+				c.build(frame, e.Wall)
+			}
+		case netcode.WallRemoved:
+			c.demolish(frame, e.Wall)
 		default:
 			frame.Cues = c.appendCues(frame.Cues, &e)
 		}
@@ -103,8 +107,11 @@ func (c *Client) play(now time.Duration, controls Controls, frame *Frame) error 
 	if err := errors.Join(c.net.Err(), c.network.advance(now, c.net)); err != nil || !c.others.known() {
 		return err
 	}
-	if edited {
-		c.survey(frame)
+	if !c.surveyed {
+		c.surveyed = true
+		for h := range c.world.Space().All() {
+			c.build(frame, h)
+		}
 	}
 	return c.describe(controls, frame)
 }
@@ -115,7 +122,7 @@ func (c *Client) shoot(controls Controls) {
 	aim := me.Aim(controls.Target.Sub(me.At))
 	aim.Velocity = spatial.V(float32(controls.Right), float32(controls.Down)).Unit().Scale(game.WalkSpeed)
 	c.net.SetPrediction(controls.Prediction)
-	ready := c.net.Aim(aim) == nil && c.net.Draw(controls.Weapon) == nil
+	ready := c.net.Aim(aim) == nil && c.net.SwitchGun(controls.Weapon) == nil
 	c.net.SetTrigger(ready && controls.Trigger)
 	if controls.Reload {
 		c.net.Reload()

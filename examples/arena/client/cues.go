@@ -2,6 +2,7 @@ package client
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/salvo-sim/salvo"
@@ -22,7 +23,7 @@ func (c *Client) appendCues(cues []Cue, e *netcode.Event) []Cue {
 	case e.Type == netcode.Hit, e.Type == netcode.Exit, e.Type == netcode.Blast && e.Body:
 		cue.Type = "impact"
 	case e.Type == netcode.Blast:
-		cue.Type, cue.Radius = "blast", c.blastRadius(e.Kind)
+		cue.Type, cue.Radius = "blast", e.Radius
 	case e.Type == netcode.Refused:
 		cue = Cue{Type: "text", Place: c.self.predicted, Text: "shot refused"}
 	default:
@@ -34,27 +35,11 @@ func (c *Client) appendCues(cues []Cue, e *netcode.Event) []Cue {
 	return append(cues, cue)
 }
 
-func (c *Client) blastRadius(kind string) float32 {
-	for _, k := range c.world.Arsenal().Kinds {
-		if k.Name == kind && k.BlastRadius > 0 {
-			return k.BlastRadius
-		}
-	}
-	return 1 // the kind was changed while this round flew
-}
-
-// stretches returns what the rounds flew in this frame. Those of other fighters
-// bend at each bounce; the player's own run ahead of their events, so they cannot.
-func stretches(rounds []netcode.Round, events []netcode.Event) (all []Round) {
-	bends := map[salvo.ID][]salvo.Vec{}
-	for _, e := range events {
-		if e.Role == netcode.Proxy && e.Outcome == salvo.OutcomeBounced {
-			bends[e.ID] = append(bends[e.ID], e.Position)
-		}
-	}
+// stretches returns the straight lines that the rounds flew in this frame.
+func stretches(rounds []netcode.Round) (all []Round) {
 	for _, r := range rounds {
 		from := r.Tail
-		for _, to := range append(bends[r.ID], r.Position) {
+		for _, to := range slices.Concat(r.Bounces, []salvo.Vec{r.Position}) {
 			all = append(all, Round{From: from, To: to, Floor: r.Floor, Kind: r.Kind, Role: r.Role.String()})
 			from = to
 		}

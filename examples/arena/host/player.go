@@ -46,9 +46,11 @@ func (m *Match) Join(send func(packet []byte)) (*Player, error) {
 // Receive takes a packet from a player. After an error the player must leave.
 func (m *Match) Receive(p *Player, packet []byte) error {
 	// A WebSocket damages nothing, so a malformed packet was sent that way.
-	// Other errors are of packets dropped from a burst, which netcode sends again.
-	if err := p.peer.Receive(packet); p.peer.Stats().Malformed > 0 {
-		p.fail(cmp.Or(err, errors.New("malformed command")))
+	if err := p.peer.Receive(packet); !errors.Is(err, netcode.ErrFlood) {
+		p.fail(err)
+	}
+	if p.peer.Stats().Malformed > 0 {
+		p.fail(errors.New("malformed command"))
 	}
 	return cmp.Or(p.err, p.peer.Err())
 }
