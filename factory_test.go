@@ -123,7 +123,7 @@ func TestTableIsEditedUnderARunningWorld(t *testing.T) {
 	dir := t.TempDir()
 	write := func(text string) { check(os.WriteFile(filepath.Join(dir, "projectiles.csv"), []byte(text), 0o600)) }
 	write("name,speed,drag,lifetime\ndart,60,0,3600\nbolt,30,0,3600\n")
-	watcher := must(arsenal.Watch(dir, nil))
+	watcher := must(arsenal.Watch(dir, arsenal.Options{}))
 	defer watcher.Close()
 	w := newWorld(t, salvo.Config{Arsenal: watcher.Arsenal()})
 	dart := must(w.KindID("dart"))

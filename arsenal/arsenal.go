@@ -7,8 +7,7 @@
 // same name. docs/tables.md lists the columns.
 //
 // A bad arsenal is refused whole. The error gives each problem a line of its
-// own, with the file, row and column. What is odd but usable, such as an
-// unknown column, goes to a warn function, which may be nil.
+// own, with the file, row and column.
 package arsenal
 
 import (
@@ -19,22 +18,28 @@ import (
 	"github.com/salvo-sim/salvo"
 )
 
+// Options adjust how an arsenal is read. The zero value is ready to use.
+type Options struct {
+	Warn func(string) // told of what is doubtful but not wrong; may be nil
+}
+
 // Load reads the arsenal at path: a folder, a workbook or one table.
-// Drag curves may be anywhere on the disk.
-func Load(path string, warn func(string)) (salvo.Arsenal, error) {
-	return newLoader(disk{}, warn).load(path)
+// It may refer to drag curves anywhere on the disk, so use [LoadFS] for one
+// that is not to be trusted.
+func Load(path string, o Options) (salvo.Arsenal, error) {
+	return newLoader(disk{}, o).load(path)
 }
 
 // LoadFS is like [Load], but reads nothing outside fsys.
-func LoadFS(fsys fs.FS, name string, warn func(string)) (salvo.Arsenal, error) {
-	return newLoader(confined{fsys}, warn).load(name)
+func LoadFS(fsys fs.FS, name string, o Options) (salvo.Arsenal, error) {
+	return newLoader(confined{fsys}, o).load(name)
 }
 
 // Read reads a workbook from r if name ends in .xlsx, and otherwise the one
 // table that name says, such as "weapons.csv". It opens no file, so it refuses
 // a drag curve.
-func Read(name string, r io.Reader, warn func(string)) (salvo.Arsenal, error) {
-	l := newLoader(confined{noFiles{}}, warn)
+func Read(name string, r io.Reader, o Options) (salvo.Arsenal, error) {
+	l := newLoader(confined{noFiles{}}, o)
 	l.read(name, r)
 	return l.finish()
 }

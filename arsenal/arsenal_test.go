@@ -22,8 +22,8 @@ func folder(namesAndContents ...string) fstest.MapFS {
 	return fsys
 }
 
-func noWarnings(t *testing.T) func(string) {
-	return func(warning string) { t.Error("warned:", warning) }
+func noWarnings(t *testing.T) Options {
+	return Options{Warn: func(warning string) { t.Error("warned:", warning) }}
 }
 
 func wantError(t *testing.T, err error, want string) {
@@ -73,7 +73,7 @@ func TestEveryProblemIsListed(t *testing.T) {
 		"bad.csv", "mach,cd\n1,0.2\n\n0.5,-1\n",
 		"materials.csv", "name,bounce\nice,maybe\n",
 		"weapons.csv", "name,projectile,rpm,mode,burst\nw,snipr,60,spray\nx,a,60,burst,0\n",
-	), ".", nil)
+	), ".", Options{})
 	const want = `Projectiles.CSV: line 2, column speed: -1 must be above 0 and at most 100000
 Projectiles.CSV: line 3, column speed: "fast" is not a number
 Projectiles.CSV: line 3, column name: duplicate name "A"
@@ -93,7 +93,7 @@ bad.csv: line 4, column mach: 0.5 must be above the 1 before it`
 
 func TestFireModes(t *testing.T) {
 	for cells, want := range map[string]int{",": 0, "Auto,5": 0, "single,5": 1, "burst,": 3, "BURST,5": 5, ",2": 2} {
-		a, err := Read("weapons.txt", strings.NewReader("name,projectile,rpm,mode,burst\nw,9mm,60,"+cells), nil)
+		a, err := Read("weapons.txt", strings.NewReader("name,projectile,rpm,mode,burst\nw,9mm,60,"+cells), Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -110,7 +110,7 @@ func TestWarnings(t *testing.T) {
 		"projectiles.csv: line 2, column bc: has no effect without a drag_curve": folder("projectiles.csv", "name,speed,bc\na,1,1"),
 	} {
 		var got []string
-		_, err := LoadFS(fsys, ".", func(w string) { got = append(got, w) })
+		_, err := LoadFS(fsys, ".", Options{Warn: func(w string) { got = append(got, w) }})
 		if err != nil || len(got) != 1 || got[0] != want {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
@@ -129,18 +129,19 @@ func TestRefusals(t *testing.T) {
 	for want, fsys := range map[string]fstest.MapFS{
 		"keep only one":                           folder("weapons.csv", "", "Weapons.tsv", ""),
 		"not a regular file":                      folder("projectiles.csv", curved, "c/file", ""),
+		"larger than 8 MiB together":              folder("projectiles.csv", curved+"\nb,1,d,1", "c", "mach,cd\n0,1", "d", strings.Repeat(" ", maxCurveBytes)),
 		"no points":                               folder("projectiles.csv", curved, "c", "mach,cd"),
 		"has more than 1024 points":               folder("projectiles.csv", curved, "c", many("mach,cd\n", "%d,1\n", 2000)),
 		"line 4092, column name: is one too many": folder("materials.csv", many("name\n", "m%d\n", 5000)),
 	} {
-		_, err := LoadFS(fsys, ".", nil)
+		_, err := LoadFS(fsys, ".", Options{})
 		wantError(t, err, want)
 	}
-	_, err := Load("testdata/nowhere", nil)
+	_, err := Load("testdata/nowhere", Options{})
 	wantError(t, err, "testdata/nowhere: ")
-	_, err = Load("testdata/mod/curves/dart.csv", nil)
+	_, err = Load("testdata/mod/curves/dart.csv", Options{})
 	wantError(t, err, "not an arsenal")
-	_, err = Read("projectiles.csv", strings.NewReader(curved), nil)
+	_, err = Read("projectiles.csv", strings.NewReader(curved), Options{})
 	wantError(t, err, "use Load or LoadFS")
 }
 
@@ -155,10 +156,10 @@ func TestOnlyLoadReachesOutside(t *testing.T) {
 	save(t, filepath.Join(dir, "g.csv"), "mach,cd\n0,1\n1,2")
 	for _, curve := range []string{"../g.csv", `..\g.csv`, filepath.Join(dir, "g.csv")} {
 		save(t, filepath.Join(inner, "projectiles.csv"), "name,speed,bc,drag_curve\na,1,1,"+curve)
-		if _, err := Load(inner, nil); err != nil {
+		if _, err := Load(inner, Options{}); err != nil {
 			t.Error(err)
 		}
-		_, err := LoadFS(lax(inner), ".", nil)
+		_, err := LoadFS(lax(inner), ".", Options{})
 		wantError(t, err, "column drag_curve")
 	}
 }
@@ -192,7 +193,7 @@ func checkAllOrNothing(t *testing.T, a salvo.Arsenal, err error) {
 func FuzzFolder(f *testing.F) {
 	f.Add("name,speed,drag_curve,bc,accel_y\na,1,c,1,-9.8", "name;cost;bounce\nm;1,5;no", "name,projectile,rpm,mode\nw,a,60,burst", "mach,cd\n0,1\n1,2")
 	f.Fuzz(func(t *testing.T, projectiles, materials, weapons, curve string) {
-		a, err := LoadFS(folder("projectiles.csv", projectiles, "materials.csv", materials, "weapons.csv", weapons, "c", curve), ".", nil)
+		a, err := LoadFS(folder("projectiles.csv", projectiles, "materials.csv", materials, "weapons.csv", weapons, "c", curve), ".", Options{})
 		checkAllOrNothing(t, a, err)
 	})
 }

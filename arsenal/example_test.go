@@ -10,7 +10,7 @@ import (
 )
 
 func ExampleLoad() {
-	a, err := arsenal.Load("testdata/mod", func(warning string) { log.Print(warning) })
+	a, err := arsenal.Load("testdata/mod", arsenal.Options{Warn: func(warning string) { log.Print(warning) }})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -21,7 +21,7 @@ func ExampleLoad() {
 
 func ExampleRead() {
 	const weapons = "name;projectile;rpm;reload\nuzi;9nm;-950;1,5\n"
-	_, err := arsenal.Read("weapons.csv", strings.NewReader(weapons), nil)
+	_, err := arsenal.Read("weapons.csv", strings.NewReader(weapons), arsenal.Options{})
 	fmt.Println(err)
 	// Output:
 	// weapons.csv: line 2, column projectile: unknown projectile "9nm"; did you mean "9mm"?
@@ -29,7 +29,7 @@ func ExampleRead() {
 }
 
 func ExampleWatch() {
-	watcher, err := arsenal.Watch("testdata/mod", func(warning string) { log.Print(warning) })
+	watcher, err := arsenal.Watch("testdata/mod", arsenal.Options{Warn: func(warning string) { log.Print(warning) }})
 	if err != nil {
 		log.Fatal(err)
 	}

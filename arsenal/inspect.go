@@ -1,99 +1,117 @@
 package arsenal
 
 import (
+	"archive/zip"
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
-	"github.com/xuri/excelize/v2"
+	"golang.org/x/net/html/charset"
+
+	"github.com/salvo-sim/salvo/internal/xmlscan"
 )
 
-// Excelize copies a shared string for every cell that uses it, a row at a
-// time. These two bound that.
+// The limits of a workbook.
 const (
-	maxRowValues   = 1024
-	maxStringBytes = 128 << 10 // more than a spreadsheet's cell can hold
+	maxWorkbookBytes = 16 << 20 // as a file, inflated, as shared strings written out, and as one sheet's cells
+	maxParts         = 4096
+	maxSheets        = 1024
+	maxFormats       = 1024
+	maxEscapes       = 256     // in one cell: excelize copies its text for each
+	maxValues        = 1 << 18 // in the sheets that hold tables
+	maxSheetElements = 1 << 20 // of all sheets, which excelize streams
+	maxOtherElements = 1 << 18 // which it holds
 )
 
-// inspect looks in the workbook's XML for what excelize passes over in silence:
-// a sheet cut short, and a formula that was never computed. Either would read
-// as empty cells.
-func (b *workbook) inspect() error {
-	var err error
-	b.file.Pkg.Range(func(key, value any) bool {
-		name, _ := key.(string)
-		content, _ := value.([]byte)
-		err = b.inspectPart(content)
-		if _, syntax := errors.AsType[*xml.SyntaxError](err); syntax && !strings.HasSuffix(name, ".xml") {
-			err = nil // a picture, say
-		} else if syntax {
-			err = fmt.Errorf("the workbook is damaged: %s: %w", name, err)
-		}
-		return err == nil
-	})
-	return err
+// An inspection goes through a workbook's XML before excelize does. It bounds
+// the work, which excelize leaves to the file, and finds what that passes over
+// in silence: a sheet cut short, and a formula that was never computed.
+type inspection struct {
+	uncomputed map[cellPosition]bool // in any sheet
+
+	sheetElements, otherElements, sheets, formats int
+
+	// By index, the shared strings' bytes of XML, and the cells that each is copied to.
+	stringSizes, stringUses map[int]int64
 }
 
-func (b *workbook) inspectPart(content []byte) error {
-	if !bytes.Contains(content, []byte("sheetData")) && !bytes.Contains(content, []byte("sst")) {
-		return nil
+type cellPosition struct{ column, row int } // from 1
+
+// inspect returns the cells that hold a formula with no stored result.
+func inspect(data []byte) (uncomputed map[cellPosition]bool, err error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the workbook: %w", err)
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(content))
-	decoder.CharsetReader = b.file.CharsetReader
-	values, stringStart := 0, int64(0)
+	if len(archive.File) > maxParts {
+		return nil, fmt.Errorf("the workbook has more than %d parts", maxParts)
+	}
+	in := inspection{uncomputed: map[cellPosition]bool{}, stringSizes: map[int]int64{}, stringUses: map[int]int64{}}
+	room := uint64(maxWorkbookBytes)
+	for _, file := range archive.File {
+		// Package zip holds a part to the size that it states.
+		if file.UncompressedSize64 > room {
+			return nil, fmt.Errorf("the workbook inflates to more than %d MiB", maxWorkbookBytes>>20)
+		}
+		room -= file.UncompressedSize64
+		if err := in.file(file); err != nil {
+			return nil, fmt.Errorf("%.100s: %w", file.Name, err)
+		}
+	}
+	var copied int64
+	for index, uses := range in.stringUses {
+		copied += uses * in.stringSizes[index]
+	}
+	if copied > maxWorkbookBytes {
+		return nil, fmt.Errorf("the cells' text comes to more than %d MiB", maxWorkbookBytes>>20)
+	}
+	return in.uncomputed, nil
+}
+
+func (in *inspection) file(file *zip.File) error {
+	r, err := file.Open()
+	if err != nil {
+		return damaged(err)
+	}
+	content, err := io.ReadAll(r)
+	if err := errors.Join(err, r.Close()); err != nil {
+		return damaged(err)
+	}
+	decoder, err := xmlscan.New(content)
+	if err != nil {
+		return err
+	}
+	decoder.CharsetReader = charset.NewReaderLabel // as in excelize
+	p := part{inspection: in, decoder: decoder}
 	for {
 		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+		switch {
+		case errors.Is(err, xmlscan.ErrTooDeep):
 			return err
+		case errors.Is(err, io.EOF), err != nil && !p.holdsCells(): // a picture, say
+			return nil
+		case err != nil:
+			return damaged(err)
 		}
-		switch element := token.(type) {
-		case xml.StartElement:
-			switch element.Name.Local {
-			case "si":
-				stringStart = decoder.InputOffset()
-			case "row":
-				values = 0
-			case "c":
-				filled, err := b.inspectCell(decoder, element)
-				if err != nil {
-					return err
-				}
-				if filled {
-					values++
-				}
-			}
-		case xml.EndElement:
-			if element.Name.Local == "si" && decoder.InputOffset()-stringStart > maxStringBytes {
-				return fmt.Errorf("a cell holds more than %d KiB of text", maxStringBytes>>10)
-			}
-		}
-		if values > maxRowValues {
-			return fmt.Errorf("a row holds more than %d values", maxRowValues)
+		if err := p.visit(token); err != nil {
+			return err
 		}
 	}
 }
 
-func (b *workbook) inspectCell(decoder *xml.Decoder, start xml.StartElement) (filled bool, err error) {
-	var cell struct {
-		Name    string  `xml:"r,attr"`
-		Type    string  `xml:"t,attr"`
-		Formula *string `xml:"f"`
-		Value   *string `xml:"v"`
+func damaged(err error) error { return fmt.Errorf("the workbook is damaged: %w", err) }
+
+func (in *inspection) checkCounts() error {
+	switch {
+	case in.sheetElements > maxSheetElements:
+		return fmt.Errorf("the sheets have more than %d XML elements, or about %d cells", maxSheetElements, maxSheetElements/2)
+	case in.otherElements > maxOtherElements:
+		return fmt.Errorf("the workbook has more than %d XML elements outside its sheets", maxOtherElements)
+	case in.sheets > maxSheets:
+		return fmt.Errorf("the workbook has more than %d sheets", maxSheets)
+	case in.formats > maxFormats:
+		return fmt.Errorf("the workbook has more than %d number formats", maxFormats)
 	}
-	if err := decoder.DecodeElement(&cell, &start); err != nil {
-		return false, err
-	}
-	// Only a result that is text can be empty.
-	computed := cell.Value != nil && (*cell.Value != "" || cell.Type == "str")
-	if cell.Formula != nil && !computed {
-		if x, y, err := excelize.CellNameToCoordinates(cell.Name); err == nil {
-			b.uncomputed[cellPosition{x, y}] = true
-		}
-	}
-	return cell.Value != nil, nil
+	return nil
 }

@@ -20,14 +20,15 @@ type loader struct {
 	report table.Report
 	needed []string // every path that it opened, or tried to
 
-	own       salvo.Arsenal          // the rows read so far
-	rows      map[string][]table.Row // by table, where each of those came from
-	curves    map[string]*curve      // by path
-	curveRows [][]table.Row          // for each of own.Kinds
+	own        salvo.Arsenal          // the rows read so far
+	rows       map[string][]table.Row // by table, where each of those came from
+	curves     map[string]*curve      // by path
+	curveRows  [][]table.Row          // for each of own.Kinds
+	curveBytes int64                  // of all their files
 }
 
-func newLoader(f files, warn func(string)) *loader {
-	return &loader{files: f, report: table.Report{Warn: warn}, rows: map[string][]table.Row{}, curves: map[string]*curve{}}
+func newLoader(f files, o Options) *loader {
+	return &loader{files: f, report: table.Report{Warn: o.Warn}, rows: map[string][]table.Row{}, curves: map[string]*curve{}}
 }
 
 func tableNames() []string { return []string{rule.Projectiles, rule.Materials, rule.Weapons} }

@@ -3,6 +3,7 @@ package arsenal
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -68,6 +69,9 @@ func (l *loader) addKind(file string, row table.Row, c kindCells) {
 	l.curveRows = append(l.curveRows, curveRows)
 }
 
+// maxCurveBytes bounds the files of an arsenal's drag curves together.
+const maxCurveBytes = 8 << 20
+
 // A curve is a drag curve's file, read once however many kinds name it.
 type curve struct {
 	points []salvo.DragPoint
@@ -81,6 +85,14 @@ func (l *loader) curve(file string) *curve {
 	}
 	c := new(curve)
 	l.curves[file] = c
+	if info, err := l.files.Stat(file); err == nil {
+		l.curveBytes += info.Size()
+	}
+	if l.curveBytes > maxCurveBytes {
+		l.needed = append(l.needed, file)
+		c.err = fmt.Errorf("the drag curves' files are larger than %d MiB together", maxCurveBytes>>20)
+		return c
+	}
 	c.err = l.withFile(file, func(r io.Reader) {
 		c.rows = readRows(l, table.Text(file, r), rule.MaxCurvePoints, salvo.DragPoint{}, func(_ table.Row, p salvo.DragPoint) {
 			c.points = append(c.points, p)

@@ -48,8 +48,8 @@ type news struct {
 }
 
 // Watch loads the arsenal at path as [Load] does, and then watches it until
-// [Watcher.Close]. It calls warn only from within Watch and [Watcher.Poll].
-func Watch(path string, warn func(string)) (*Watcher, error) {
+// [Watcher.Close]. It calls o.Warn only from within Watch and [Watcher.Poll].
+func Watch(path string, o Options) (*Watcher, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func Watch(path string, warn func(string)) (*Watcher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch %s: %w", path, err)
 	}
-	w := &Watcher{path: path, warn: warn, notify: notify, done: make(chan struct{})}
+	w := &Watcher{path: path, warn: o.Warn, notify: notify, done: make(chan struct{})}
 	w.reload()
 	if _, err := w.Poll(); err != nil {
 		return nil, errors.Join(err, notify.Close())
@@ -160,7 +160,7 @@ func (w *Watcher) load() (a salvo.Arsenal, warnings []string, err error) {
 			return salvo.Arsenal{}, nil, err
 		}
 		warnings = nil
-		l := newLoader(disk{}, func(warning string) { warnings = append(warnings, warning) })
+		l := newLoader(disk{}, Options{Warn: func(warning string) { warnings = append(warnings, warning) }})
 		a, err = l.load(w.path)
 		w.needed = withLinkTargets(l.needed)
 		if maps.Equal(watched, w.folders()) {

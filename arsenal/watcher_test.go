@@ -18,9 +18,9 @@ func save(t *testing.T, path, content string) {
 	must(t, os.WriteFile(path, []byte(content), 0o600))
 }
 
-func watch(t *testing.T, path string, warn func(string)) *Watcher {
+func watch(t *testing.T, path string, o Options) *Watcher {
 	t.Helper()
-	w, err := Watch(path, warn)
+	w, err := Watch(path, o)
 	must(t, err)
 	t.Cleanup(func() { must(t, w.Close()) })
 	return w
@@ -90,7 +90,7 @@ func TestWatcherWaitsForTheLastWrite(t *testing.T) {
 	t.Parallel()
 	const text, brief = "name,speed\ndart,25", 100 * time.Millisecond
 	dir := t.TempDir()
-	w := watch(t, dir, nil)
+	w := watch(t, dir, Options{})
 	start := time.Now()
 	for n := range len(text) {
 		save(t, filepath.Join(dir, "projectiles.csv"), text[:n])
@@ -108,7 +108,7 @@ func TestWatcherKeepsTheLastGoodArsenal(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	warnings := 0
-	w := watch(t, dir, func(string) { warnings++ })
+	w := watch(t, dir, Options{Warn: func(string) { warnings++ }})
 	table, curve := filepath.Join(dir, "projectiles.csv"), filepath.Join(dir, "a", "b", "g.csv")
 
 	save(t, table, "name,speed,bc,drag_curve\ndart,1,1,a/b/g.csv")
@@ -152,7 +152,7 @@ func TestWatcherFollowsALinkToAWorkbook(t *testing.T) {
 }
 
 func TestPollAllocatesNothing(t *testing.T) {
-	w := watch(t, "testdata/mod", nil)
+	w := watch(t, "testdata/mod", Options{})
 	if n := testing.AllocsPerRun(100, func() { _, _ = w.Poll() }); n != 0 {
 		t.Errorf("%g allocations", n)
 	}
@@ -161,10 +161,10 @@ func TestPollAllocatesNothing(t *testing.T) {
 func TestWatcherLeaksNoGoroutine(t *testing.T) {
 	before := runtime.NumGoroutine()
 	dir := t.TempDir()
-	w := watch(t, dir, nil)
+	w := watch(t, dir, Options{})
 	save(t, filepath.Join(dir, "weapons.csv"), "name\n")
 	must(t, w.Close())
-	_, err := Watch(dir, nil)
+	_, err := Watch(dir, Options{})
 	wantError(t, err, "column rpm: is missing")
 	eventually(t, "the goroutines to end", func() bool { return runtime.NumGoroutine() <= before })
 }

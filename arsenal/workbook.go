@@ -12,14 +12,11 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/textfile"
 )
 
-// maxWorkbookBytes bounds a workbook's file, its inflated parts together, and
-// the text of each sheet.
-const maxWorkbookBytes = 16 << 20
-
 func (l *loader) readWorkbook(file string, r io.Reader) error {
-	data, err := table.ReadAll(r, maxWorkbookBytes)
+	data, err := textfile.ReadAll(r, maxWorkbookBytes)
 	if err != nil {
 		return err
 	}
@@ -49,14 +46,17 @@ func (l *loader) readWorkbook(file string, r io.Reader) error {
 type workbook struct {
 	file       *excelize.File
 	uncomputed map[cellPosition]bool // formulas with no stored result, in any sheet
+	values     int                   // read so far
 }
-
-type cellPosition struct{ column, row int } // from 1
 
 func openWorkbook(data []byte) (book *workbook, err error) {
 	defer recoverDamage(&err)
 	if !bytes.HasPrefix(data, []byte("PK")) {
 		return nil, errors.New("not an .xlsx workbook, or one locked with a password")
+	}
+	uncomputed, err := inspect(data)
+	if err != nil {
+		return nil, err
 	}
 	// With the two limits equal, excelize writes no temporary files.
 	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
@@ -65,14 +65,34 @@ func openWorkbook(data []byte) (book *workbook, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the workbook: %w", err)
 	}
-	book = &workbook{file: file, uncomputed: map[cellPosition]bool{}}
-	return book, book.inspect()
+	simplifyFormats(file)
+	return &workbook{file: file, uncomputed: uncomputed}, nil
+}
+
+var (
+	formatLiteral = regexp.MustCompile(`(?i)"[^"]*"|\[[^]]*]|[\\_*].|general|standard`)
+	dateField     = regexp.MustCompile(`(?i)[ymdhs]`)
+)
+
+// simplifyFormats leaves of each custom number format only whether it shows a
+// date. Excelize parses a format anew for every cell, and some take it seconds.
+func simplifyFormats(file *excelize.File) {
+	if file.Styles == nil || file.Styles.NumFmts == nil {
+		return
+	}
+	for _, format := range file.Styles.NumFmts.NumFmt {
+		isDate := dateField.MatchString(formatLiteral.ReplaceAllString(format.FormatCode, ""))
+		format.FormatCode, format.FormatCode16 = "General", ""
+		if isDate {
+			format.FormatCode = "yyyy-mm-dd"
+		}
+	}
 }
 
 // recoverDamage turns a panic in excelize, which trusts a file's indexes, into an error.
 func recoverDamage(err *error) {
 	if p := recover(); p != nil {
-		*err = fmt.Errorf("the workbook is damaged: %v", p)
+		*err = damaged(fmt.Errorf("%v", p))
 	}
 }
 
@@ -84,6 +104,14 @@ func (b *workbook) cells(sheet string) (rows [][]string, err error) {
 	defer recoverDamage(&err)
 	if rows, err = b.stream(sheet, excelize.Options{RawCellValue: true}); err != nil {
 		return nil, err
+	}
+	for _, row := range rows {
+		for _, cell := range row {
+			b.values += min(len(cell), 1)
+		}
+	}
+	if b.values > maxValues {
+		return nil, fmt.Errorf("the tables hold more than %d values", maxValues)
 	}
 	shown, err := b.stream(sheet, excelize.Options{})
 	if err != nil {

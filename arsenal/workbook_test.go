@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/salvo-sim/salvo/internal/table"
 )
 
 func must(tb testing.TB, err error) {
@@ -50,9 +52,9 @@ func modWorkbook(tb testing.TB, edit func(*excelize.File) error) []byte {
 	return data.Bytes()
 }
 
-func formatted(sheet, cell string, format int) func(*excelize.File) error {
+func formatted(sheet, cell string, format excelize.Style) func(*excelize.File) error {
 	return func(book *excelize.File) error {
-		style, err := book.NewStyle(&excelize.Style{NumFmt: format})
+		style, err := book.NewStyle(&format)
 		if err != nil {
 			return err
 		}
@@ -62,7 +64,7 @@ func formatted(sheet, cell string, format int) func(*excelize.File) error {
 
 func TestWorkbookGivesStoredValues(t *testing.T) {
 	const roundedWithCommas = 3
-	data := modWorkbook(t, formatted("Projectiles", "B4", roundedWithCommas))
+	data := modWorkbook(t, formatted("Projectiles", "B4", excelize.Style{NumFmt: roundedWithCommas}))
 	fsys := folder("mod/a.XLSX", string(data), "mod/curves/dart.csv", "mach,cd\n0,.25\n.9,.275\n1.125,.5\n3,.375")
 	if got, err := LoadFS(fsys, "mod/a.XLSX", noWarnings(t)); err != nil || !reflect.DeepEqual(got, mod()) {
 		t.Errorf("got %+v, %v", got, err)
@@ -78,20 +80,43 @@ func TestWorkbookRefusals(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"a.xlsx, sheet weapons: row 3, column rpm: -5 must": set("C3", -5),
 		`row 2, column reload: "1,500" is ambiguous`:        set("E2", "1,500"),
-		`row 3, column rpm: "14-Apr" is not a number`:       modWorkbook(t, formatted("weapons", "C3", dayAndMonth)),
+		`row 3, column rpm: "14-Apr" is not a number`:       modWorkbook(t, formatted("weapons", "C3", excelize.Style{NumFmt: dayAndMonth})),
 		"cell E3 has a formula": modWorkbook(t, func(book *excelize.File) error {
 			return book.SetCellFormula("weapons", "E3", "1+1")
 		}),
-		"not an .xlsx":      []byte("name,speed"),
-		"cannot open":       modWorkbook(t, nil)[:900],
-		"damaged":           oneSheet("<row><c><v>1</v></row>", ""),
-		"unzip size":        oneSheet(strings.Repeat(" ", maxWorkbookBytes), ""),
-		"take more than 16": oneSheet(strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 100), ""),
-		"1024 values":       oneSheet("<row>"+strings.Repeat("<c><v>1</v></c>", 1025)+"</row>", ""),
-		"128 KiB":           oneSheet("", "<si><t>"+strings.Repeat("x", maxStringBytes)+"</t></si>"),
+		"not an .xlsx":                 []byte("name,speed"),
+		"cannot open":                  modWorkbook(t, nil)[:900],
+		"damaged":                      oneSheet("<row><c><v>1</v></row>", ""),
+		"inflates to more than 16 MiB": oneSheet(strings.Repeat(" ", maxWorkbookBytes), ""),
+		"take more than 16":            oneSheet(strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 100), ""),
+		"text comes to more than 16":   oneSheet("<row>"+strings.Repeat(`<c t="s"><v>1</v></c>`, 200)+"</row>", "<si/><si><t>"+strings.Repeat("x", 100_000)+"</t></si>"),
+		"nested more than 128":         oneSheet(strings.Repeat("<a>", 128), ""),
+		"256 control characters":       oneSheet("", "<si><t>"+strings.Repeat("_x000D_", maxEscapes+1)+"</t></si>"),
+		"262144 values":                oneSheet("<row>"+strings.Repeat("<c><v>1</v></c>", maxValues+1)+"</row>", ""),
+		"65536 attributes":             oneSheet("<row"+strings.Repeat(` a=""`, 1<<16+1)+"/>", ""),
+		"more than 1048576 XML":        oneSheet(strings.Repeat("<c/>", maxSheetElements), ""),
+		"outside its sheets":           oneSheet("", strings.Repeat("<si/>", maxOtherElements)),
+		"1024 sheets":                  oneSheet("", strings.Repeat("<sheet/>", maxSheets)),
+		"1024 number formats":          oneSheet("", "<numFmts>"+strings.Repeat("<numFmt/>", maxFormats+1)),
+		"256 KiB":                      oneSheet("", "<si><t>"+strings.Repeat("x", table.MaxCellBytes)+"</t></si>"),
 	} {
-		_, err := Read("a.xlsx", bytes.NewReader(data), nil)
+		_, err := Read("a.xlsx", bytes.NewReader(data), Options{})
 		wantError(t, err, want)
+	}
+}
+
+func TestOnlyDateFormatsHideAValue(t *testing.T) {
+	for code, isDate := range map[string]bool{
+		"dd.mm.": true, "[$-407]d\\ mmm": true, "h:mm": true,
+		`0.0 "m/s"`: false, `[Red]0\s`: false, "General": false, "# ???????/???????": false, "0.00E+00": false, "00-00-00": false,
+	} {
+		data := modWorkbook(t, formatted("weapons", "C3", excelize.Style{CustomNumFmt: &code}))
+		_, err := LoadFS(folder("a.xlsx", string(data), "curves/dart.csv", "mach,cd\n0,1\n1,1"), "a.xlsx", Options{})
+		if isDate {
+			wantError(t, err, `row 3, column rpm: "1903-04-14" is not a number`)
+		} else if err != nil {
+			t.Errorf("%s: %v", code, err)
+		}
 	}
 }
 
@@ -137,7 +162,7 @@ func FuzzWorkbook(f *testing.F) {
 		`<row r="3"><c r="A3" t="s"><v>1</v></c><c r="B3" s="0"><f>1+1</f><v>2</v></c></row>`,
 		"<si><t>name</t></si><si><r><t>ice</t></r></si>")
 	f.Fuzz(func(t *testing.T, rows, shared string) {
-		a, err := Read("a.xlsx", bytes.NewReader(withSheet(t, parts, rows, shared)), nil)
+		a, err := Read("a.xlsx", bytes.NewReader(withSheet(t, parts, rows, shared)), Options{})
 		checkAllOrNothing(t, a, err)
 	})
 }

@@ -27,7 +27,7 @@ func eachLevel(b *testing.B, run func(*testing.B, *level.Level)) {
 		f, err := os.Open(shared.Path(b, "scenes/tower/spawns.csv"))
 		check(b, err)
 		defer f.Close()
-		l.Spawns, err = level.ReadSpawns(f.Name(), f, nil)
+		l.Spawns, err = level.ReadSpawns(f.Name(), f, level.Options{})
 		check(b, err)
 		run(b, l)
 	})

@@ -17,7 +17,7 @@ func ExampleLoad() {
 		log.Fatal(err)
 	}
 	for _, t := range l.Taken {
-		fmt.Printf("%d from %s by %s\n", t.Count, t.Source, t.Rule)
+		fmt.Printf("%d from %s by %s\n", t.Count, t.Layer, t.Rule)
 	}
 	fmt.Println("first spawn:", l.Spawns[0].Position)
 	// Output:

@@ -1,5 +1,8 @@
 // Package level reads the colliders and spawn points of a level from a table
-// or a Tiled map.
+// or a Tiled map. docs/tables.md lists a table's columns, and docs/levels.md
+// says what becomes of each part of a map.
+//
+// A bad level is refused whole, with an error that names the file and the place.
 package level
 
 import (
@@ -26,15 +29,9 @@ type Origin struct {
 	Column, Row        int    // the cell, in a tile layer
 }
 
-// A Spawn is a place to stand.
-type Spawn struct {
-	Position spatial.Vec
-	Floor    layers.Floor
-}
-
 // Taken counts the colliders that one rule took from one layer of a Tiled map.
 type Taken struct {
-	Rule   string // the first that matched; "Decide" if only [Options.Decide] did
-	Source string // the layer, as in [Item]
-	Count  int
+	Rule  Rule   // the first that matched; empty if only [Options.Decide] did
+	Layer string // as in [Item]
+	Count int
 }

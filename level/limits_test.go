@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
 )
 
 func TestLimits(t *testing.T) {
@@ -25,17 +29,18 @@ func TestLimits(t *testing.T) {
 	boxes := repeat(both{`<object width="1" height="1"/>`, `{"width":1,"height":1}`}, 1100)
 	points := repeat(both{`<object/>`, `{}`}, 1100)
 	oval := both{`<object width="9000" height="8000"><ellipse/></object>`, `{"width":9000,"height":8000,"ellipse":true}`}
+	crowd := full(plainTiles(), 1025)
 	cases := map[string]both{
 		"groups are nested more than 32 deep": nest(33),
 		"nested more than 128 deep":           nest(1000),
 		"more than 4096 layers":               mapOf(both{}, repeat(both{"<group/>", `{"type":"group"}`}, 4097)),
 		"more than 4096 tilesets":             mapOf(repeat(plainTiles(), 4097), both{}),
 		"is longer than 256 bytes":            mapOf(both{}, wallObjects(`<object name="`+long+`"/>`, `{"name":"`+long+`"}`)),
-		"past 33554432 cells":                 mapOf(both{}, packedWalls(t, "zlib", 1e9, 1e9, nil)),
-		"more than 4194304 colliders":         full(tileset(1, 1, shaped(boxes)), 64),
-		"more than 16777216 points":           full(tileset(1, 1, shaped(oval)), 200),
-		"more than 1048576 spawn points":      full(tileset(1, 1, both{`><tile id="0" type="spawn"/>`, `"tiles":[{"id":0,"type":"spawn"}],`}), 1025),
-		"more than 524288 objects":            mapOf(tileset(1, 1, shaped(points)), repeat(wallTiles(1, "1"), 1000)),
+		"past 16777216 cells":                 mapOf(both{}, packedWalls(t, "zlib", 1e9, 1e9, nil)),
+		"more than 524288 colliders":          full(tileset(1, 1, shaped(boxes)), 64),
+		"more than 4194304 points":            full(tileset(1, 1, shaped(oval)), 200),
+		"more than 1048576 spawn points":      {strings.Replace(crowd.tmx, "Walls", "Spawns", 1), strings.Replace(crowd.json, "Walls", "Spawns", 1)},
+		"more than 262144 objects":            mapOf(tileset(1, 1, shaped(points)), repeat(wallTiles(1, "1"), 1000)),
 	}
 	for _, compression := range []string{"zlib", "gzip", "zstd"} {
 		cases[compression+" tile data: inflates to more than the 16 bytes"] = mapOf(both{}, packedWalls(t, compression, 2, 2, make([]byte, 24<<20)))
@@ -62,14 +67,16 @@ func TestLongLists(t *testing.T) {
 		_, err := LoadFS(files("m.tmx", text), "m.tmx", Options{})
 		return err
 	}
-	const n = 1<<20 + 1
-	wantError(t, load("<map"+strings.Repeat(` a=""`, n)+"/>"), "more than 1048576 members")
+	const n = 1<<19 + 1
+	wantError(t, load("<map"+strings.Repeat(` a=""`, n)+"/>"), "more than 65536 attributes")
 	if testing.Short() {
 		t.Skip("the rest parses millions of values")
 	}
-	wantError(t, load("<map>"+strings.Repeat("<a/>", n)+"</map>"), "more than 1048576 members")
-	wantError(t, load(`{"a":[`+strings.Repeat("0,", n)+"0]}"), "more than 1048576 members")
-	wantError(t, load(mapOf(both{}, wallObjects(strings.Repeat("<object/>", 1<<19+1), "")).tmx), "m.tmx:2: more than 524288 objects")
+	wantError(t, load("<map>"+strings.Repeat("<a/>", n)+"</map>"), "more than 524288 members")
+	wantError(t, load(`{"a":[`+strings.Repeat("0,", n)+"0]}"), "more than 524288 members")
+	wantError(t, load(mapOf(both{}, wallObjects(strings.Repeat("<object/>", 1<<18+1), "")).tmx), "m.tmx:2: more than 262144 objects")
+	properties := "<object><properties>" + strings.Repeat(`<property name="a"/>`, 1<<18+1) + "</properties></object>"
+	wantError(t, load(mapOf(both{}, wallObjects(properties, "")).tmx), "more than 262144 properties")
 }
 
 func TestLimitsOfAllFilesTogether(t *testing.T) {
@@ -86,7 +93,34 @@ func TestLimitsOfAllFilesTogether(t *testing.T) {
 	}
 	const template = "<template><object/></template>"
 	wantError(t, withTemplates(4096, template), "more than 4096 files")
-	wantError(t, withTemplates(64, template+strings.Repeat(" ", 1<<20)), "larger than 64 MiB")
+	wantError(t, withTemplates(32, template+strings.Repeat(" ", 1<<20)), "larger than 32 MiB")
 	line := `<template><object><polyline points="` + strings.Repeat("0,0 ", 1<<19) + `"/></object></template>`
-	wantError(t, withTemplates(3, line), "more than 4194304 elements")
+	wantError(t, withTemplates(2, line), "more than 2097152 elements")
+}
+
+func TestLimitsOfATable(t *testing.T) {
+	rows := func(header string, n int, row func(i int) string) string {
+		text := []string{header}
+		for i := range n {
+			text = append(text, row(i))
+		}
+		return strings.Join(text, "\n")
+	}
+	everyFloor := strings.Trim(fmt.Sprint(slices.Collect(layers.AllFloors.Floors())), "[]")
+	cases := map[string]string{
+		"l.csv: line 16386: the level has more than 524288 colliders, counting each once for each of its floors": rows("shape,x1,y1,radius,floor", 17000,
+			func(int) string { return "circle,0,0,1," + everyFloor }),
+		"l.csv: the level has more than 4096 materials": rows("shape,x1,y1,radius,material", maxMaterials+1,
+			func(i int) string { return fmt.Sprint("circle,0,0,1,m", i) }),
+		"l.csv: line 2, column layers: is longer than 1024 bytes": "shape,x1,y1,radius,layers\ncircle,0,0,1," + strings.Repeat("a", maxList+1),
+	}
+	if !testing.Short() {
+		polygon := "polygon," + strings.Repeat("0 1 ", spatial.MaxPolygonPoints)
+		cases["l.csv: line 1026: the level's shapes have more than 4194304 points"] = rows("shape,points", 1030, func(int) string { return polygon })
+	}
+	for want, text := range cases {
+		if _, err := Read("l.csv", strings.NewReader(text), Options{}); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -35,12 +35,12 @@ type Options struct {
 	Decide func(Item, Verdict) Verdict
 }
 
-// Load reads the level in a file: a Tiled map if its name ends in .tmx, .tmj or
+// Load reads the level at path: a Tiled map if its name ends in .tmx, .tmj or
 // .json, and otherwise a table. A map may refer to tilesets and templates
 // anywhere on the disk, so use [LoadFS] for one that is not to be trusted.
-func Load(file string, o Options) (*Level, error) {
-	name := filepath.ToSlash(file)
-	return load(name, o, func(wanted string) (fs.File, error) {
+func Load(path string, o Options) (*Level, error) {
+	name := filepath.ToSlash(path)
+	return load(name, o, func(wanted string) (io.ReadCloser, error) {
 		// Opening a pipe or a device could block for good.
 		if info, err := os.Stat(wanted); wanted != name && err == nil && !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("%s is not a regular file", wanted)
@@ -51,7 +51,7 @@ func Load(file string, o Options) (*Level, error) {
 
 // LoadFS is like [Load], but reads nothing outside fsys.
 func LoadFS(fsys fs.FS, name string, o Options) (*Level, error) {
-	return load(name, o, func(wanted string) (fs.File, error) {
+	return load(name, o, func(wanted string) (io.ReadCloser, error) {
 		if !fs.ValidPath(wanted) || strings.Contains(wanted, ":/") {
 			return nil, &fs.PathError{Op: "open", Path: wanted, Err: errors.New("not a path inside the file system")}
 		}
@@ -59,7 +59,32 @@ func LoadFS(fsys fs.FS, name string, o Options) (*Level, error) {
 	})
 }
 
-func load(name string, o Options, open func(string) (fs.File, error)) (*Level, error) {
+// Read is like [Load] for the content of the named file. It opens no file, so
+// it refuses a map that has external tilesets or templates.
+func Read(name string, r io.Reader, o Options) (*Level, error) {
+	return load(name, o, func(wanted string) (io.ReadCloser, error) {
+		if wanted != name {
+			return nil, errors.New("a reader has no files beside it: use Load or LoadFS")
+		}
+		return io.NopCloser(r), nil
+	})
+}
+
+// An opener opens the level's file, or one that it refers to.
+type opener = func(name string) (io.ReadCloser, error)
+
+func load(name string, o Options, open opener) (*Level, error) {
+	l, err := decode(name, o, open)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkMaterials(l.Colliders); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return l, nil
+}
+
+func decode(name string, o Options, open opener) (*Level, error) {
 	if o.Scale = cmp.Or(o.Scale, 1); !(o.Scale > 0 && o.Scale <= math.MaxFloat32) {
 		return nil, fmt.Errorf("scale %g is not a finite number above 0", o.Scale)
 	}
@@ -70,7 +95,7 @@ func load(name string, o Options, open func(string) (fs.File, error)) (*Level, e
 	if err != nil {
 		return nil, err
 	}
-	switch strings.ToLower(path.Ext(name)) {
+	switch strings.ToLower(filepath.Ext(name)) {
 	case ".tmx", ".tmj", ".json":
 		m, err := tiled.Read(name, open)
 		if err != nil {

@@ -12,10 +12,14 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // packedWalls returns a layer of the given size whose data is raw, compressed and in base64.
@@ -59,6 +63,31 @@ func TestEncodings(t *testing.T) {
 	check(t, "m.tmx", mapOf(plainTiles(), elements).tmx)
 }
 
+func TestTextEncodings(t *testing.T) {
+	m := mapOf(both{}, wallObjects(`<object name="café’s" width="1"/>`, `{"name":"café’s","width":1}`))
+	for declared, to := range map[string]encoding.Encoding{
+		"UTF-8":        unicode.UTF8BOM,
+		"UTF-16":       unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		"ISO-8859-1":   charmap.Windows1252,
+		"windows-1252": charmap.Windows1252,
+		"utf-8":        charmap.Windows1252,
+		"Shift_JIS":    unicode.UTF8,
+	} {
+		both{`<?xml version="1.0" encoding="` + declared + `"?>` + m.tmx, m.json}.each(t, func(t *testing.T, name, text string) {
+			saved, err := to.NewEncoder().String(text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := mustLoad(t, Options{}, name, saved).Origins[0].Name; got != "café’s" {
+				t.Errorf("declared as %s: the name is %q", declared, got)
+			}
+		})
+	}
+	_, err := Read("m.tmx", strings.NewReader("<?xml version='1.0' encoding='windows-1251'?><map a='\xE9'/>"), Options{})
+	wantError(t, err, `m.tmx: the encoding "windows-1251" is not supported`)
+}
+
 func TestJSONWrittenByAScript(t *testing.T) {
 	layers := wallTiles(1, "1.0").json + "," + wallObjects("", `{"width":1.0,"polygon":null,"gid":null,"template":null}`).json
 	l := mustLoad(t, Options{}, "m.json", mapOf(plainTiles(), both{json: layers}).json)
@@ -91,7 +120,7 @@ func TestMalformedMaps(t *testing.T) {
 	cases := map[string]both{
 		":1: the file is empty":                           {"", " \n"},
 		":1: neither XML nor a JSON object":               {"shape,x1", "[]"},
-		":1: the file is not UTF-8 text":                  {"\xff\xfe<\x00", "{\x00}\x00"},
+		":1: the file is not text":                        {"<map>\x00</map>", "{\"a\":\x00 1}"},
 		`holds a "tileset", not a Tiled map`:              {"<tileset/>", `{"type":"tileset"}`},
 		":1: tilewidth is missing":                        {"<map/>", `{"layers":[]}`},
 		":1: tilewidth 0 is not above 0":                  mapOf(tileset(0, 10, both{}), both{}),
@@ -248,4 +277,16 @@ func FuzzTiled(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestReadOpensNothing(t *testing.T) {
+	house(t).each(t, func(t *testing.T, name, text string) {
+		got, err := Read(name, strings.NewReader(text), Options{})
+		if want := mustLoad(t, Options{}, name, text); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, %v; want %v", got, err, want)
+		}
+	})
+	external := mapOf(both{tmx: `<tileset firstgid="1" source="house.tmx"/>`}, both{}).tmx
+	_, err := Read("testdata/m.tmx", strings.NewReader(external), Options{})
+	wantError(t, err, "use Load or LoadFS")
 }

@@ -18,10 +18,10 @@ import (
 // Letter case does not matter.
 type Rule string
 
-// ParseRule returns s as a Rule, or says why it is not one.
-func ParseRule(s string) (Rule, error) {
-	r, err := parseRule(Rule(s))
-	return r.text, err
+// Validate reports why r is not a rule, or nil if it is one.
+func (r Rule) Validate() error {
+	_, err := parseRule(r)
+	return err
 }
 
 type ruleKind uint8
@@ -106,15 +106,3 @@ func (r *rule) matches(it *Item) bool {
 }
 
 func (r *rule) is(name string) bool { return strings.EqualFold(name, r.name) }
-
-// spawnWord marks spawn points wherever it stands in a name.
-const spawnWord = "spawn"
-
-// namesSpawn reports whether an item's name or class makes it a spawn point.
-func namesSpawn(name string) bool {
-	switch name = strings.ToLower(name); name {
-	case "player", "start", "playerstart", "player start", "player-start", "player_start":
-		return true
-	}
-	return strings.Contains(name, spawnWord)
-}

@@ -100,15 +100,15 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func TestParseRule(t *testing.T) {
-	if r, err := ParseRule("layer:Level 1: walls"); r != "layer:Level 1: walls" || err != nil {
-		t.Errorf("got %q, %v", r, err)
+func TestRuleValidate(t *testing.T) {
+	if err := Rule("layer:Level 1: walls").Validate(); err != nil {
+		t.Error(err)
 	}
 	for text, want := range map[string]string{
 		"": "is not layer:NAME", "walls": "is not layer:NAME", "shapes:all": "is not layer:NAME",
 		"layer": "needs a name", "name: ": "needs a name", "property:=1": "needs a name", //nolint:gocritic // the space is the test
 	} {
-		_, err := ParseRule(text)
+		err := Rule(text).Validate()
 		wantError(t, err, want)
 		_, err = Load("testdata/house.tmx", Options{Solid: []Rule{Rule(text)}})
 		wantError(t, err, want)
@@ -157,7 +157,7 @@ func TestDecide(t *testing.T) {
 	house(t).each(t, func(t *testing.T, name, text string) {
 		l := mustLoad(t, Options{Decide: decide}, name, text)
 		wantShapes(t, l, "polygon 16,16 32,16 32,32 16,32")
-		if c := l.Colliders[0]; c.Mask != layers.On(7)|layers.Movement || c.Material != "wooden" || l.Taken[0].Rule != "Decide" {
+		if c := l.Colliders[0]; c.Mask != layers.On(7)|layers.Movement || c.Material != "wooden" || l.Taken[0].Rule != "" {
 			t.Errorf("collider %+v, taken %v", c, l.Taken)
 		}
 		if want := []Spawn{{spatial.V(1, 12), 1}, {spatial.V(1, 12), 2}}; !slices.Equal(l.Spawns, want) {

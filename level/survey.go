@@ -8,14 +8,6 @@ import (
 	"github.com/salvo-sim/salvo/layers"
 )
 
-// Limits on what a Tiled map may come to.
-const (
-	maxItems     = 1 << 19
-	maxColliders = 1 << 22 // as many as a space holds
-	maxSpawns    = 1 << 20
-	maxPoints    = 1 << 24 // of all shapes together
-)
-
 // A survey is the first pass over a map. It judges every item and counts the
 // outcome, so that a map too large is refused before its colliders exist.
 type survey struct {
@@ -56,25 +48,8 @@ type stamp struct {
 type piece struct {
 	tiled.Figure
 	Verdict
-	reason, name, class string
-}
-
-type tally struct{ colliders, spawns, points int }
-
-func (t tally) plus(u tally) tally {
-	return tally{t.colliders + u.colliders, t.spawns + u.spawns, t.points + u.points}
-}
-
-func (t tally) validate() error {
-	switch {
-	case t.colliders > maxColliders:
-		return fmt.Errorf("the map makes more than %d colliders", maxColliders)
-	case t.spawns > maxSpawns:
-		return fmt.Errorf("the map has more than %d spawn points", maxSpawns)
-	case t.points > maxPoints:
-		return fmt.Errorf("the map's shapes have more than %d points", maxPoints)
-	}
-	return nil
+	reason      Rule
+	name, class string
 }
 
 // convert turns a map into a level.
@@ -191,9 +166,7 @@ func (s *survey) stamp(whole Item) (*stamp, error) {
 func (st *stamp) markSpawn(f tiled.Figure, floors layers.Mask) {
 	st.spawn, st.spawnFloors = f.Centre(), floors
 	st.points += len(f.Points)
-	for range floors.Floors() {
-		st.spawns++
-	}
+	st.spawns = countFloors(floors)
 }
 
 func (s *survey) addPiece(st *stamp, p piece) {
@@ -204,8 +177,7 @@ func (s *survey) addPiece(st *stamp, p piece) {
 		return
 	}
 	st.pieces = append(st.pieces, p)
-	st.colliders += p.colliders()
-	st.points += len(p.Points)
+	st.tally = st.plus(tallyOf(p.colliders(), len(p.Points), p.Mask))
 	s.solid = s.solid || !p.Link
 }
 

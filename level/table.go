@@ -11,16 +11,6 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// ReadSpawns reads a table with the columns x, y and floor.
-// Messages call it name; warn may be nil.
-func ReadSpawns(name string, r io.Reader, warn func(string)) ([]Spawn, error) {
-	type cells struct {
-		Position spatial.Vec  `table:"x y,required"`
-		Floor    layers.Floor `table:"floor"`
-	}
-	return table.Read(name, r, warn, cells{}, func(_ table.Row, c cells) Spawn { return Spawn(c) })
-}
-
 // colliderCells is one row of a level table.
 type colliderCells struct {
 	Shape    string         `table:"shape,required"`
@@ -43,6 +33,8 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 	defaults := colliderCells{Floors: []layers.Floor{0}, Material: spatial.DefaultMaterial}
 	masks := map[string]layers.Mask{"": layers.Solid}
 	lineOfID := map[uint32]int{}
+	var total tally
+	var points []spatial.Vec
 	colliders, err := table.Read(name, r, warn, defaults, func(row table.Row, c colliderCells) spatial.Collider {
 		if !row.Has("id") {
 			c.ID = uint32(row.Number)
@@ -58,7 +50,13 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 				masks[c.Layers] = mask
 			}
 		}
-		return c.collider(row, mask)
+		collider := c.collider(row, mask)
+		points = collider.Shape.AppendPoints(points[:0])
+		total = total.plus(tallyOf(1, len(points), collider.Mask))
+		if err := total.validate(); err != nil {
+			row.Abandon(err)
+		}
+		return collider
 	})
 	if err != nil {
 		return nil, err
@@ -68,6 +66,10 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 
 // defineLayers warns of a likely slip, which would make a wall that stops nothing.
 func defineLayers(row table.Row, names *layers.Names, list string) layers.Mask {
+	if len(list) > maxList {
+		row.Failf("layers", "is longer than %d bytes", maxList)
+		return 0
+	}
 	known := strings.Split(names.Format(layers.AllLayers), "|")
 	mask, err := names.Define(strings.NewReplacer(",", "|", ";", "|").Replace(list))
 	row.Check("layers", err)

@@ -99,7 +99,7 @@ func FuzzTable(f *testing.F) {
 }
 
 func TestReadSpawns(t *testing.T) {
-	got, err := ReadSpawns("s.csv", strings.NewReader("Y;X;Floor\n1,5;2\n3;4;7"), nil)
+	got, err := ReadSpawns("s.csv", strings.NewReader("Y;X;Floor\n1,5;2\n3;4;7"), Options{})
 	if want := []Spawn{{spatial.V(2, 1.5), 0}, {spatial.V(4, 3), 7}}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}

@@ -24,9 +24,6 @@ type Verdict struct {
 
 func (v *Verdict) collides() bool { return v.Solid || v.Link }
 
-// maxList bounds the floor and layers properties, in bytes.
-const maxList = 1024
-
 // A judge gives items their verdicts.
 type judge struct {
 	rules  []rule
@@ -38,11 +35,11 @@ type judge struct {
 
 type property struct{ name, value string }
 
-// verdict returns what becomes of an item and, if it collides, for what reason.
-func (j *judge) verdict(it *Item) (v Verdict, reason string, err error) {
+// verdict returns what becomes of an item and, if it collides, by which rule.
+func (j *judge) verdict(it *Item) (v Verdict, reason Rule, err error) {
 	for i := range j.rules {
 		if r := &j.rules[i]; it.scope.matched[i] || r.matches(it) {
-			j.used[i], v.Solid, reason = true, true, cmp.Or(reason, string(r.text))
+			j.used[i], v.Solid, reason = true, true, cmp.Or(reason, r.text)
 		}
 	}
 	if to, _ := it.lookup("to_floor"); to != "" {
@@ -54,7 +51,7 @@ func (j *judge) verdict(it *Item) (v Verdict, reason string, err error) {
 	}
 	err = j.readProperties(it, &v)
 	if j.decide != nil {
-		v, reason = j.decide(*it, v), cmp.Or(reason, "Decide")
+		v = j.decide(*it, v)
 	}
 	// Scenery may use the same property names for ends of its own.
 	if !v.collides() && !v.Spawn {

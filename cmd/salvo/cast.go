@@ -58,6 +58,9 @@ func (c *castCommand) cast() error {
 	if err != nil {
 		return err
 	}
+	if err := cli.Afford(l, 0, 0); err != nil {
+		return err
+	}
 	var space spatial.Space
 	if _, err := space.AddAll(l.Colliders); err != nil {
 		return err

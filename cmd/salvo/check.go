@@ -50,10 +50,6 @@ func (c *checkCommand) check() error {
 	if err := errors.Join(levelErr, err); err != nil {
 		return err
 	}
-	// A world has the last word on what can be used.
-	if _, err := newRange(salvo.Config{Arsenal: a}, cmp.Or(l, new(level.Level))); err != nil {
-		return err
-	}
 
 	out := tabwriter.NewWriter(c.Stdout, 0, 0, 2, ' ', 0)
 	if l != nil {
@@ -108,7 +104,7 @@ func describeLevel(w io.Writer, path string, l *level.Level) {
 		}
 	}
 	for _, t := range l.Taken {
-		fmt.Fprintf(w, "  Taken\t%d from layer %q by the rule %s\n", t.Count, t.Source, t.Rule)
+		fmt.Fprintf(w, "  Taken\t%d from layer %q by the rule %s\n", t.Count, t.Layer, t.Rule)
 	}
 }
 

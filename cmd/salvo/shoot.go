@@ -50,11 +50,15 @@ func (c *shootCommand) shoot() error {
 	if err := c.Require("level", "shots"); err != nil {
 		return err
 	}
+	c.ticks = cmp.Or(c.ticks, math.MaxUint64)
 	l, levelErr := c.level.Load()
 	rows, shotsErr := cli.ReadTable(c.Command, c.shots, script.ReadShots)
 	var err error
 	c.config.Arsenal, err = c.LoadArsenal(c.arsenal)
 	if err := errors.Join(levelErr, shotsErr, err); err != nil {
+		return err
+	}
+	if err := cli.Afford(l, 0, len(rows)); err != nil {
 		return err
 	}
 	c.WarnOfMaterials(l, c.config.Arsenal)
@@ -63,7 +67,7 @@ func (c *shootCommand) shoot() error {
 		return err
 	}
 	defer r.world.Close()
-	if err := r.schedule(c.shots, rows); err != nil {
+	if err := r.schedule(c.shots, rows, c.ticks); err != nil {
 		return err
 	}
 	if c.png == "" {
@@ -83,8 +87,8 @@ func (c *shootCommand) shoot() error {
 func (c *shootCommand) play(r *firingRange) error {
 	out := bufio.NewWriter(c.Stdout)
 	encoder := json.NewEncoder(out)
-	for limit := cmp.Or(c.ticks, math.MaxUint64); r.world.Len() > 0 || len(r.pending) > 0; {
-		records, err := r.step(limit)
+	for r.world.Len() > 0 || len(r.pending) > 0 {
+		records, err := r.step(c.ticks)
 		if err != nil {
 			return err
 		}
@@ -131,8 +135,11 @@ func newRange(config salvo.Config, l *level.Level) (*firingRange, error) {
 	return r, err
 }
 
+// maxWait is the latest tick of a shot if anything moves, when no tick can be skipped.
+const maxWait = 1 << 22
+
 // schedule checks every shot, so that a bad one is refused before any output.
-func (r *firingRange) schedule(file string, rows []script.Shot) error {
+func (r *firingRange) schedule(file string, rows []script.Shot, limit uint64) error {
 	owners := map[uint32]spatial.Handle{}
 	for h := range r.world.Space().All() {
 		owners[r.ids[h]] = cmp.Or(owners[r.ids[h]], h)
@@ -145,6 +152,9 @@ func (r *firingRange) schedule(file string, rows []script.Shot) error {
 		shot := salvo.Shot{Kind: row.Kind, From: row.From, Dir: row.Dir, Floor: row.Floor, User: uint64(i + 1)}
 		if _, err := r.world.KindID(row.Kind); err != nil {
 			problems = append(problems, fmt.Errorf("%s: line %d, column kind: %w", file, row.Line, err))
+		}
+		if !r.still && min(row.Tick, limit) > maxWait {
+			problems = append(problems, fmt.Errorf("%s: line %d, column tick: %d is past %d, the last in a level with moving colliders", file, row.Line, row.Tick, maxWait))
 		}
 		if row.HasOwner {
 			if shot.Owner = owners[row.Owner]; shot.Owner == 0 {

@@ -7,6 +7,7 @@ import (
 	"runtime/pprof"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/cli"
 	"github.com/salvo-sim/salvo/internal/scene"
 )
 
@@ -87,11 +88,15 @@ func (s *session) open(ctx context.Context) error {
 	return nil
 }
 
+const hitboxesEach = 3
+
 func (o *options) load() (c scene.Config, err error) {
 	c = o.scene
 	c.World.Arsenal, err = o.LoadArsenal(o.arsenal)
-	err = errors.Join(o.stage.Set(&c), err)
-	return c, err
+	if err := errors.Join(o.stage.Set(&c), err); err != nil {
+		return c, err
+	}
+	return c, cli.Afford(c.Level, hitboxesEach*c.Shooters, c.Live)
 }
 
 // play runs the ticks, or as many as come before ctx is done.

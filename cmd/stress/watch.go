@@ -23,11 +23,11 @@ func newWatcher(ctx context.Context, s *session) (*watcher, error) {
 	// The first load repeats the session's own, whose warnings have been given.
 	w := &watcher{session: s, done: ctx.Done()}
 	var err error
-	w.files, err = arsenal.Watch(s.arsenal, func(message string) {
+	w.files, err = arsenal.Watch(s.arsenal, arsenal.Options{Warn: func(message string) {
 		if w.files != nil {
 			s.Warn(message)
 		}
-	})
+	}})
 	if err != nil {
 		return nil, err
 	}

@@ -44,9 +44,9 @@ func parseFlags() options {
 	flag.StringVar(&o.arsenal, "arsenal", "", "a `folder` of tables or a workbook, read again whenever it is saved")
 	flag.StringVar(&o.level, "level", "", "a level table or a Tiled map, in place of the built-in `file`")
 	flag.Func("solid", "a `rule` for what is solid in a Tiled map, such as layer:Walls; may be repeated", func(s string) error {
-		rule, err := level.ParseRule(s)
+		rule := level.Rule(s)
 		o.tiled.Solid = append(o.tiled.Solid, rule)
-		return err
+		return rule.Validate()
 	})
 	scale := flag.Float64("scale", 1, "the length of a Tiled map's pixel, in `metres`")
 	flag.Parse()
@@ -67,7 +67,7 @@ func run(ctx context.Context, o options, ready func(url string)) (err error) {
 		}
 	}
 	if o.arsenal != "" {
-		if config.Arsenal, err = arsenal.Watch(o.arsenal, warn); err != nil {
+		if config.Arsenal, err = arsenal.Watch(o.arsenal, arsenal.Options{Warn: warn}); err != nil {
 			return err
 		}
 		defer config.Arsenal.Close()

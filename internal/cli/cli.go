@@ -45,6 +45,7 @@ func (c *Command) Run(args []string, do func() error) int {
 	case err != nil:
 		err = fmt.Errorf("%w\nRun '%s -h' for usage", err, c.Name())
 	default:
+		collectSooner()
 		err = do()
 	}
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -28,9 +29,9 @@ func (c *Command) LevelFlags() *LevelFile {
 		return parsePositive(s, &f.Options.Scale)
 	})
 	c.Func("solid", "a `rule` for what is solid in a Tiled map; may be repeated:\nlayer:NAME, name:NAME, class:NAME, property:NAME or shapes", func(s string) error {
-		rule, err := level.ParseRule(s)
+		rule := level.Rule(s)
 		f.Options.Solid = append(f.Options.Solid, rule)
-		return err
+		return rule.Validate()
 	})
 	return f
 }
@@ -86,12 +87,16 @@ func (s *Stage) Set(c *scene.Config) (err error) {
 		c.Metre = pixelsPerMetre
 	}
 	if s.spawns != "" {
-		c.Level.Spawns, err = ReadTable(s.command, s.spawns, level.ReadSpawns)
+		c.Level.Spawns, err = ReadTable(s.command, s.spawns, readSpawns)
 		if err == nil && len(c.Level.Spawns) == 0 {
 			err = fmt.Errorf("%s has no spawn points", s.spawns)
 		}
 	}
 	return err
+}
+
+func readSpawns(name string, r io.Reader, warn func(string)) ([]level.Spawn, error) {
+	return level.ReadSpawns(name, r, level.Options{Warn: warn})
 }
 
 // ArsenalFlag defines -arsenal.
@@ -104,7 +109,7 @@ func (c *Command) LoadArsenal(path string) (salvo.Arsenal, error) {
 	if path == "" {
 		return salvo.Arsenal{}, nil
 	}
-	return arsenal.Load(path, c.Warn)
+	return arsenal.Load(path, arsenal.Options{Warn: c.Warn})
 }
 
 // WarnOfMaterials warns once of each material of the level that neither a nor

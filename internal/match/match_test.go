@@ -71,7 +71,7 @@ func eachLevel(t *testing.T, test func(*testing.T, scene.Config)) {
 		defer spawns.Close()
 		setup := building()
 		if setup.Level, err = level.Load(tower+"level.csv", level.Options{}); err == nil {
-			setup.Level.Spawns, err = level.ReadSpawns("spawns.csv", spawns, nil)
+			setup.Level.Spawns, err = level.ReadSpawns("spawns.csv", spawns, level.Options{})
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -152,16 +152,15 @@ func setWhole(field reflect.Value, plain string) error {
 	return nil
 }
 
-// maxItems is the most numbers that one cell may list.
-const maxItems = 1 << 16
-
 func (r *Row) setList(c *column, cell string) error {
 	items := splitList(cell)
+	r.table.listed += len(items)
 	switch {
 	case len(items) == 0:
 		return fmt.Errorf("%s lists no numbers", quote(cell))
-	case len(items) > maxItems:
-		return fmt.Errorf("lists more than %d numbers", maxItems)
+	case r.table.listed > maxListed:
+		r.table.abandoned = true
+		return fmt.Errorf("the table lists more than %d numbers", maxListed)
 	case mayBePairs(items) && r.table.survey() != decimalComma:
 		return fmt.Errorf("%s is ambiguous: put only spaces or | between numbers, and write decimals with a point", quote(cell))
 	}
@@ -175,15 +174,8 @@ func (r *Row) setList(c *column, cell string) error {
 	return nil
 }
 
-// splitList returns the items of a list, stopping once there are too many.
 func splitList(cell string) []string {
-	var items []string
-	for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == '|' || unicode.IsSpace(r) }) {
-		if items = append(items, item); len(items) > maxItems {
-			break
-		}
-	}
-	return items
+	return strings.FieldsFunc(cell, func(r rune) bool { return r == '|' || unicode.IsSpace(r) })
 }
 
 // mayBePairs reports whether a list could be "x,y x,y", as SVG and Tiled write

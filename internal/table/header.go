@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,10 +34,11 @@ func (t *table) open(src Source) bool {
 // that names the most columns.
 func (t *table) findHeader(layouts []layout) error {
 	most, empty := 0, true
+	var unreadable error
 	for _, l := range layouts {
 		depth := 0
 		for rec := range l.records {
-			empty = false
+			empty, unreadable = false, cmp.Or(unreadable, rec.err)
 			if n := t.countKnown(rec.cells); n > most {
 				most, t.layout = n, l
 				t.header = record{line: rec.line, cells: slices.Clone(rec.cells)}
@@ -49,6 +51,8 @@ func (t *table) findHeader(layouts []layout) error {
 	switch {
 	case empty:
 		return errors.New("the table is empty: it needs at least a header")
+	case most == 0 && unreadable != nil:
+		return fmt.Errorf("no header: %w", unreadable)
 	case most == 0:
 		return fmt.Errorf("no header: expected column names such as %s, separated by commas, semicolons or tabs",
 			strings.Join(t.names()[:min(len(t.columns), 4)], ", "))

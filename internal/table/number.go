@@ -27,6 +27,9 @@ const (
 )
 
 func readNumber(cell string) number {
+	if _, rest := cutDigits(cell); rest == "" { // the commonest cell
+		return number{cell, cell}
+	}
 	cell = strings.Map(func(r rune) rune {
 		switch r {
 		case '−', '–':
@@ -180,7 +183,7 @@ func (t *table) survey() marks {
 			c := &t.columns[i]
 			if c.isNumber() {
 				t.marks |= readNumber(c.cell(rec.cells)).evidence()
-			} else if c.isList() {
+			} else if c.isList() && strings.Contains(c.cell(rec.cells), ",") {
 				t.marks |= listEvidence(splitList(c.cell(rec.cells)))
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+
+	"github.com/salvo-sim/salvo/internal/textfile"
 )
 
 // A Source is a table whose header has yet to be found.
@@ -35,11 +37,11 @@ type record struct {
 
 // Text returns the table in r, which is text with a separator between cells.
 func Text(name string, r io.Reader) Source {
-	src := Source{name: name}
-	var text string
-	if text, src.err = readText(r); src.err != nil {
-		return src
+	data, _, err := textfile.Read(r, maxBytes)
+	if err != nil {
+		return Source{name: name, err: err}
 	}
+	src, text := Source{name: name}, withPlainLineEnds(data)
 	separators := ",;\t"
 	if declared, ok := declaredSeparator(text); ok {
 		separators = declared
@@ -49,6 +51,20 @@ func Text(name string, r io.Reader) Source {
 		src.layouts = append(src.layouts, layout{separator: separator, records: scan(text, separator), commaFree: commaFree})
 	}
 	return src
+}
+
+// withPlainLineEnds returns the text with "\n" ending every line. It overwrites data.
+func withPlainLineEnds(data []byte) string {
+	plain, afterReturn := data[:0], false
+	for _, b := range data {
+		if b == '\r' {
+			plain = append(plain, '\n')
+		} else if b != '\n' || !afterReturn {
+			plain = append(plain, b)
+		}
+		afterReturn = b == '\r'
+	}
+	return string(append(plain, '\n'))
 }
 
 // declaredSeparator reads the line "sep=;" that Excel understands.
@@ -104,7 +120,10 @@ type scanner struct {
 
 func (s *scanner) record(cells []string) record {
 	line := s.line
-	for len(cells) < MaxColumns {
+	if line > maxLines {
+		return record{line: line, err: fmt.Errorf("more than %d lines", maxLines)}
+	}
+	for len(cells) < maxColumns {
 		quoted, closed := s.quoted()
 		if !closed {
 			return record{line: line, err: errors.New("a quote is opened and never closed")}
@@ -112,6 +131,9 @@ func (s *scanner) record(cells []string) record {
 		end := 0
 		for s.rest[end] != s.separator && s.rest[end] != '\n' {
 			end++
+		}
+		if len(quoted)+end > MaxCellBytes {
+			return record{line: line, err: ErrLongCell}
 		}
 		cells = append(cells, trim(quoted+s.rest[:end]))
 		last := s.rest[end] == '\n'
@@ -121,7 +143,7 @@ func (s *scanner) record(cells []string) record {
 			return record{line: line, cells: cells}
 		}
 	}
-	return record{line: line, err: fmt.Errorf("more than %d columns", MaxColumns)}
+	return record{line: line, err: fmt.Errorf("more than %d columns", maxColumns)}
 }
 
 // quoted consumes the quoted start of a cell, if it has one.
@@ -155,8 +177,11 @@ func isBlank(cells []string) bool {
 
 // trim removes what cannot be seen from both ends of a cell.
 func trim(cell string) string {
+	if cell == "" {
+		return ""
+	}
 	return strings.TrimFunc(cell, func(r rune) bool {
-		const zeroWidthSpace, endOfFile = 0x200B, 0x1A
+		const byteOrderMark, zeroWidthSpace, endOfFile = 0xFEFF, 0x200B, 0x1A
 		return unicode.IsSpace(r) || r == 0 || r == byteOrderMark || r == zeroWidthSpace || r == endOfFile
 	})
 }

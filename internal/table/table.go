@@ -24,10 +24,16 @@ import (
 
 // The limits of one table.
 const (
-	MaxBytes   = 64 << 20
-	MaxRows    = 2_000_000
-	MaxColumns = 16384 // as in a spreadsheet
+	maxBytes     = 64 << 20
+	maxRows      = 1 << 20     // as in a spreadsheet
+	maxLines     = 4 * maxRows // empty ones too
+	maxColumns   = 16384
+	maxListed    = 10_000_000 // numbers, in all lists together
+	MaxCellBytes = 256 << 10  // room for the largest polygon
 )
+
+// ErrLongCell is the error for a cell of more than [MaxCellBytes].
+var ErrLongCell = fmt.Errorf("a cell holds more than %d KiB of text", MaxCellBytes>>10)
 
 // Read returns what convert makes of each row of the text table in r, or else
 // every problem with it. See [Rows].
@@ -59,13 +65,13 @@ func Rows[T any](report *Report, src Source, defaults T) iter.Seq2[Row, T] {
 			number++
 			row := Row{Line: rec.line, Number: number, table: t}
 			switch {
-			case report.full():
+			case report.full() || t.abandoned:
 				return
 			case rec.err != nil:
 				row.Check("", rec.err)
 				return
-			case number > MaxRows:
-				row.Failf("", "the table has more than %d rows", MaxRows)
+			case number > maxRows:
+				row.Failf("", "the table has more than %d rows", maxRows)
 				return
 			case isTotal(rec.cells[0]):
 				row.Failf("", "%q looks like a row of totals: delete it", rec.cells[0])
@@ -92,6 +98,9 @@ type table struct {
 	columns []column
 	layout
 	header record
+
+	listed    int // numbers in lists, so far
+	abandoned bool
 
 	marks          marks // of the whole body, once surveyed
 	surveyed       bool
@@ -142,6 +151,12 @@ func (r Row) Check(column string, err error) {
 
 // Failf is like [Row.Check] with a formatted error.
 func (r Row) Failf(column, format string, args ...any) { r.Check(column, fmt.Errorf(format, args...)) }
+
+// Abandon reports that the table has passed a limit at this row, and ends the reading.
+func (r Row) Abandon(err error) {
+	r.Check("", err)
+	r.table.abandoned = true
+}
 
 // Failed reports whether a problem has been found with the row.
 func (r Row) Failed() bool {

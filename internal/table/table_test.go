@@ -138,8 +138,10 @@ func TestProblems(t *testing.T) {
 		"PK\x03\x04":                 "t: this is a workbook",
 		"\xFF\xFEn\x00a":             "t: the UTF-16 text ends in half a character",
 
-		"name\na" + strings.Repeat(",", MaxColumns):        "t: line 2: more than 16384 columns",
-		"name,path\na," + strings.Repeat("1 ", maxItems+1): "t: line 2, column path: lists more than",
+		"name\na" + strings.Repeat(",", maxColumns):      "t: line 2: more than 16384 columns",
+		"name\n" + strings.Repeat("a", MaxCellBytes+1):   "t: line 2: a cell holds more than 256 KiB",
+		strings.Repeat("a", MaxCellBytes+1):              "t: no header: a cell holds more than 256 KiB",
+		"name\na" + strings.Repeat("\n", maxLines) + "b": "t: line 4194305: more than 4194304 lines",
 	} {
 		got, _, err := readItems(strings.NewReader(text))
 		if got != nil || err == nil || !strings.HasPrefix(err.Error(), want) || strings.Contains(err.Error(), "\n") {
@@ -159,8 +161,19 @@ func TestReaderErrors(t *testing.T) {
 	if _, _, err := readItems(iotest.ErrReader(io.ErrClosedPipe)); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
 	}
-	if _, err := ReadAll(strings.NewReader(strings.Repeat("x", 1<<20+1)), 1<<20); err == nil {
-		t.Error("read past the limit")
+}
+
+func TestLongTables(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it parses millions of cells")
+	}
+	for want, text := range map[string]string{
+		"t: line 1048578: the table has more than 1048576 rows":                "name\n" + strings.Repeat("a\n", maxRows+9),
+		"t: line 102, column path: the table lists more than 10000000 numbers": "name,path\n" + strings.Repeat("a,"+strings.Repeat("1 ", 100_000)+"\n", 110),
+	} {
+		if _, _, err := readItems(strings.NewReader(text)); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 

@@ -6,26 +6,27 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
 	"path"
 	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/salvo-sim/salvo/internal/textfile"
 )
 
 // A reader holds what the files of one map share.
 type reader struct {
 	parser
-	open func(name string) (fs.File, error)
+	open func(name string) (io.ReadCloser, error)
 
 	// An entry is nil while its file is being read, which exposes a cycle.
 	tilesets  map[string]*Tileset
 	templates map[string]*Object
 
-	files, bytes, layers, cells, objectCount, tiles int // so far
-	zstd                                            *zstd.Decoder
+	files, bytes, layers, cells, objectCount, tiles, propertyCount int // so far
+	zstd                                                           *zstd.Decoder
 
 	// err is the first fault. Decoding runs on with harmless values after
 	// it, so that only loops and costly steps need to check.
@@ -34,7 +35,7 @@ type reader struct {
 
 // Read decodes the map of the given slash-separated name. It calls open for
 // that file and for each that it refers to, resolved against its folder.
-func Read(name string, open func(name string) (fs.File, error)) (*Map, error) {
+func Read(name string, open func(name string) (io.ReadCloser, error)) (*Map, error) {
 	r := &reader{open: open, tilesets: map[string]*Tileset{}, templates: map[string]*Object{}}
 	f, err := r.load(name, "map")
 	if err != nil {
@@ -66,7 +67,7 @@ func (r *reader) load(name, kind string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{reader: r, path: name, data: bytes.TrimPrefix(data, []byte("\uFEFF"))}
+	f := &file{reader: r, path: name, data: data}
 	root, offset, err := r.parse(f.data)
 	if err != nil {
 		return nil, f.errorAt(offset, err)
@@ -87,13 +88,17 @@ func (r *reader) readAll(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = in.Close() }()
-	data, err := io.ReadAll(io.LimitReader(in, int64(maxBytes-r.bytes+1)))
+	data, guessed, err := textfile.Read(in, maxBytes-r.bytes)
+	switch {
+	case errors.Is(err, textfile.ErrTooLarge):
+		err = fmt.Errorf("the map's files are larger than %d MiB", maxBytes>>20)
+	case guessed:
+		err = checkDeclaration(data)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if r.bytes += len(data); r.bytes > maxBytes {
-		return nil, fmt.Errorf("%s: the map's files are larger than %d MiB", name, maxBytes>>20)
-	}
+	r.bytes += len(data)
 	return data, nil
 }
 

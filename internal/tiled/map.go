@@ -110,6 +110,10 @@ func (f *file) addProperties(p Properties, prefix string, list *node, keyed bool
 			f.fail(c, "property name %.40q… is longer than %d bytes", prefix+name, maxName)
 			return
 		}
+		if f.propertyCount++; f.propertyCount > maxObjects {
+			f.fail(c, "more than %d properties", maxObjects)
+			return
+		}
 		name = prefix + strings.ToLower(strings.TrimSpace(name))
 		p[name] = strings.TrimSpace(value.text)
 		if members != nil && len(members.children) > 0 {

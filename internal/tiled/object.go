@@ -94,7 +94,7 @@ func (f *file) points(n *node) []Point {
 	}
 	for pair := range strings.FieldsSeq(list.text) {
 		// A point costs what it does in JSON, so that both formats have one limit.
-		if err := f.count(3, 0); err != nil {
+		if err := f.count(3); err != nil {
 			f.fail(list, "%w", err)
 		}
 		x, y, ok := strings.Cut(pair, ",")

@@ -11,15 +11,14 @@ import (
 
 // Limits on one map, with its tilesets and templates.
 const (
-	maxBytes    = 64 << 20
+	maxBytes    = 32 << 20
 	maxFiles    = 4096
-	maxNodes    = 1 << 22 // elements and attributes, or JSON values other than tile data
-	maxChildren = 1 << 20 // of one node
-	maxDepth    = 128     // of elements, or of JSON arrays and objects
+	maxNodes    = 1 << 21 // elements and attributes, or JSON values other than tile data
+	maxChildren = 1 << 19 // of one node
 	maxGroups   = 32      // inside one another
 	maxLayers   = 4096
-	maxCells    = 1 << 25
-	maxObjects  = 1 << 19 // and as many described tiles
+	maxCells    = 1 << 24
+	maxObjects  = 1 << 18 // and as many described tiles, and properties
 	maxName     = 256     // bytes
 	maxPath     = 1024    // bytes
 	maxNumber   = 1e9     // so that no product of a few numbers overflows

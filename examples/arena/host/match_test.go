@@ -188,7 +188,7 @@ func TestASavedArsenalReachesThePlayer(t *testing.T) {
 		check(t, os.WriteFile(filepath.Join(dir, "weapons.csv"), []byte("name,projectile,rpm\n"+weapon+"\n"), 0o600))
 	}
 	save("musket,9mm,3")
-	watcher, err := arsenal.Watch(dir, nil)
+	watcher, err := arsenal.Watch(dir, arsenal.Options{})
 	check(t, err)
 	defer watcher.Close()
 	warning := ""
