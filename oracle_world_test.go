@@ -16,46 +16,15 @@ import (
 
 const randomKinds = 4
 
-// sometimes returns one of the values once in n times, and otherwise zero.
-func sometimes(d *roll.Dice, n int, values ...float32) float32 {
-	if !d.OneIn(n) {
-		return 0
-	}
-	return roll.Pick(d, values...)
-}
-
 // randomKind returns a kind with any mix of features, which crosses the dice's
 // square in anything from a part of a tick to a second.
-func randomKind(d *roll.Dice, name string) salvo.Kind {
-	k := salvo.NewKind(name, d.Size*roll.Pick[float32](d, 2, 7.5, 30, 60, 200))
-	k.Damage, k.Penetration = 10, roll.Pick[float32](d, 1, 1, 2.5, 3, 20)
-	k.Lifetime, k.Range = roll.Pick[float32](d, 0.11, 0.26, 0.5), d.Size*sometimes(d, 3, 0.7, 3.1)
-	k.Drag, k.RestSpeed = sometimes(d, 3, 0.5, 3, 12), k.Speed*sometimes(d, 4, 0.1, 0.6)
-	k.DamageLoss, k.SpeedLoss = sometimes(d, 3, 0.1, 0.5), sometimes(d, 3, 0.05, 0.3)
-	k.Falloff, k.FalloffStart, k.FalloffEnd = sometimes(d, 3, 0.5, 1), d.Size/4, d.Size
-	k.Bounces, k.Fuse = int(sometimes(d, 2, 1, 3, 100)), sometimes(d, 6, 0.13, 0.31)
-	k.Restitution, k.RicochetAngle = roll.Pick[float32](d, 1, 0.8, 0.3), roll.Pick[float32](d, 90, 90, 40)
-	k.BlastRadius, k.BlastDamage = d.Size*sometimes(d, 5, 0.3, 0.7), 50
-	k.Inherit = sometimes(d, 4, 0.5, 1)
-	if d.OneIn(3) {
-		k.Radius = d.Radius() / 2
-	}
-	if d.OneIn(5) {
-		k.Acceleration = d.Offset(1).Scale(10)
-	}
-	if d.OneIn(6) {
-		k.BC, k.DragCurve = 0.2, []salvo.DragPoint{{Mach: 0.1, Cd: 0.2}, {Mach: 0.9, Cd: 0.3}, {Mach: 1.2, Cd: 0.6}, {Mach: 4, Cd: 0.5}}
-	}
-	return k
-}
-
 func randomArsenal(d *roll.Dice) (a salvo.Arsenal) {
 	for i := range randomKinds {
-		a.Kinds = append(a.Kinds, randomKind(d, fmt.Sprint("kind", i)))
+		a.Kinds = append(a.Kinds, d.Kind(fmt.Sprint("kind", i)))
 	}
 	for _, name := range []string{"wood", "glass", "flesh"} {
 		a.Materials = append(a.Materials, salvo.Material{
-			Name: name, Cost: roll.Pick[float32](d, 0, 0.25, 1, 1), CostPerMetre: sometimes(d, 2, 1.3, 11) / d.Size, Bounce: !d.OneIn(3),
+			Name: name, Cost: roll.Pick[float32](d, 0, 0.25, 1, 1), CostPerMetre: d.Sometimes(2, 1.3, 11) / d.Size, Bounce: !d.OneIn(3),
 		})
 	}
 	return a
@@ -64,7 +33,7 @@ func randomArsenal(d *roll.Dice) (a salvo.Arsenal) {
 func randomShot(d *roll.Dice, s *spatial.Space) salvo.Shot {
 	shot := salvo.Shot{
 		Kind: fmt.Sprint("kind", d.IntN(randomKinds)), From: d.Point(), Floor: d.Floor(), Velocity: d.Offset(1),
-		Delay: sometimes(d, 3, 0.25, 0.7, 1, 1.5), User: d.Uint64N(9),
+		Delay: d.Sometimes(3, 0.25, 0.7, 1, 1.5), User: d.Uint64N(9),
 	}
 	for shot.Dir == (salvo.Vec{}) {
 		shot.Dir = d.Point().Sub(shot.From)

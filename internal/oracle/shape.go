@@ -82,6 +82,18 @@ func (s Shape) Closest(p r2.Vec) r2.Vec {
 	return p
 }
 
+// Within reports whether p is no further than reach from the shape. It is several times as quick as Closest.
+func (s Shape) Within(p r2.Vec, reach float64) bool {
+	reach += s.Radius
+	for a, b := range s.edges {
+		apart := p.X+reach < a.X && p.X+reach < b.X || p.X-reach > a.X && p.X-reach > b.X
+		if !apart && r2.Norm2(r2.Sub(p, closestOnLine(a, b, p))) <= reach*reach {
+			return true
+		}
+	}
+	return s.encloses(p)
+}
+
 // Gap returns the distance between two shapes. It is zero or less if they touch.
 func (s Shape) Gap(other Shape) float64 {
 	gap := math.Inf(1)

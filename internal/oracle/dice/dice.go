@@ -48,11 +48,24 @@ func Check(t *testing.T, sizes []float32, property func(*rapid.T, *Dice)) {
 		d := &Dice{t: t, source: &rand.PCG{}, salt: rapid.Uint64().Draw(t, "salt")}
 		d.Rand = rand.New(d.source)
 		d.Size, d.Lattice = rapid.SampledFrom(sizes).Draw(t, "size"), rapid.Bool().Draw(t, "lattice")
-		far := min(spatial.MaxCoordinate-2*d.Size, 4096*d.Size)
-		d.Centre = rapid.SampledFrom([]spatial.Vec{{}, {X: -d.Size, Y: 3 * d.Size / 4}, {X: far / 32, Y: -far / 64}, {X: -far, Y: far}}).Draw(t, "centre")
+		d.Centre = rapid.SampledFrom(d.centres()).Draw(t, "centre")
 		d.source.Seed(d.salt, 0)
 		property(t, d)
 	})
+}
+
+// New returns dice in one of the squares that [Check] would choose, for use
+// outside a test. They have no [Dice.Times].
+func New(seed, stream uint64, sizes []float32) *Dice {
+	d := &Dice{Rand: rand.New(rand.NewPCG(seed, stream))}
+	d.Size, d.Lattice = Pick(d, sizes...), d.OneIn(2)
+	d.Centre = Pick(d, d.centres()...)
+	return d
+}
+
+func (d *Dice) centres() []spatial.Vec {
+	far := min(spatial.MaxCoordinate-2*d.Size, 4096*d.Size)
+	return []spatial.Vec{{}, {X: -d.Size, Y: 3 * d.Size / 4}, {X: far / 32, Y: -far / 64}, {X: -far, Y: far}}
 }
 
 // Times yields from least to most times, and seeds the dice afresh for each.
