@@ -111,19 +111,24 @@ func (b *battle) run(ticks int) uint64 {
 	hash := fnv.New64a()
 	var data []byte
 	for range ticks {
-		for _, e := range b.tick() {
-			data = data[:0]
-			for _, f := range []float32{e.Time, e.Position.X, e.Position.Y, e.Velocity.X, e.Velocity.Y, e.Normal.X, e.Normal.Y, e.Damage} {
-				data = binary.LittleEndian.AppendUint32(data, math.Float32bits(f))
-			}
-			for _, n := range []uint64{e.ID.Tick(), uint64(e.ID.Index()), uint64(e.Collider), uint64(e.Owner), e.ColliderUser, uint64(e.Material)} {
-				data = binary.AppendUvarint(data, n)
-			}
-			hash.Write(append(data, byte(e.Kind), byte(e.Floor), byte(e.Type), byte(e.Outcome), byte(e.End)))
-		}
+		data = appendEvents(data[:0], b.tick())
+		hash.Write(data)
 	}
 	hash.Write(save(b.World))
 	return hash.Sum64()
+}
+
+func appendEvents(data []byte, events []salvo.Event) []byte {
+	for _, e := range events {
+		for _, f := range []float32{e.Time, e.Position.X, e.Position.Y, e.Velocity.X, e.Velocity.Y, e.Normal.X, e.Normal.Y, e.Damage} {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(f))
+		}
+		for _, n := range []uint64{e.ID.Tick(), uint64(e.ID.Index()), uint64(e.Collider), uint64(e.Owner), e.ColliderUser, uint64(e.Material)} {
+			data = binary.AppendUvarint(data, n)
+		}
+		data = append(data, byte(e.Kind), byte(e.Floor), byte(e.Type), byte(e.Outcome), byte(e.End))
+	}
+	return data
 }
 
 func TestDeterminism(t *testing.T) {

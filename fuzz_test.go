@@ -1,0 +1,218 @@
+package salvo_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// crowd is enough projectiles to wake the workers.
+const crowd = 4200
+
+// A caller makes the calls that a tape asks for, and keeps a transcript.
+type caller struct {
+	*salvo.World
+	tape
+	t          *testing.T
+	calls      []call // each as often as its weight
+	config     salvo.Config
+	caster     *spatial.Caster
+	restless   bool // it goes on from a snapshot, time and again
+	transcript []string
+
+	handles  []spatial.Handle // stale ones too
+	guns     []salvo.Gun
+	heat     salvo.Component[heat]
+	installs []func() error // the code that a snapshot does not hold
+	inHook   bool
+
+	aloft, savedAloft map[salvo.ID]bool // fired, with no end reported
+	saved, savedSpace []byte
+}
+
+func newCaller(t *testing.T, data []byte, config salvo.Config) *caller {
+	c := &caller{tape: data, t: t, aloft: map[salvo.ID]bool{}, caster: must(spatial.NewCaster(config.Kernel))}
+	config.Rate, config.Capacity = choose(&c.tape, 60.0, 20, 128, 1), choose(&c.tape, 2*crowd, 2*crowd, 30)
+	c.config, c.World = config, newWorld(t, config)
+	for _, call := range allCalls() {
+		for range call.weight {
+			c.calls = append(c.calls, call)
+		}
+	}
+	return c
+}
+
+// note prints as fmt does, so that NaNs are equal.
+func (c *caller) note(results ...any) {
+	c.transcript = append(c.transcript, fmt.Sprintf("%+v", results))
+}
+
+func (c *caller) noted(result any, err error) error {
+	c.note(result)
+	return err
+}
+
+// state returns as much of the world as can be saved just now.
+func (c *caller) state() []byte {
+	if c.inHook {
+		return fmt.Append(must(c.Space().MarshalBinary()), c.Len())
+	}
+	return fmt.Append(save(c.World), c.Len())
+}
+
+func (c *caller) callOne() {
+	call, before := choose(&c.tape, c.calls...), c.state()
+	err := call.do(c)
+	c.note(call.methods, err, crc32.ChecksumIEEE(before))
+	if err != nil && !bytes.Equal(c.state(), before) {
+		c.t.Fatalf("%s changed the world, though: %v", call.methods, err)
+	}
+}
+
+// hook calls back into the world.
+func (c *caller) hook(b salvo.Batch) {
+	c.inHook = true
+	c.note(len(b.Rows), b.Len())
+	for i, e := range b.Events {
+		if b.ID[b.Rows[i]] != e.ID {
+			c.t.Fatalf("the row of %+v is that of %v", *e, b.ID[b.Rows[i]])
+		}
+	}
+	for range c.byte() % 3 {
+		c.callOne()
+	}
+	c.inHook = false
+}
+
+func (c *caller) install(code func() error) error {
+	err := code()
+	if err == nil {
+		c.installs = append(c.installs, code)
+	}
+	return err
+}
+
+// moveHouse has a restless caller go on in a new world.
+func (c *caller) moveHouse() error {
+	if !c.restless || c.inHook {
+		return nil
+	}
+	saved := save(c.World)
+	c.World = newWorld(c.t, c.config)
+	for _, code := range c.installs {
+		check(code())
+	}
+	check(c.Restore(saved))
+	return nil
+}
+
+func (c *caller) fired(first salvo.ID, count int, err error) error {
+	for i := 0; i < count && err == nil; i++ {
+		id := components.NewID(first.Tick(), first.Index()+uint32(i))
+		if c.aloft[id] {
+			c.t.Fatalf("projectile %v is fired twice", id)
+		}
+		c.aloft[id] = true
+	}
+	return c.noted(first, err)
+}
+
+func (c *caller) step() error {
+	if c.inHook {
+		c.note(c.Step())
+		return nil
+	}
+	if c.restless {
+		check(c.Restore(save(c.World)))
+	}
+	events := c.Step()
+	for _, d := range c.Discharges() {
+		check(c.fired(d.ID, d.Pellets, nil))
+	}
+	for i, e := range events {
+		if !c.aloft[e.ID] {
+			c.t.Fatalf("%+v is of no projectile in flight", e)
+		}
+		if e.End != 0 {
+			delete(c.aloft, e.ID)
+		}
+		if i < 64 { // the hash is quicker, but says less of a failure
+			c.note(e)
+		}
+	}
+	c.note(crc32.ChecksumIEEE(appendEvents(nil, events)))
+	rows, live := c.Projectiles(), 0
+	for row, id := range rows.ID {
+		if !c.aloft[id] {
+			c.t.Fatalf("%+v flies on after its end", rows.Get(row))
+		}
+		if rows.Flight[row].Status&components.Gone == 0 {
+			live++
+		}
+	}
+	if rows.Len() != len(c.aloft) || c.Len() != live {
+		c.t.Fatalf("%d projectiles have not ended; there are %d rows, %d of them live, and Len is %d", len(c.aloft), rows.Len(), live, c.Len())
+	}
+	return nil
+}
+
+func (c *caller) play() []string {
+	for len(c.tape) > 0 {
+		c.callOne()
+	}
+	check(c.step())
+	c.note(crc32.ChecksumIEEE(c.state()))
+	return c.transcript
+}
+
+// playTape plays the same calls on three worlds, which must agree in everything.
+func playTape(t *testing.T, data []byte) {
+	data = data[:min(len(data), 2000)]
+	kernels := spatial.Kernels()
+	want := newCaller(t, data, salvo.Config{Kernel: spatial.Portable, Workers: 1}).play()
+	twin := newCaller(t, data, salvo.Config{Workers: 3})
+	restored := newCaller(t, data, salvo.Config{Kernel: kernels[len(kernels)/2], Workers: 1})
+	restored.restless = true
+	for name, got := range map[string][]string{"twin": twin.play(), "restored copy": restored.play()} {
+		for i := range want {
+			if got[i] != want[i] {
+				t.Fatalf("after\n%s\nthe %s has\n%s\nin place of\n%s", strings.Join(want[max(i-8, 0):i], "\n"), name, got[i], want[i])
+			}
+		}
+	}
+}
+
+var tapes = flag.Int("tapes", 40, "how many random tapes seed FuzzCalls")
+
+func FuzzCalls(f *testing.F) {
+	for seed := range *tapes {
+		data := make([]byte, 1200)
+		must(rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)}).Read(data))
+		f.Add(data)
+	}
+	f.Fuzz(playTape)
+}
+
+func TestFuzzCallsKnowsEveryMethod(t *testing.T) {
+	var known []string
+	for _, call := range allCalls() {
+		known = append(known, strings.Fields(call.methods)...)
+	}
+	for prefix, typ := range map[string]reflect.Type{"": reflect.TypeFor[*salvo.World](), "Space.": reflect.TypeFor[*spatial.Space]()} {
+		for method := range typ.Methods() {
+			if !slices.Contains(known, prefix+method.Name) {
+				t.Errorf("allCalls lacks %s%s", prefix, method.Name)
+			}
+		}
+	}
+}
