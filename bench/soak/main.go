@@ -10,8 +10,9 @@ import (
 const help = `Usage: soak COMMAND [flags]
 
 Commands:
-  hour   play a long match, and check that the heap and the goroutines stay flat
-  rooms  fire shots inside closed rooms, and check that none gets out
+  hour    play a long match, and check that the heap and the goroutines stay flat
+  rooms   fire shots inside closed rooms, and check that none gets out
+  limits  go past each limit of a world, and check that it is refused
 
 Run 'soak COMMAND -h' for a command's flags.
 Exit status: 0 done, 1 a check failed, 2 bad usage.
@@ -29,6 +30,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return runHour(args[1:], stdout, stderr)
 	case "rooms":
 		return runRooms(args[1:], stdout, stderr)
+	case "limits":
+		return runLimits(args[1:], stdout, stderr)
 	case "help", "-h", "-help", "--help":
 		fmt.Fprint(stdout, help)
 		return 0

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/cli"
 	"github.com/salvo-sim/salvo/internal/oracle/dice"
 	"github.com/salvo-sim/salvo/internal/oracle/siege"
@@ -21,6 +22,8 @@ func TestCommandLine(t *testing.T) {
 		{"rooms -shots 20000", "none of 20000 shots leaked", 0},
 		{"rooms -shots 0", "-shots 0 is not from 1", 2},
 		{"hour -length 1s", "under a minute", 2},
+		{"limits -only hitboxes", "at most 256 hitboxes", 0},
+		{"limits -only sky", "names no limit", 2},
 		{"day", `unknown command "day"`, 2},
 		{"", "Usage", 2},
 	} {
@@ -82,4 +85,26 @@ func TestReadingsShowALeak(t *testing.T) {
 		}
 	}
 	runtime.KeepAlive(kept)
+}
+
+func TestLimitsAreRefused(t *testing.T) {
+	for _, p := range probes() {
+		switch p.name {
+		case "points", "materials", "pellets", "guns", "colliders": // too large for a quick test
+		default:
+			if err := p.try(io.Discard, salvo.Config{Capacity: 5000}); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+	for _, push := range []func(*salvo.World) error{
+		func(*salvo.World) error { return nil },
+		func(w *salvo.World) error {
+			return repeat(2000, func(i int) error { return fire(w, salvo.Shot{Kind: "rifle", Pellets: i}) })
+		},
+	} {
+		if err := (probe{"false", "1024", push}).try(io.Discard, salvo.Config{Capacity: 5000}); !errors.Is(err, cli.ErrFailed) {
+			t.Errorf("a limit that is not where it should be gives %v", err)
+		}
+	}
 }
