@@ -14,6 +14,10 @@ import (
 // have rows. They may write those rows, fire, remove, and edit or query the
 // space. To keep the world deterministic they must be so themselves, and keep
 // their state in components.
+//
+// A hook's panic reaches the caller of Step, and leaves the world usable. After
+// one in Impact the tick is complete, but its events are lost. After any other
+// nothing has flown, and the next Step takes the same tick.
 type Factory struct {
 	// Spawn gets new projectiles, before their first flight.
 	Spawn func(Batch)
@@ -70,10 +74,11 @@ type hooks struct {
 	byKind  []*kindHooks // by KindID; nil for most
 
 	running    bool
-	generation int
-	spawned    int                     // rows that have been offered to Spawn
-	queue      []components.Projectile // fired by the running hook
-	aloft      bool                    // a projectile with a factory may be alive
+	generation int       // of the running Spawn hook, from 1
+	offspring  int       // fired by Spawn hooks in this tick
+	spawned    int       // rows that have been offered to Spawn
+	queue      fireQueue // fired by the running hook
+	aloft      bool      // a projectile with a factory may be alive
 }
 
 type kindHooks struct {
@@ -96,12 +101,19 @@ func (h *hooks) link(a *armoury) {
 	}
 }
 
-func (h *hooks) queued(id ID) *components.Flight {
-	i, ok := slices.BinarySearchFunc(h.queue, id, func(p components.Projectile, id ID) int { return p.ID.Compare(id) })
-	if !ok || h.queue[i].Flight.Status&components.Gone != 0 {
-		return nil
+func (h *hooks) queued(id ID) *components.Flight { return h.queue.flight(id) }
+
+// admitOffspring counts projectiles that a Spawn hook fires. The world's
+// capacity alone would not bound them, since a removed one keeps its row.
+func (h *hooks) admitOffspring(count, capacity int) error {
+	switch {
+	case h.generation >= maxGenerations:
+		return fmt.Errorf("spawn hooks have already fired %d generations in this tick", maxGenerations)
+	case h.offspring+count > capacity:
+		return fmt.Errorf("%w of %d projectiles fired by spawn hooks in one tick", ErrFull, capacity)
 	}
-	return &h.queue[i].Flight
+	h.offspring += count
+	return nil
 }
 
 func (h *hooks) clearRows() {
@@ -141,11 +153,12 @@ func (w *World) run(hook func(Batch), rows []int, events []*Event) {
 }
 
 func (w *World) flushQueue() {
-	for i := range w.hooks.queue {
-		row, columns := w.store.Extend(1)
-		columns.Set(row, &w.hooks.queue[i])
+	q := &w.hooks.queue
+	first, columns := w.store.Extend(q.len)
+	for i := range q.len {
+		columns.Set(first+i, q.at(i))
 	}
-	w.hooks.queue = w.hooks.queue[:0]
+	q.len = 0
 }
 
 func (w *World) runSpawnHooks() {
@@ -163,7 +176,7 @@ func (w *World) runSpawnHooks() {
 // runBeforeFlight runs the Spawn and Steer hooks, and then the game's systems.
 func (w *World) runBeforeFlight() {
 	h := &w.hooks
-	defer func() { h.generation = 0; w.flushQueue() }() // even if one panics
+	defer func() { h.generation, h.offspring = 0, 0; w.flushQueue() }() // even if one panics
 	w.runSpawnHooks()
 	if h.aloft {
 		rows := w.store.Columns()

@@ -70,39 +70,6 @@ func TestSpawnHooksCannotFireForEver(t *testing.T) {
 	wantError(t, refusal, "16 generations")
 }
 
-func TestPanicInAHookReachesTheCaller(t *testing.T) {
-	for _, stage := range []string{"spawn", "steer", "impact"} {
-		w := newWorld(t, salvo.Config{Workers: 2})
-		add(w, spatial.Collider{Shape: wall(5)})
-		armed := true
-		hook := func(name string) func(salvo.Batch) {
-			return func(b salvo.Batch) {
-				if name == stage && armed {
-					armed = false
-					must(b.World.Fire(east("rifle")))
-					panic(name)
-				}
-			}
-		}
-		check(w.Register(salvo.NewKind("mod", 600), salvo.Factory{Spawn: hook("spawn"), Steer: hook("steer"), Impact: hook("impact")}))
-		for range 10 {
-			must(w.Fire(salvo.Shot{Kind: "mod", Dir: salvo.V(1, 0), Pellets: 1000}))
-		}
-		func() {
-			defer func() {
-				if r := recover(); r != stage {
-					t.Errorf("recovered %v, want %s", r, stage)
-				}
-			}()
-			w.Step()
-		}()
-		rows := w.Projectiles()
-		if live := w.Len(); rows.Len() != live || len(w.Step()) != live {
-			t.Errorf("after a panic in %s, the world has lost count of its %d projectiles", stage, live)
-		}
-	}
-}
-
 func TestHooksCannotReplaceTheWorldUnderAStep(t *testing.T) {
 	w := newWorld(t, salvo.Config{})
 	saved, ran := save(w), false

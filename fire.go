@@ -83,8 +83,8 @@ func (w *World) prepare(v *volley, s *Shot, count int) error {
 		err = fmt.Errorf("delay %g is before the %d ticks of history that the space has", s.Delay, w.space.History())
 	case w.live+count > w.config.Capacity || uint64(w.fired)+uint64(count) > math.MaxUint32:
 		err = fmt.Errorf("%w of %d projectiles", ErrFull, w.config.Capacity)
-	case w.hooks.generation >= maxGenerations:
-		err = fmt.Errorf("spawn hooks have already fired %d generations in this tick", maxGenerations)
+	case w.hooks.generation > 0:
+		err = w.hooks.admitOffspring(count, w.config.Capacity)
 	}
 	if err != nil {
 		return fmt.Errorf("fire: %w", err)
@@ -99,7 +99,7 @@ func (w *World) launch(p *components.Projectile) {
 	p.ID = components.NewID(w.tick, w.fired)
 	w.fired++
 	if w.hooks.running {
-		w.hooks.queue = append(w.hooks.queue, *p)
+		w.hooks.queue.push(p)
 		return
 	}
 	row, columns := w.store.Extend(1)

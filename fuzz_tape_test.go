@@ -2,6 +2,7 @@ package salvo_test
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/layers"
@@ -11,6 +12,14 @@ import (
 // A tape turns a fuzzer's bytes into arguments. Most are valid, and lie on a
 // small lattice so that things meet. Past its end it reads zeros.
 type tape []byte
+
+func randomTape(seed uint32, length int) tape {
+	t, rng := make(tape, length), rand.NewPCG(uint64(seed), 0)
+	for i := range t {
+		t[i] = byte(rng.Uint64())
+	}
+	return t
+}
 
 func (t *tape) byte() (b byte) {
 	if len(*t) > 0 {

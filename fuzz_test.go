@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"hash/crc32"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -196,9 +195,7 @@ var tapes = flag.Int("tapes", 40, "how many random tapes seed FuzzCalls")
 
 func FuzzCalls(f *testing.F) {
 	for seed := range *tapes {
-		data := make([]byte, 1200)
-		must(rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)}).Read(data))
-		f.Add(data)
+		f.Add([]byte(randomTape(uint32(seed), 200+seed%5*300)))
 	}
 	f.Fuzz(playTape)
 }

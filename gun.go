@@ -77,6 +77,9 @@ func (w *World) AddGun(weapon string, seed uint64) (Gun, error) {
 		if len(gs.slots) == maxGuns {
 			return 0, fmt.Errorf("add gun: %w of %d guns", ErrFull, maxGuns)
 		}
+		if n := len(gs.slots); n == cap(gs.slots) { // append's smaller steps would leave four times the garbage
+			gs.slots = append(make([]gun, 0, min(max(2*n, 16), maxGuns)), gs.slots...)
+		}
 		gs.free, gs.slots = append(gs.free, int32(len(gs.slots))), append(gs.slots, gun{})
 	}
 	slot := gs.free[len(gs.free)-1]
@@ -162,19 +165,26 @@ func (w *World) fireGuns() {
 		if !g.live {
 			continue
 		}
-		for g.Due(gunnery.Tick) && g.aim.Dir != (Vec{}) {
+		for g.Due(gunnery.Tick) && g.aim.Dir != (Vec{}) && w.canFire(&g.weapon) {
 			s := g.aim.shot()
 			s.Kind, s.Pellets, s.Spread = g.weapon.Projectile, g.weapon.Pellets, g.weapon.Spread
 			s.Delay, s.Seed = g.Delay(), repro.Mix(g.seed)+g.Shots
 			id, err := w.fire(&s)
 			if err != nil {
-				break // the world is full, or the kind has left the arsenal: it holds its fire
+				break
 			}
 			w.guns.discharges = append(w.guns.discharges, Discharge{w.guns.handle(i), id, s})
 			g.Cycle(w.config.Rate)
 		}
 		g.Pass(gunnery.Tick)
 	}
+}
+
+// canFire reports whether the world has room for a weapon's shot, and still has
+// its kind. A gun that holds its fire would otherwise make an error in every tick.
+func (w *World) canFire(weapon *Weapon) bool {
+	kind := w.armoury.entry(weapon.Projectile)
+	return kind != nil && kind.offered && w.live+weapon.Pellets <= w.config.Capacity
 }
 
 func (gs *guns) find(verb string, id Gun) (*gun, error) {

@@ -17,6 +17,7 @@ type snapshot struct {
 	tick      uint64
 	fired     uint32
 	spawned   int
+	late      bool // a shot has been fired in the past since the last step
 	armoury   armoury
 	factories []string // the names of their kinds
 	rows      []components.Projectile
@@ -38,7 +39,7 @@ func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
 		return dst, err
 	}
 	s := snapshot{
-		tick: w.tick, fired: w.fired, spawned: w.hooks.spawned, armoury: w.armoury,
+		tick: w.tick, fired: w.fired, spawned: w.hooks.spawned, late: w.past.due, armoury: w.armoury,
 		rows: make([]components.Projectile, w.store.Len()), touches: w.touches,
 		added: w.store.Save(), guns: w.guns, space: space,
 	}
@@ -71,7 +72,7 @@ func (w *World) Restore(data []byte) error {
 	w.armoury = s.armoury
 	w.hooks.spawned = s.spawned
 	w.hooks.link(&w.armoury)
-	w.past.due = true
+	w.past.due = s.late
 	w.store.Truncate(0)
 	_, columns := w.store.Extend(len(s.rows))
 	for row := range s.rows {
@@ -174,7 +175,9 @@ func (s *snapshot) checkRows(capacity int) error {
 			return fmt.Errorf("projectile %v is of no known kind", p.ID)
 		case !(p.Flight.Carry.Len() <= 1):
 			return fmt.Errorf("projectile %v has a carry of %v", p.ID, p.Flight.Carry)
-		case p.Flight.Status&components.Gone == 0:
+		case p.Flight.Status&components.Ended != 0:
+			return fmt.Errorf("projectile %v has already ended", p.ID)
+		case p.Flight.Status&components.Removed == 0:
 			live++
 		}
 	}

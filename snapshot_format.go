@@ -21,6 +21,7 @@ func (s *snapshot) code(c *codec.Coder) {
 	codec.Uint(c, &s.tick, math.MaxInt64)
 	codec.Unsigned(c, &s.fired)
 	codec.Uint(c, &s.spawned, math.MaxInt32)
+	c.Bools(&s.late)
 	s.armoury.code(c)
 	codec.List(c, &s.factories, maxEntries, 1, func(name *string) { c.String(name, maxNameBytes) })
 	codec.List(c, &s.rows, math.MaxInt32, 20, func(p *components.Projectile) { codeProjectile(c, p) })

@@ -74,45 +74,6 @@ func seal(body []byte) []byte {
 	return binary.LittleEndian.AppendUint32(bytes.Clone(body), crc32.ChecksumIEEE(body))
 }
 
-// skirmish is a world small enough for a fuzzer to reach all of its snapshot.
-func skirmish(t testing.TB) *salvo.World {
-	w := newWorld(t, salvo.Config{Workers: 1, Capacity: 4096})
-	must(salvo.AddComponent[heat](w, "heat"))
-	w.Space().KeepHistory(2)
-	body := add(w, player(salvo.V(9, 0)))
-	check(w.Space().SetVelocity(body, salvo.V(1, 0)))
-	gun := must(w.AddGun("carbine", 3))
-	check(w.Aim(gun, salvo.Aim{Dir: salvo.V(1, 1), Owner: body}))
-	check(w.SetTrigger(gun, true))
-	must(w.Fire(salvo.Shot{Kind: "sniper", Dir: salvo.V(1, 0), Speed: 270}))
-	must(w.Fire(salvo.Shot{Kind: "thrown", Dir: salvo.V(0, 1), User: 8}))
-	w.Step()
-	w.Step()
-	must(w.Fire(salvo.Shot{Kind: "explosive", Dir: salvo.V(1, 0), Delay: -1.5}))
-	return w
-}
-
-func FuzzRestore(f *testing.F) {
-	saved := save(skirmish(f))
-	f.Add(saved[:len(saved)-crc32.Size])
-	w := skirmish(f)
-	f.Fuzz(func(t *testing.T, body []byte) {
-		check(w.Restore(saved))
-		if err := w.Restore(seal(body)); err != nil {
-			if !bytes.Equal(save(w), saved) {
-				t.Fatalf("the world changed, though: %v", err)
-			}
-			return
-		}
-		for range 3 {
-			w.Step()
-		}
-		if err := w.Restore(save(w)); err != nil {
-			t.Fatalf("it cannot restore its own snapshot: %v", err)
-		}
-	})
-}
-
 func TestRestoreMatchesFactories(t *testing.T) {
 	w := newWorld(t, salvo.Config{})
 	must(w.Fire(east("rifle")))

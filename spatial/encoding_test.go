@@ -104,6 +104,7 @@ func TestEveryDamagedByteIsRefusedOrHarmless(t *testing.T) {
 
 func FuzzUnmarshalBinary(f *testing.F) {
 	f.Add(encode(storied()))
+	f.Add(storedSpace())
 	f.Add(encode(&spatial.Space{}))
 	f.Fuzz(useDecoded)
 }

@@ -1,0 +1,144 @@
+package salvo_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"os"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// The files in testdata are what the first release wrote. They must never be
+// written again: a new version of a format gets a sample of its own.
+
+func sample(name string) []byte { return must(os.ReadFile("testdata/" + name)) }
+
+// sampleArsenal has a different value in every field.
+func sampleArsenal() salvo.Arsenal {
+	return salvo.Arsenal{
+		Kinds: []salvo.Kind{{
+			Name: "Dart", Speed: 80, Damage: 7, Penetration: 9, Lifetime: 11, Range: 400, Radius: 0.05,
+			Drag: 0.2, DragCurve: []salvo.DragPoint{{Mach: 0.15, Cd: 0.35}, {Mach: 1.5, Cd: 0.45}}, BC: 0.3,
+			Acceleration: salvo.V(0.6, -0.7), Inherit: 0.4, RestSpeed: 1.25, Falloff: 0.55, FalloffStart: 3, FalloffEnd: 60,
+			DamageLoss: 0.02, SpeedLoss: 0.03, Bounces: 2, Restitution: 0.9, RicochetAngle: 35, Fuse: 0.5, BlastRadius: 2.5, BlastDamage: 44,
+		}},
+		Materials: []salvo.Material{{Name: "cork", Cost: 0.75, CostPerMetre: 0.125, Bounce: true}},
+		Weapons:   []salvo.Weapon{{Name: "pipe", Projectile: "Dart", RPM: 900, Magazine: 5, Reload: 1.75, Pellets: 2, Spread: 6, Burst: 3}},
+	}
+}
+
+func TestStoredArsenalOpens(t *testing.T) {
+	var a salvo.Arsenal
+	if err := a.UnmarshalBinary(sample("arsenal-v1.bin")); err != nil || !reflect.DeepEqual(a, sampleArsenal()) {
+		t.Errorf("got %+v, %v", a, err)
+	}
+}
+
+// sampleHost has the code that the stored world needs.
+func sampleHost(t testing.TB) (*salvo.World, salvo.Component[heat]) {
+	w := newWorld(t, salvo.Config{Rate: 50, Workers: 1, Capacity: 4096})
+	heats := must(salvo.AddComponent[heat](w, "heat"))
+	check(w.Register(salvo.NewKind("mod", 40), salvo.Factory{Spawn: func(b salvo.Batch) {
+		for _, row := range b.Rows {
+			b.Damage[row] += 100
+		}
+	}}))
+	return w, heats
+}
+
+// chronicle describes a world, and plays it to the end.
+func chronicle(w *salvo.World, heats salvo.Component[heat]) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "tick %d, %d live, %d colliders, %d ticks of history, arsenal %x\n", w.Tick(), w.Len(), w.Space().Len(), w.Space().History(), w.Arsenal().Hash())
+	rows := w.Projectiles()
+	for row := range rows.Len() {
+		p := rows.Get(row)
+		fmt.Fprintf(&out, "%v %s at %v going %v on %d, penetration %g, damage %g, life %v, bounces %d, of %v, user %d, heat %v\n",
+			p.ID, w.KindName(p.Kind), p.Position, p.Velocity, p.Floor, p.Penetration, p.Damage,
+			[]float32{p.Life.Wait, p.Life.Left, p.Life.Flown, p.Life.Range}, p.Flight.Bounces, p.Owner, p.User, heats.Column()[row])
+	}
+	for slot := range salvo.Gun(3) {
+		if g, err := w.GunState(1<<32 | slot); err == nil {
+			fmt.Fprintf(&out, "gun %d: %s, ammo %d, reloading %v, wait %.3f, shots %d\n", slot, g.Weapon.Name, g.Ammo, g.Reloading, g.Wait, g.Shots)
+		}
+	}
+	fmt.Fprintf(&out, "next gun %#x\n", uint64(must(w.AddGun("pipe", 0))))
+	for _, e := range finish(w) {
+		fmt.Fprintf(&out, "%.3f s: %v %v at (%.2f, %.2f) on %d, %v, damage %.1f, user %d, end %v\n",
+			e.seconds, e.ID, e.Type, e.Position.X, e.Position.Y, e.Floor, e.Collider, e.Damage, e.User, e.End)
+	}
+	return out.String()
+}
+
+func TestStoredWorldOpensAndGoesOn(t *testing.T) {
+	w, heats := sampleHost(t)
+	check(w.Restore(sample("world-v1.bin")))
+	if got, want := chronicle(w, heats), strings.ReplaceAll(string(sample("world-v1.txt")), "\r", ""); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func unsealed(snapshot []byte) []byte { return snapshot[:len(snapshot)-crc32.Size] }
+
+func TestHugeCountsTakeNoMemory(t *testing.T) {
+	w, _ := sampleHost(t)
+	for name, c := range map[string]struct {
+		data []byte
+		read func([]byte) error
+	}{
+		"arsenal": {sample("arsenal-v1.bin"), new(salvo.Arsenal).UnmarshalBinary},
+		"space":   {sample("../spatial/testdata/space-v1.bin"), new(spatial.Space).UnmarshalBinary},
+		"world":   {unsealed(sample("world-v1.bin")), func(body []byte) error { return w.Restore(seal(body)) }},
+	} {
+		for _, count := range []uint64{4096, 1 << 20, math.MaxInt32} {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			for n := range c.data { // one of them is where each count is
+				if c.read(binary.AppendUvarint(slices.Clip(c.data[:n]), count)) == nil && n < len(c.data)-binary.MaxVarintLen32 {
+					t.Fatalf("%s: its first %d bytes were accepted", name, n)
+				}
+			}
+			// Reading what is really there takes some tens of times its size.
+			runtime.ReadMemStats(&after)
+			if took, fair := int(after.TotalAlloc-before.TotalAlloc), len(c.data)*(1000+10*len(c.data)); took > fair {
+				t.Errorf("%s: counts of %d took %d bytes, and %d would be fair", name, count, took, fair)
+			}
+		}
+	}
+}
+
+func FuzzRestore(f *testing.F) {
+	w, _ := sampleHost(f)
+	empty, stored := save(w), sample("world-v1.bin")
+	f.Add(unsealed(empty))
+	f.Add(unsealed(stored))
+	f.Fuzz(func(t *testing.T, body []byte) {
+		check(w.Restore(stored))
+		before := save(w)
+		if err := w.Restore(seal(body)); err != nil {
+			if !bytes.Equal(save(w), before) {
+				t.Fatalf("the world changed, though: %v", err)
+			}
+			return
+		}
+		check(w.Restore(save(w)))
+
+		// Whatever was accepted must stand up to use.
+		c := &caller{World: w, t: t, tape: randomTape(crc32.ChecksumIEEE(body), 100), aloft: map[salvo.ID]bool{}, caster: must(spatial.NewCaster(spatial.Auto))}
+		c.calls, c.handles, c.guns = slices.Concat(flightCalls(), gunCalls(), editCalls(), queryCalls()), slices.Collect(w.Space().All()), []salvo.Gun{1 << 32, 1<<32 | 2}
+		for _, id := range w.Projectiles().ID {
+			c.aloft[id] = true
+		}
+		check(c.step())
+		c.play()
+	})
+}
