@@ -21,16 +21,18 @@ func check(b *testing.B, err error) {
 // eachLevel runs a benchmark on the building, and on the tower.
 func eachLevel(b *testing.B, run func(*testing.B, *level.Level)) {
 	b.Run("building", func(b *testing.B) { run(b, scene.Building(1)) })
-	b.Run("tower", func(b *testing.B) {
-		l, err := level.Load(shared.Path(b, "scenes/tower/level.csv"), level.Options{})
-		check(b, err)
-		f, err := os.Open(shared.Path(b, "scenes/tower/spawns.csv"))
-		check(b, err)
-		defer f.Close()
-		l.Spawns, err = level.ReadSpawns(f.Name(), f, level.Options{})
-		check(b, err)
-		run(b, l)
-	})
+	b.Run("tower", func(b *testing.B) { run(b, tower(b)) })
+}
+
+func tower(b *testing.B) *level.Level {
+	l, err := level.Load(shared.Path(b, "scenes/tower/level.csv"), level.Options{})
+	check(b, err)
+	f, err := os.Open(shared.Path(b, "scenes/tower/spawns.csv"))
+	check(b, err)
+	defer f.Close()
+	l.Spawns, err = level.ReadSpawns(f.Name(), f, level.Options{})
+	check(b, err)
+	return l
 }
 
 // rebuilt returns the building with each straight wall made of other shapes.
