@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -10,10 +11,11 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// skirmish returns a rig whose player is in step and has rounds in flight.
+// skirmish returns a rig whose player is in step, holds a round, and has fired
+// a volley that the server has yet to answer.
 func skirmish(t testing.TB) (*rig, *player) {
 	r := newRig(t, wallAt(8, "glass"), wallAt(12, "concrete"))
-	p := r.join(salvo.Vec{}, lag.Conditions{}, "thrown", "gauge")
+	p := r.join(salvo.Vec{}, lag.Conditions{}, "gauge", "thrown")
 	must(r.world.Fire(salvo.Shot{Kind: "bolt", From: salvo.V(1, 1), Dir: east}))
 	r.run(4)
 	p.tap()
@@ -21,120 +23,255 @@ func skirmish(t testing.TB) (*rig, *player) {
 	return r, p
 }
 
-// traffic returns what each end of a skirmish goes on to send: packets without their checksums, and its stream.
-func traffic(t testing.TB) (up, down [][]byte, commands, frames []byte) {
-	r, p := skirmish(t)
-	check(p.SwitchGun(1))
-	check(p.Send([]byte("hello")))
-	p.command(command{typ: commandReload, seen: p.time})
-	p.claim(0, salvo.Aim{Dir: east, Muzzle: east})
-	commands = slices.Clone(p.link.out.data[p.link.out.sent-p.link.out.base:])
-	p.Advance(tickTime)
-	p.Flush(func(packet []byte) { up = append(up, slices.Clone(packet[:len(packet)-4])) })
-
-	must(r.world.Space().Add(spatial.Collider{Shape: spatial.Box(salvo.V(3, 3), salvo.V(4, 4)), Material: "ice"}))
-	for _, k := range r.world.Arsenal().Kinds {
-		must(r.world.Fire(salvo.Shot{Kind: k.Name, From: salvo.V(-1, 1), Dir: east, Delay: -2.5, Pellets: len(k.Name) % 3, Spread: 3}))
-		must(r.world.Fire(salvo.Shot{Kind: k.Name, From: salvo.V(-40, 1), Dir: salvo.V(-1, 0)}))
-	}
-	check(p.peer.Arm("rifle"))
-	out, sent := &p.peer.link.out, p.peer.link.out.sent
-	r.server.Step()
-	p.peer.Flush(func(packet []byte) { down = append(down, slices.Clone(packet[:len(packet)-4])) })
-	r.server.replaced = true
-	frames = slices.Clone(out.data[sent-out.base:])
-	r.server.Step()
-	frames = append(frames, out.data...)
-
-	hello, refusal := p.terms.packet(new(coder), tagHello), p.terms.packet(new(coder), tagRefusal)
-	return append(up, hello[:len(hello)-4]), append(down, refusal[:len(refusal)-4]), commands, frames
+func cloneLink(l *link) {
+	l.out.data, l.in.data, l.in.ahead = slices.Clone(l.out.data), slices.Clone(l.in.data), slices.Clone(l.in.ahead)
 }
 
-// fuzzServer gives each input the peer of a skirmish, and then runs the server on.
-func fuzzServer(f *testing.F, feed func(t *testing.T, peer *Peer, input []byte)) {
-	r, p := skirmish(f)
-	world, saved := must(r.world.AppendSnapshot(nil)), *p.peer
-	f.Fuzz(func(t *testing.T, input []byte) {
+// clients returns a function that yields the client of a skirmish as it first
+// was. Playing a new skirmish for each input would take most of the time.
+func clients(t testing.TB) func() *Client {
+	_, p := skirmish(t)
+	space, arsenal := p.world.Space(), p.world.Arsenal()
+	level, last := must(space.MarshalBinary()), p.Client
+	return func() *Client {
+		if !slices.Equal(last.replica.catalogue.kinds, p.replica.catalogue.kinds) {
+			check(p.world.SetArsenal(arsenal))
+		}
+		check(space.UnmarshalBinary(level))
+		c := *p.Client
+		cloneLink(&c.link)
+		c.frames, c.sizes, c.upcoming = slices.Clone(c.frames), slices.Clone(c.sizes), slices.Clone(c.upcoming)
+		w, s := &c.replica, &c.shooter
+		w.rounds, w.waypoints = slices.Clone(w.rounds), slices.Clone(w.waypoints)
+		w.walls, _ = newMason(space)
+		s.holster.guns, s.unanswered = slices.Clone(s.holster.guns), slices.Clip(slices.Clone(s.unanswered))
+		pellets := slices.Clone(s.unanswered[0].pellets)
+		for i := range pellets {
+			pellets[i].path = slices.Clone(pellets[i].path)
+		}
+		s.unanswered[0].pellets, last = pellets, &c
+		return &c
+	}
+}
+
+// peers is like clients, for the server's end.
+func peers(t testing.TB) func() *Peer {
+	r, p := skirmish(t)
+	world, saved, steps := must(r.world.AppendSnapshot(nil)), *p.peer, r.server.steps
+	return func() *Peer {
 		check(r.world.Restore(world))
 		r.server.startAfresh()
-		*p.peer = saved
-		p.peer.link.out.data, p.peer.link.in.data = slices.Clone(saved.link.out.data), slices.Clone(saved.link.in.data)
-		p.peer.holster.guns, p.peer.link.in.ahead, p.peer.trail = slices.Clone(saved.holster.guns), nil, nil
-		feed(t, p.peer, input)
-		for range 2 {
-			r.server.Step()
-			p.peer.Flush(func(packet []byte) {
-				if _, _, err := unseal(packet); err != nil {
-					t.Fatal(err)
-				}
-			})
-		}
-		// Each of its two guns can have fired once or twice, and a volley is 14.
-		if r.world.Len() > 32 || len(p.peer.link.in.data) > commandWindow {
-			t.Fatalf("the server has %d rounds, and %d of the client's bytes", r.world.Len(), len(p.peer.link.in.data))
-		}
-	})
+		*p.peer, r.server.steps = saved, steps
+		cloneLink(&p.peer.link)
+		p.peer.holster.guns, p.peer.trail = slices.Clone(saved.holster.guns), nil
+		return p.peer
+	}
 }
 
-// fuzzClient gives each input the client of a skirmish, and then runs that on.
-func fuzzClient(f *testing.F, feed func(t *testing.T, c *Client, input []byte)) {
-	_, p := skirmish(f)
-	saved := *p.Client
-	f.Fuzz(func(t *testing.T, input []byte) {
-		c := saved
-		c.link.out.data, c.link.in.data = slices.Clone(c.link.out.data), slices.Clone(c.link.in.data)
-		c.frames, c.sizes, c.upcoming = slices.Clone(c.frames), slices.Clone(c.sizes), slices.Clone(c.upcoming)
-		c.replica.rounds, c.replica.waypoints = slices.Clone(c.replica.rounds), slices.Clone(c.replica.waypoints)
-		c.shooter.holster.guns, c.shooter.unanswered = slices.Clone(c.shooter.holster.guns), slices.Clone(c.shooter.unanswered)
-		feed(t, &c, input)
-		c.SetTrigger(true)
-		for range 3 {
-			c.Advance(40 * time.Millisecond)
-			c.Flush(func([]byte) {})
+// stir makes the next tick of a skirmish one with every type of record.
+func stir(r *rig, p *player) {
+	space, fire := r.world.Space(), func(s salvo.Shot) { must(r.world.Fire(s)) }
+	check(space.Remove(slices.Collect(space.All())[0]))
+	must(space.AddAll([]spatial.Collider{
+		{Shape: spatial.Box(salvo.V(3, 3), salvo.V(4, 4)), Material: "ice", ID: 3, User: 4},
+		{Shape: spatial.Circle(salvo.V(-3, 9), 1), Link: true, ToFloor: 1},
+		{Shape: spatial.Capsule(salvo.V(-3, -9), salvo.V(3, -9), 1), Material: "metal"},
+	}))
+	check(space.Teleport(p.body, salvo.V(0, 4.5)))
+	fire(salvo.Shot{Kind: "bolt", From: salvo.V(1, 2), Dir: east, Delay: 2.5}) // of a kind that is then replaced
+	fire(salvo.Shot{Kind: "rifle", From: salvo.V(-5, 5.5), Dir: east, User: 9})
+	fire(salvo.Shot{Kind: "sniper", From: salvo.V(-5, 4.5), Dir: east})
+	fire(salvo.Shot{Kind: "rifle", From: salvo.V(-3, 7), Dir: salvo.V(0, 1)})
+	fire(salvo.Shot{Kind: "thrown", From: salvo.V(0, -7.8), Dir: salvo.V(1, -1), Velocity: east, Speed: 30})
+	fire(salvo.Shot{Kind: "explosive", From: salvo.V(11.99, 0), Dir: east, Delay: -2.5})
+	fire(salvo.Shot{Kind: "explosive", From: salvo.V(-40, 0), Dir: salvo.V(-1, 0), Range: 1})
+	changed := testArsenal()
+	changed.Kinds[0].Drag = 2
+	r.world.AddSystem(func(b salvo.Batch) { b.Velocity[0].Y++ })
+	r.server.tracker.tracks[1].plain = false // so that it enters by its state
+	check(r.world.SetArsenal(changed))
+}
+
+// seedFrames returns frames that fit a skirmish: a few records each, since a short input is quicker to mutate.
+func seedFrames(t testing.TB) (frames [][]byte) {
+	seen := map[recordType]bool{}
+	for _, prepare := range []func(*rig, *player){func(*rig, *player) {}, stir} {
+		r, p := skirmish(t)
+		prepare(r, p)
+		start := p.peer.frame
+		r.server.Step()
+		in := start
+		in.coder = reader(p.peer.frame.data)
+		in.begin(r.world.Tick() - 1)
+		var records []record
+		for !in.done() {
+			var m record
+			in.record(&m)
+			records, seen[m.typ] = append(records, m), true
 		}
+		check(in.err)
+		for _, m := range records {
+			out := start
+			out.coder = coder{}
+			out.begin(in.tick)
+			for _, other := range records {
+				if other.id == m.id && (m.id != salvo.ID{} || reflect.DeepEqual(other, m)) {
+					out.record(&other)
+				}
+			}
+			frames = append(frames, out.data)
+		}
+		frames = append(frames, p.peer.frame.data)
+	}
+	if len(seen) != int(recordArsenal)+1 {
+		t.Fatalf("the seeds have only the records %v", seen)
+	}
+	return frames
+}
+
+// runClient runs a client on, and checks what it shows.
+func runClient(t *testing.T, c *Client) {
+	c.SetTrigger(true)
+	for range 4 {
+		c.Advance(40 * time.Millisecond)
+		c.Flush(func(packet []byte) { mustParse(t, packet) })
 		if c.Err() != nil && len(c.AppendConfirmed(c.Rounds())) > 0 {
 			t.Fatalf("it has rounds after: %v", c.Err())
 		}
+	}
+}
+
+// runServer runs the server of a skirmish on, and checks that the client has gained nothing.
+func runServer(t *testing.T, p *Peer) {
+	s := p.server
+	for range 2 {
+		s.Step()
+		p.Flush(func(packet []byte) { mustParse(t, packet) })
+	}
+	// There is the first round, and time for one shot, which may be a volley of 14.
+	if s.world.Len() > 15 || len(p.link.in.data) > commandWindow {
+		t.Fatalf("the server has %d rounds, and %d of the client's bytes", s.world.Len(), len(p.link.in.data))
+	}
+}
+
+func mustParse(t testing.TB, packet []byte) (p dataPacket) {
+	tag, c, err := unseal(packet)
+	if err == nil && tag == tagData {
+		p.code(&c)
+		err = c.finish()
+	}
+	if err != nil {
+		t.Fatalf("% x was sent: %v", packet, err)
+	}
+	return p
+}
+
+// offer checks that each packet is either taken, or dropped whole and counted. It adds their checksums.
+func offer(t *testing.T, l *link, receive func([]byte) error, bodies ...[]byte) {
+	for _, body := range bodies {
+		want := *l
+		want.Malformed, want.BytesReceived = want.Malformed+1, want.BytesReceived+uint64(len(body)+4)
+		if err := receive(resealed(body)); err != nil && !reflect.DeepEqual(*l, want) {
+			t.Fatalf("it was not dropped whole and counted: %v", err)
+		}
+	}
+}
+
+// seedPackets adds pairs of packets that an end might send next, out of order.
+func seedPackets(f *testing.F, l *link, t terms, tag byte) {
+	body := func(packet []byte) []byte { return slices.Clone(packet[:len(packet)-4]) }
+	data := func(p dataPacket) (b []byte) {
+		l.send(&p, func(packet []byte) { b = body(packet) })
+		return b
+	}
+	from := l.out.sent
+	l.out.put(itemMessage, []byte("hello"))
+	l.out.sent = l.out.end()
+	middle := l.out.sent - 3
+	head, tail := l.out.piece(from, middle), l.out.piece(middle, l.out.sent)
+	f.Add(data(dataPacket{pieces: [maxPieces]piece{tail}, nPieces: 1}), data(dataPacket{pieces: [maxPieces]piece{head}, nPieces: 1}))
+	l.in.whole, l.in.known = l.in.whole-min(l.in.whole, 9), l.in.whole
+	f.Add(data(dataPacket{restart: middle}), data(dataPacket{pieces: [maxPieces]piece{tail, head}, nPieces: 2}))
+	other := t
+	other.version++
+	f.Add(body(t.packet(new(coder), tag)), body(other.packet(new(coder), tag)))
+}
+
+func FuzzServerPackets(f *testing.F) {
+	_, p := skirmish(f)
+	seedPackets(f, &p.link, p.terms, tagHello)
+	next := peers(f)
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		peer := next()
+		stranger := must(peer.server.Accept())
+		defer stranger.Close()
+		for _, p := range []*Peer{peer, stranger} {
+			offer(t, &p.link, p.Receive, first, second)
+			runServer(t, p)
+		}
 	})
 }
 
-// offer checks that a packet is either taken, or dropped whole and counted.
-func offer(t *testing.T, l *link, receive func([]byte) error, body []byte) {
-	before := *l
-	if err := receive(resealed(body)); err != nil && (l.in.whole != before.in.whole || l.out.acked != before.out.acked || l.Malformed != 1) {
-		t.Fatalf("it was not dropped whole and counted: %v", err)
-	}
+func FuzzClientPackets(f *testing.F) {
+	_, p := skirmish(f)
+	seedPackets(f, &p.peer.link, p.terms, tagRefusal)
+	next := clients(f)
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		c := next()
+		for range 2 {
+			offer(t, &c.link, c.Receive, first, second)
+			runClient(t, c)
+			c.Reconnect()
+		}
+	})
 }
 
-func FuzzServerPacket(f *testing.F) {
-	up, _, _, _ := traffic(f)
-	for _, body := range up {
-		f.Add(body)
-	}
-	fuzzServer(f, func(t *testing.T, p *Peer, body []byte) { offer(t, &p.link, p.Receive, body) })
-}
-
+// FuzzCommands gives a server three commands, in place of the player's volley.
 func FuzzCommands(f *testing.F) {
-	_, _, commands, _ := traffic(f)
-	f.Add(commands)
-	fuzzServer(f, func(_ *testing.T, p *Peer, stream []byte) { p.link.in.put(piece{p.link.in.whole, stream}) })
-}
-
-func FuzzClientPacket(f *testing.F) {
-	_, down, _, _ := traffic(f)
-	for _, body := range down {
-		f.Add(body)
+	_, p := skirmish(f)
+	encode := func(m command) []byte {
+		m.edition, m.seen = p.shooter.holster.edition, p.time
+		var c coder
+		m.code(&c)
+		return c.data
 	}
-	fuzzClient(f, func(t *testing.T, c *Client, body []byte) { offer(t, &c.link, c.Receive, body) })
+	fire := encode(command{aim: salvo.Aim{From: salvo.V(0.5, 0), Dir: east, Muzzle: east, Velocity: salvo.V(0, 20)}})
+	f.Add(fire, encode(command{typ: commandReload}), fire)
+	f.Add(encode(command{typ: commandDraw, slot: 1}), fire, fire)
+	next := peers(f)
+	f.Fuzz(func(t *testing.T, first, second, third []byte) {
+		peer := next()
+		var out outbox
+		for _, body := range [][]byte{first, second, third} {
+			out.put(itemCommand, body)
+		}
+		peer.link.in = inbox{window: commandWindow}
+		peer.link.in.put(piece{0, out.data})
+		runServer(t, peer)
+	})
 }
 
+// FuzzFrames gives a client two frames. The second may follow a sync.
 func FuzzFrames(f *testing.F) {
-	_, _, _, frames := traffic(f)
-	f.Add(frames)
-	in := inbox{window: maxWindow}
-	in.put(piece{0, frames})
-	_, _, _, err := in.take()
-	check(err)
-	f.Add(frames[:in.taken])
-	fuzzClient(f, func(_ *testing.T, c *Client, stream []byte) { c.link.in.put(piece{c.link.in.whole, stream}) })
+	var sync coder
+	(&syncItem{tick: 5, exponent: -5}).code(&sync)
+	for _, frame := range seedFrames(f) {
+		f.Add(frame, []byte{}, []byte{})
+	}
+	f.Add([]byte{}, sync.data, []byte{})
+	next := clients(f)
+	f.Fuzz(func(t *testing.T, first, sync, second []byte) {
+		c := next()
+		give := func(typ itemType, body []byte) {
+			var out outbox
+			out.put(typ, body)
+			c.link.in.put(piece{c.link.in.whole, out.data})
+		}
+		give(itemFrame, first)
+		if runClient(t, c); len(sync) > 0 {
+			give(itemSync, sync)
+		}
+		give(itemFrame, second)
+		runClient(t, c)
+	})
 }

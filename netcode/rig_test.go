@@ -46,8 +46,10 @@ type rig struct {
 	events  []salvo.Event
 	shots   []Notice
 	notices []Notice
-	past    map[uint64]map[salvo.ID]components.Projectile
+	past    map[uint64][]aloft // by tick: several, if the world has gone back
 }
+
+type aloft map[salvo.ID]components.Projectile
 
 type player struct {
 	*Client
@@ -69,7 +71,7 @@ func testArsenal() salvo.Arsenal {
 }
 
 func newRig(t testing.TB, level ...spatial.Collider) *rig {
-	r := &rig{t: t, level: level, frames: 1, ticksAFrame: 1, past: map[uint64]map[salvo.ID]components.Projectile{}}
+	r := &rig{t: t, level: level, frames: 1, ticksAFrame: 1, past: map[uint64][]aloft{}}
 	r.world = r.load(salvo.Config{Arsenal: testArsenal()})
 	r.server = must(NewServer(r.world, ServerConfig{}))
 	return r
@@ -125,11 +127,11 @@ func (r *rig) run(ticks int) {
 				r.notices = append(r.notices, n)
 			}
 		}
-		rows, now := r.world.Projectiles(), map[salvo.ID]components.Projectile{}
+		rows, now := r.world.Projectiles(), aloft{}
 		for row, id := range rows.ID {
 			now[id] = rows.Get(row)
 		}
-		r.past[r.world.Tick()] = now
+		r.past[r.world.Tick()] = append(r.past[r.world.Tick()], now)
 		for _, p := range r.players {
 			p.peer.Flush(p.down.Send)
 			if r.server.steps%uint64(r.ticksAFrame) != 0 {
@@ -155,19 +157,22 @@ func (r *rig) frame(p *player, elapsed time.Duration) {
 			p.walls[e.Wall] = true
 		}
 	}
-	rounds := slices.Clone(p.Rounds())
-	for i := range rounds {
-		rounds[i].Bounces = slices.Clone(rounds[i].Bounces)
+	shown := slices.Clone(p.Rounds())
+	for i := range shown {
+		shown[i].Bounces = slices.Clone(shown[i].Bounces)
 	}
-	p.drawn = append(p.drawn, rounds)
+	p.drawn = append(p.drawn, shown)
 	p.Flush(p.up.Send)
 	p.up.Advance(elapsed, func(packet []byte) { check(p.peer.Receive(packet)) })
 	if p.Err() != nil {
 		r.t.Fatal(p.Err())
 	}
 	for _, held := range p.AppendConfirmed(nil) {
-		actual, ok := r.past[p.Confirmed()][held.ID]
-		if !ok || actual.Position != held.Position || actual.Velocity != held.Velocity || actual.Floor != held.Floor {
+		var actual components.Projectile
+		if !slices.ContainsFunc(r.past[p.Confirmed()], func(then aloft) (ok bool) {
+			actual, ok = then[held.ID]
+			return ok && actual.Position == held.Position && actual.Velocity == held.Velocity && actual.Floor == held.Floor
+		}) {
 			r.t.Fatalf("at %d the client holds\n%+v\nand the server\n%+v", p.Confirmed(), held, actual)
 		}
 		p.checked++

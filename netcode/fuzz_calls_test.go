@@ -1,0 +1,137 @@
+package netcode
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/netcode/lag"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// calls returns what a game might do between two ticks, each with one byte for its arguments.
+func calls(r *rig) []func(p *player, n int) {
+	space, saved := r.world.Space(), must(r.world.AppendSnapshot(nil))
+	weapons := r.world.Arsenal().Weapons
+	point := func(n int) salvo.Vec { return salvo.V(float32(n%16)-7.3, float32(n/16)-7.3) }
+	collider := func(n int) spatial.Handle {
+		all := append(slices.Collect(space.All()), 0)
+		return all[n%len(all)]
+	}
+	// Errors are of stale handles, empty holsters and the like, and change nothing.
+	return []func(p *player, n int){
+		func(_ *player, n int) { r.run(n % 32) },
+		func(p *player, n int) { p.SetTrigger(n%4 != 0) },
+		func(p *player, n int) { _ = p.SwitchGun(n % 3) },
+		func(p *player, _ int) { p.Reload() },
+		func(p *player, n int) { p.SetPrediction(n%2 == 0) },
+		func(p *player, n int) {
+			body, _ := space.Collider(p.body)
+			check(p.Aim(salvo.Aim{From: body.Position, Dir: point(n), Muzzle: point(n).Scale(0.1), Velocity: point(255 - n)}))
+		},
+		func(p *player, n int) { _, _ = p.Send(make([]byte, n*n/4)), p.peer.Send(make([]byte, n*n/4)) },
+		func(p *player, n int) {
+			check(p.peer.Arm(weapons[n%len(weapons)].Name, weapons[n/16%len(weapons)].Name))
+		},
+		func(p *player, n int) { p.peer.SetMaxRewind(time.Duration(n) * 2 * time.Millisecond) },
+		func(p *player, n int) {
+			check(p.peer.SetInterest(Interest{Sight: float32(n % 16), Floors: layers.On(layers.Floor(n / 128))}))
+		},
+		func(p *player, n int) {
+			_ = space.Remove(p.body)
+			p.body = r.addBody(point(n), 0.4, uint64(n))
+			p.peer.SetBody(p.body)
+		},
+		func(p *player, n int) {
+			p.peer.Close()
+			p.Reconnect()
+			r.connect(p, []lag.Conditions{{}, slow, rough}[n%3], "gauge", "thrown")
+		},
+		func(p *player, n int) {
+			[]*lag.Line{p.up, p.down}[n%2].Blackout(time.Duration(n) * 10 * time.Millisecond)
+		},
+		func(_ *player, n int) {
+			w := weapons[n%len(weapons)]
+			_, _ = r.world.Fire(salvo.Shot{Kind: w.Projectile, From: point(n), Dir: point(n * 7 % 256), Pellets: w.Pellets, Spread: w.Spread, Delay: point(n).X})
+		},
+		func(_ *player, n int) {
+			if ids := r.world.Projectiles().ID; len(ids) > 0 {
+				_ = r.world.Remove(ids[n%len(ids)])
+			}
+		},
+		func(_ *player, n int) {
+			if rows := r.world.Projectiles(); rows.Len() > 0 {
+				rows.Velocity[n%rows.Len()] = point(n)
+			}
+		},
+		func(_ *player, n int) {
+			a, b := point(n), point(n*7%256).Add(salvo.V(0.5, 0.5))
+			shape := []spatial.Shape{spatial.Segment(a, b), spatial.Box(a, b), spatial.Circle(a, 1), spatial.Capsule(a, b, float32(n%2))}[n/2%4]
+			_, _ = space.Add(spatial.Collider{Shape: shape, Material: []string{"wood", "Glass", "ice"}[n%3], Link: n%7 == 0, ToFloor: 1 - layers.Floor(min(n%14, 1))})
+		},
+		func(_ *player, n int) { _ = space.Remove(collider(n)) },
+		func(_ *player, n int) { _ = space.Move(collider(n), point(n)) },
+		func(_ *player, n int) { _ = space.SetFloor(collider(n), layers.Floor(n/128)) },
+		func(_ *player, n int) {
+			changed := testArsenal()
+			changed.Kinds[0].Drag, changed.Weapons[0].Magazine = float32(n%4), n/64
+			check(r.world.SetArsenal(changed))
+		},
+		func(_ *player, n int) {
+			[]func(){
+				func() { saved = must(r.world.AppendSnapshot(nil)) },
+				func() { check(r.world.Restore(saved)) },
+				func() { check(r.world.Reset()) },
+				func() { r.world.Step() },
+				space.Clear,
+			}[n%5]()
+		},
+	}
+}
+
+// FuzzCalls makes any calls in any order. The rig checks the rounds in every
+// frame, and once things have settled each client must have the server's walls.
+func FuzzCalls(f *testing.F) {
+	for seed := range uint64(8) {
+		rng, script := rand.New(rand.NewPCG(seed, 1)), make([]byte, 160)
+		for i := range script {
+			script[i] = byte(rng.Uint32())
+		}
+		f.Add(script)
+	}
+	f.Fuzz(func(t *testing.T, script []byte) {
+		r := newRig(t, wallAt(9, "concrete"), wallAt(-9, "metal"))
+		r.join(salvo.V(0, 1), lag.Conditions{}, "smg", "bow")
+		r.join(salvo.V(3, 0), rough, "ricochet", "explosive")
+		all := calls(r)
+		r.run(20)
+		for script = script[:min(len(script), 400)]; len(script) >= 2; script = script[2:] {
+			op := int(script[0])
+			all[op/4%len(all)](r.players[op%2], int(script[1]))
+			r.run(op / 2 % 2)
+		}
+		for _, p := range r.players {
+			p.SetTrigger(false)
+			p.up.Blackout(0)
+			p.down.Blackout(0)
+		}
+		for settled := 0; settled < 45; settled++ {
+			r.run(1)
+			if r.server.steps > 8000 {
+				t.Fatal("the clients never catch up")
+			}
+			if slices.ContainsFunc(r.players, func(p *player) bool {
+				return p.peer.phase != synced || p.Confirmed()+40 < r.world.Tick() || p.peer.Stats().Backlog > 4000
+			}) {
+				settled = 0
+			}
+		}
+		for _, p := range r.players {
+			sameWalls(t, r, p)
+			equal(t, "malformed", p.peer.Stats().Malformed+p.Stats().Malformed, 0)
+		}
+	})
+}
