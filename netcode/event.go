@@ -67,16 +67,17 @@ func (t EventType) String() string {
 		"wall added", "wall removed", "synced")
 }
 
-// A Role says what a round is to a client. The authority for all is the server.
+// A Role says what a round is to a client. The authority for all is the
+// server. An event that concerns no round has the zero Role.
 type Role uint8
 
 // The roles of a round.
 const (
-	Heard     Role = iota // out of sight: there is only its sound
-	Proxy                 // someone else's
-	Own                   // the client's own, as the server has it
-	Predicted             // a stand-in for that, which has no ID
+	Heard     Role = iota + 1 // out of sight: there is only its sound
+	Proxy                     // someone else's
+	Own                       // the client's own, as the server has it
+	Predicted                 // a stand-in for that, which has no ID
 )
 
 // String returns the role's name in lower case.
-func (r Role) String() string { return nameOf(r, "heard", "proxy", "own", "predicted") }
+func (r Role) String() string { return nameOf(r, "none", "heard", "proxy", "own", "predicted") }

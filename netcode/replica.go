@@ -97,7 +97,7 @@ func (c *Client) take(m *record) error {
 		if m.typ != recordSound {
 			return c.admit(m, k)
 		}
-		e := Event{Type: Muzzle, Time: float64(w.confirmed), Kind: k.Name, Position: m.effect.position, Floor: m.effect.floor}
+		e := Event{Type: Muzzle, Time: float64(w.confirmed), Role: Heard, Kind: k.Name, Position: m.effect.position, Floor: m.effect.floor}
 		if m.effect.typ == salvo.Blast {
 			e.Type, e.Radius = Blast, k.BlastRadius
 		}

@@ -221,6 +221,7 @@ func TestMalformedPacketIsDroppedWholeAndCounted(t *testing.T) {
 	}
 	equal(t, "counted by the server", p.peer.Stats().Malformed, uint64(len(bad)))
 	equal(t, "counted by the client", p.Stats().Malformed, uint64(len(bad)))
+	equal(t, "packets told from the game's", [3]bool{IsPacket(good), IsPacket([]byte{0xf7}), IsPacket(nil)}, [3]bool{true})
 	check(p.peer.Receive(good))
 	r.server.Step()
 	equal(t, "notices of the good packet", len(r.server.Notices()), 1)

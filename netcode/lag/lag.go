@@ -7,6 +7,7 @@ package lag
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sort"
@@ -51,6 +52,7 @@ type Line struct {
 	now        time.Duration
 	darkUntil  time.Duration
 	queue      []parcel // in order of arrival
+	delivered  int      // of those, during an Advance
 	held       int
 	spare      [][]byte
 }
@@ -81,7 +83,7 @@ func (l *Line) Set(c Conditions) error {
 }
 
 // Blackout drops every packet that is sent within d from now.
-func (l *Line) Blackout(d time.Duration) { l.darkUntil = l.now + d }
+func (l *Line) Blackout(d time.Duration) { l.darkUntil = l.now + min(d, math.MaxInt64-l.now) }
 
 // Send puts a copy of a packet on the line.
 func (l *Line) Send(packet []byte) {
@@ -134,10 +136,11 @@ func (l *Line) release(at int) {
 // has arrived. A packet is valid only during that call.
 func (l *Line) Advance(elapsed time.Duration, deliver func(packet []byte)) {
 	l.now += max(elapsed, 0)
-	for len(l.queue) > 0 && l.queue[0].due <= l.now {
-		data := l.queue[0].data
-		l.queue, l.held = slices.Delete(l.queue, 0, 1), l.held-len(data)-packetOverhead
+	for l.delivered < len(l.queue) && l.queue[l.delivered].due <= l.now {
+		data := l.queue[l.delivered].data
+		l.delivered, l.held = l.delivered+1, l.held-len(data)-packetOverhead
 		deliver(data)
 		l.spare = append(l.spare, data)
 	}
+	l.queue, l.delivered = slices.Delete(l.queue, 0, l.delivered), 0
 }

@@ -135,3 +135,11 @@ func ExampleLine() {
 	}
 	// Output: fire in frame 3
 }
+
+func TestEndlessBlackout(t *testing.T) {
+	var line lag.Line
+	line.Advance(time.Second, nil)
+	line.Blackout(math.MaxInt64)
+	line.Send([]byte{1})
+	line.Advance(time.Second, func([]byte) { t.Error("a packet got through") })
+}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log"
 	"net"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -100,6 +101,25 @@ func TestPacketsPassBothWaysAndAReasonAtTheEnd(t *testing.T) {
 	if !strings.Contains(client.Err().Error(), "the match is over") {
 		t.Errorf("the client was told %v", client.Err())
 	}
+}
+
+func TestClosingLeavesNoGoroutine(t *testing.T) {
+	before := runtime.NumGoroutine()
+	l, pin := listen(t)
+	var conns []*quic.Conn
+	for _, token := range []string{"friend", "stranger", "friend"} {
+		if conn, err := dial(t, l, quic.DialConfig{Token: token, TLS: quic.Pinned(pin)}); err == nil {
+			conns = append(conns, conn)
+		}
+	}
+	taken := <-l.Admitted() // and the other friend is left waiting
+	if err := l.Close(); err != nil || len(conns) != 2 {
+		t.Fatalf("%d clients joined, and closing gave %v", len(conns), err)
+	}
+	for _, conn := range append(conns, taken) {
+		conn.Close(nil)
+	}
+	eventually(t, "the goroutines to end", func() bool { return runtime.NumGoroutine() <= before })
 }
 
 func Example() {
