@@ -42,20 +42,23 @@ type Event struct {
 // An EventType says what an [Event] reports.
 type EventType uint8
 
-// The types of event. The first five are those of a [salvo.Event].
+// The types of event that are also those of a [salvo.Event].
 const (
 	Hit         = EventType(salvo.Hit)
 	Exit        = EventType(salvo.Exit)
 	FloorChange = EventType(salvo.FloorChange)
 	Blast       = EventType(salvo.Blast) // once for the blast, and then for each body reached
 	End         = EventType(salvo.End)
+)
 
-	Muzzle      EventType = iota + 1 // a shot was fired
-	Whizz                            // a round passed close by, and was nearest here
-	Refused                          // the server did not fire the client's shot
-	Message                          // the server called [Peer.Send], when its world's Tick was Time
-	WallAdded                        // to the client's world. A wall that changes is removed and added
-	WallRemoved                      // from it
+// The types of event that only a client has. Their numbers leave room for more of the world's.
+const (
+	Muzzle      EventType = iota + 32 // a shot was fired
+	Whizz                             // a round passed close by, and was nearest here
+	Refused                           // the server did not fire the client's shot
+	Message                           // the server called [Peer.Send], when its world's Tick was Time
+	WallAdded                         // to the client's world. A wall that changes is removed and added
+	WallRemoved                       // from it
 	// Synced says that the client has joined or started afresh. It may have missed
 	// messages, and the rounds that it showed are gone with no last showing.
 	Synced
@@ -63,8 +66,10 @@ const (
 
 // String returns the type's name in lower case.
 func (t EventType) String() string {
-	return nameOf(t, "none", "hit", "exit", "floor", "blast", "end", "muzzle", "whizz", "refused", "message",
-		"wall added", "wall removed", "synced")
+	if t < Muzzle || t > Synced {
+		return components.EventType(t).String()
+	}
+	return nameOf(t-Muzzle, "muzzle", "whizz", "refused", "message", "wall added", "wall removed", "synced")
 }
 
 // A Role says what a round is to a client. The authority for all is the

@@ -229,3 +229,25 @@ func TestTracerBendsOnceAtEachBounce(t *testing.T) {
 		})
 	}
 }
+
+func TestPullInALongFrameCounts(t *testing.T) {
+	r := newRig(t)
+	p := r.join(salvo.Vec{}, lag.Conditions{}, "bow")
+	r.ticksAFrame = 20
+	r.run(100)
+	p.tap()
+	r.run(60)
+	equal(t, "shots", len(r.shots), 1)
+}
+
+func TestHeldTriggerIsOnePullWhateverTheServerSends(t *testing.T) {
+	r := newRig(t)
+	p := r.join(salvo.Vec{}, lag.Conditions{}, "bow")
+	p.SetTrigger(true) // before it has the gun
+	r.run(30)
+	check(r.world.SetArsenal(testArsenal()))
+	r.run(30)
+	check(r.world.Restore(must(r.world.AppendSnapshot(nil))))
+	r.run(30)
+	equal(t, "shots", len(r.shots), 1)
+}

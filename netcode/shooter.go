@@ -12,6 +12,7 @@ type shooter struct {
 	holster    holster
 	aim        salvo.Aim
 	pulled     bool
+	owed       bool // the pull found no gun, and is for the next
 	shots      uint64
 	blind      bool         // prediction is off
 	unanswered []prediction // in order of number
@@ -21,9 +22,9 @@ type shooter struct {
 // commandRoom is more than any command takes in a stream.
 const commandRoom = 64
 
-// Aim points the player's gun, until the next call. Owner is a body in the
-// client's own world, for stand-ins to pass through, and User is theirs alone:
-// the server takes both from [Peer.SetBody].
+// Aim points the player's gun, until the next call. Owner, a body in the
+// client's own world, and User serve only the stand-ins: the server takes both
+// from [Peer.SetBody].
 func (c *Client) Aim(aim salvo.Aim) error {
 	err := errors.Join(aim.From.Validate(), aim.From.Add(aim.Muzzle).Validate(), aim.Floor.Validate())
 	switch {
@@ -42,8 +43,9 @@ func (c *Client) Aim(aim salvo.Aim) error {
 // SetTrigger pulls or releases the trigger, as [salvo.World.SetTrigger] does.
 // The next [Client.Advance] fires, from the [Client.Time] that the player saw.
 func (c *Client) SetTrigger(pulled bool) {
-	c.shooter.pulled = pulled
-	if g := c.shooter.holster.gun(); g != nil {
+	s := &c.shooter
+	g := s.holster.gun()
+	if s.pulled, s.owed = pulled, pulled && g == nil && (s.owed || !s.pulled); g != nil {
 		g.SetTrigger(pulled)
 	}
 }
@@ -102,14 +104,21 @@ func (c *Client) rearm(data []byte) error {
 	}
 	h.passTo(c.time)
 	c.shooter.holster = h
-	c.SetTrigger(c.shooter.pulled)
+	if g := h.gun(); g != nil {
+		g.Held = c.shooter.pulled && !c.shooter.owed // which is not a new pull
+		c.SetTrigger(c.shooter.pulled)
+	}
 	return nil
 }
 
 // pullTrigger fires the shots that fall between the last frame and this one.
 func (c *Client) pullTrigger() {
 	s, h := &c.shooter, &c.shooter.holster
-	h.passTo(c.time - momentOf(c.ticks(stretched(maxSlip, c.rate)))) // a jump of the clock is not a burst of fire
+	if g := h.gun(); g != nil { // a jump of the clock is not a burst of fire, and loses no pull
+		owed := g.Owed
+		h.passTo(c.time - momentOf(c.ticks(stretched(maxSlip, c.rate))))
+		g.Owed = owed
+	}
 	for g := h.gun(); g != nil && s.aim.Dir != (salvo.Vec{}) && c.hasRoom(commandRoom) && g.Due((c.time - h.now).span()); {
 		seen := h.now + moment(g.Wait/actionMoment)
 		s.shots++
