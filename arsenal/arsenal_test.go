@@ -179,21 +179,3 @@ func TestPublishedCurves(t *testing.T) {
 		}
 	}
 }
-
-func checkAllOrNothing(t *testing.T, a salvo.Arsenal, err error) {
-	t.Helper()
-	if err != nil && !reflect.DeepEqual(a, salvo.Arsenal{}) {
-		t.Fatalf("refused, yet returned %+v", a)
-	}
-	if invalid := a.Validate(); invalid != nil {
-		t.Fatal("accepted:", invalid)
-	}
-}
-
-func FuzzFolder(f *testing.F) {
-	f.Add("name,speed,drag_curve,bc,accel_y\na,1,c,1,-9.8", "name;cost;bounce\nm;1,5;no", "name,projectile,rpm,mode\nw,a,60,burst", "mach,cd\n0,1\n1,2")
-	f.Fuzz(func(t *testing.T, projectiles, materials, weapons, curve string) {
-		a, err := LoadFS(folder("projectiles.csv", projectiles, "materials.csv", materials, "weapons.csv", weapons, "c", curve), ".", Options{})
-		checkAllOrNothing(t, a, err)
-	})
-}

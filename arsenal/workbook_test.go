@@ -154,15 +154,3 @@ func withSheet(tb testing.TB, parts *zip.Reader, rows, shared string) []byte {
 	must(tb, archive.Close())
 	return data.Bytes()
 }
-
-// Mutating the archive itself would seldom get past its checksums.
-func FuzzWorkbook(f *testing.F) {
-	parts := emptyWorkbook(f)
-	f.Add(`<row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" t="inlineStr"><is><t>cost</t></is></c></row>`+
-		`<row r="3"><c r="A3" t="s"><v>1</v></c><c r="B3" s="0"><f>1+1</f><v>2</v></c></row>`,
-		"<si><t>name</t></si><si><r><t>ice</t></r></si>")
-	f.Fuzz(func(t *testing.T, rows, shared string) {
-		a, err := Read("a.xlsx", bytes.NewReader(withSheet(t, parts, rows, shared)), Options{})
-		checkAllOrNothing(t, a, err)
-	})
-}

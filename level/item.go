@@ -45,12 +45,12 @@ func (it Item) lookup(name string) (string, bool) {
 		own[4] = it.tile.Properties
 	}
 	for _, p := range own {
-		if value, ok := p[name]; ok {
+		if value, ok := p.Get(name); ok {
 			return value, true
 		}
 	}
 	for s := it.scope; s != nil; s = s.group {
-		if value, ok := s.Properties[name]; ok {
+		if value, ok := s.Properties.Get(name); ok {
 			return value, true
 		}
 	}

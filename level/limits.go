@@ -16,7 +16,8 @@ const (
 	maxSpawns    = 1 << 20
 	maxMaterials = 4096
 	maxItems     = 1 << 18 // that a map puts to the rules
-	maxList      = 1024    // bytes in a list of layers, or in a map's list of floors
+	minScale     = 1e-6
+	maxList      = 1024 // bytes in a list of layers, or in a map's list of floors
 )
 
 // A tally is the size of a level, or of a part of one.

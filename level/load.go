@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/salvo-sim/salvo/internal/tiled"
 	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
 )
 
 // Options adjust how a level is read. The zero value is ready to use.
@@ -21,7 +21,8 @@ type Options struct {
 	Layers layers.Names // the names that the game has already given to layers
 	Warn   func(string) // told of what is doubtful but not wrong; may be nil
 
-	// Scale is the length of a pixel in the game's units. Zero means 1.
+	// Scale is the length of a pixel in the game's units, from 0.000001 to
+	// 32,768. Zero means 1.
 	Scale float32
 
 	// Solid says what is solid: whatever any of the rules matches. With no
@@ -85,8 +86,8 @@ func load(name string, o Options, open opener) (*Level, error) {
 }
 
 func decode(name string, o Options, open opener) (*Level, error) {
-	if o.Scale = cmp.Or(o.Scale, 1); !(o.Scale > 0 && o.Scale <= math.MaxFloat32) {
-		return nil, fmt.Errorf("scale %g is not a finite number above 0", o.Scale)
+	if o.Scale = cmp.Or(o.Scale, 1); !(o.Scale >= minScale && o.Scale <= spatial.MaxCoordinate) {
+		return nil, fmt.Errorf("scale %g is not from %g to %d", o.Scale, minScale, spatial.MaxCoordinate)
 	}
 	if o.Warn == nil {
 		o.Warn = func(string) {}

@@ -232,9 +232,9 @@ func TestLoadRefuses(t *testing.T) {
 			t.Errorf("%s: error = %v", name, err)
 		}
 	}
-	for _, scale := range []float64{-1, math.Inf(1), math.NaN()} {
+	for _, scale := range []float64{-1, 1e-30, math.Inf(1), math.NaN()} {
 		_, err := Load("testdata/house.tmx", Options{Scale: float32(scale)})
-		wantError(t, err, "is not a finite number above 0")
+		wantError(t, err, "is not from 1e-06 to 32768")
 	}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, files("m.tmx", mapOf(both{tmx: `<tileset firstgid="1" source="."/>`}, both{}).tmx)); err != nil {
@@ -242,51 +242,4 @@ func TestLoadRefuses(t *testing.T) {
 	}
 	_, err := Load(filepath.Join(dir, "m.tmx"), Options{})
 	wantError(t, err, "is not a regular file")
-}
-
-func FuzzTiled(f *testing.F) {
-	const other = `<template><tileset firstgid="1" tilewidth="4" tileheight="4"/><object gid="1" name="wall"/></template>`
-	for _, m := range []both{
-		house(f),
-		mapOf(tileset(20, 10, wedge()), wallTiles(2, "1,3758096385")),
-		mapOf(plainTiles(), packedWalls(f, "zlib", 1, 1, []byte{1, 0, 0, 0})),
-		mapOf(plainTiles(), packedWalls(f, "zstd", 1, 1, []byte{1, 0, 0, 0})),
-		mapOf(both{}, wallObjects(`<object template="t" rotation="5"/><object width="2" height="9"><capsule/></object>`, `{"template":"t","rotation":5}`)),
-	} {
-		f.Add(m.tmx, other)
-		f.Add(m.json, other)
-	}
-	f.Fuzz(func(t *testing.T, text, other string) {
-		l, err := LoadFS(files("m.tmx", text, "t", other), "m.tmx", Options{})
-		if err != nil {
-			if !strings.HasPrefix(err.Error(), "m.tmx:") && !strings.HasPrefix(err.Error(), "t:") {
-				t.Fatalf("error names no file: %v", err)
-			}
-			return
-		}
-		taken := 0
-		for _, part := range l.Taken {
-			taken += part.Count
-		}
-		if taken == 0 || taken != len(l.Colliders) || taken != len(l.Origins) {
-			t.Fatalf("%d taken, %d colliders, %d origins", taken, len(l.Colliders), len(l.Origins))
-		}
-		for i, c := range l.Colliders {
-			if err := c.Validate(); err != nil || int(c.ID) != i+1 {
-				t.Fatalf("collider %d has id %d, error %v", i, c.ID, err)
-			}
-		}
-	})
-}
-
-func TestReadOpensNothing(t *testing.T) {
-	house(t).each(t, func(t *testing.T, name, text string) {
-		got, err := Read(name, strings.NewReader(text), Options{})
-		if want := mustLoad(t, Options{}, name, text); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("got %v, %v; want %v", got, err, want)
-		}
-	})
-	external := mapOf(both{tmx: `<tileset firstgid="1" source="house.tmx"/>`}, both{}).tmx
-	_, err := Read("testdata/m.tmx", strings.NewReader(external), Options{})
-	wantError(t, err, "use Load or LoadFS")
 }

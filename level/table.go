@@ -31,6 +31,7 @@ type colliderCells struct {
 
 func readTable(name string, r io.Reader, names layers.Names, warn func(string)) (*Level, error) {
 	defaults := colliderCells{Floors: []layers.Floor{0}, Material: spatial.DefaultMaterial}
+	const listsKept = 4096
 	masks := map[string]layers.Mask{"": layers.Solid}
 	lineOfID := map[uint32]int{}
 	var total tally
@@ -46,7 +47,7 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 
 		mask, known := masks[c.Layers]
 		if !known {
-			if mask = defineLayers(row, &names, c.Layers); mask != 0 {
+			if mask = defineLayers(row, &names, c.Layers); mask != 0 && len(masks) < listsKept {
 				masks[c.Layers] = mask
 			}
 		}

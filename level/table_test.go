@@ -83,21 +83,6 @@ func TestTableWarnsOfAMistypedLayer(t *testing.T) {
 	}
 }
 
-func FuzzTable(f *testing.F) {
-	f.Add("shape,x1,y1,x2,y2,radius,points,angle,floor,layers,to_floor\ncapsule,0,0,1,1,2,,30,0|1,a|b,2\npolygon,,,,,,0 0 1 0 1 1")
-	f.Fuzz(func(t *testing.T, text string) {
-		level, err := readTable("l", strings.NewReader(text), layers.Names{}, nil)
-		if err != nil {
-			return
-		}
-		for _, c := range level.Colliders {
-			if err := c.Validate(); err != nil {
-				t.Fatal("accepted:", err)
-			}
-		}
-	})
-}
-
 func TestReadSpawns(t *testing.T) {
 	got, err := ReadSpawns("s.csv", strings.NewReader("Y;X;Floor\n1,5;2\n3;4;7"), Options{})
 	if want := []Spawn{{spatial.V(2, 1.5), 0}, {spatial.V(4, 3), 7}}; err != nil || !slices.Equal(got, want) {

@@ -58,7 +58,7 @@ func (c *castCommand) cast() error {
 	if err != nil {
 		return err
 	}
-	if err := cli.Afford(l, 0, 0); err != nil {
+	if err := cli.Afford(l, cli.Need{What: "rays", Count: len(rows), Bytes: 150}); err != nil {
 		return err
 	}
 	var space spatial.Space

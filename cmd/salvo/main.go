@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/salvo-sim/salvo/internal/cli"
 	"github.com/salvo-sim/salvo/internal/picture"
 )
 
@@ -22,7 +23,10 @@ Run 'salvo COMMAND -h' for a command's flags.
 Exit status: 0 done, 1 a check failed, 2 bad input or usage.
 `
 
-func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	cli.SpareAddressSpace()
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
 
 func run(args []string, stdout, stderr io.Writer) int {
 	if len(args) == 0 {

@@ -58,7 +58,7 @@ func (c *shootCommand) shoot() error {
 	if err := errors.Join(levelErr, shotsErr, err); err != nil {
 		return err
 	}
-	if err := cli.Afford(l, 0, len(rows)); err != nil {
+	if err := cli.Afford(l, cli.Need{What: "shots", Count: len(rows), Bytes: 1500}); err != nil {
 		return err
 	}
 	c.WarnOfMaterials(l, c.config.Arsenal)

@@ -31,6 +31,7 @@ Exit status: 0 done, 1 a check failed, 2 bad input or usage.
 `
 
 func main() {
+	cli.SpareAddressSpace()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
@@ -83,7 +84,7 @@ func (o *options) settle() error {
 	}
 	return errors.Join(
 		o.net.settle(o.Command),
-		cli.Within("shooters", o.scene.Shooters, 1, 1<<20),
+		cli.Within("shooters", o.scene.Shooters, 1, 1<<17),
 		cli.Within("live", o.scene.Live, 0, 1<<26),
 		cli.Within("ticks", o.ticks, 1, math.MaxInt32),
 	)

@@ -88,15 +88,16 @@ func (s *session) open(ctx context.Context) error {
 	return nil
 }
 
-const hitboxesEach = 3
-
 func (o *options) load() (c scene.Config, err error) {
 	c = o.scene
 	c.World.Arsenal, err = o.LoadArsenal(o.arsenal)
 	if err := errors.Join(o.stage.Set(&c), err); err != nil {
 		return c, err
 	}
-	return c, cli.Afford(c.Level, hitboxesEach*c.Shooters, c.Live)
+	return c, cli.Afford(c.Level,
+		cli.Need{What: "shooters", Count: c.Shooters, Bytes: 6000},
+		cli.Need{What: "projectiles", Count: c.Live, Bytes: 450},
+	)
 }
 
 // play runs the ticks, or as many as come before ctx is done.

@@ -7,13 +7,6 @@ import (
 	"github.com/salvo-sim/salvo/level"
 )
 
-// About how many bytes a world takes for each of these.
-const (
-	colliderBytes   = 400
-	onFloorBytes    = 600 // for each floor of a collider
-	projectileBytes = 500
-)
-
 // collectSooner has the garbage collector keep within the memory that is left,
 // where it would otherwise let the heap grow to twice what is in use.
 func collectSooner() {
@@ -22,27 +15,38 @@ func collectSooner() {
 	}
 }
 
-// Afford refuses a world for which the process has too little memory left.
-// Running out would end it with a stack dump, which Go cannot catch.
-func Afford(l *level.Level, hitboxes, projectiles int) error {
+// A Need is some things that take memory, at about so many bytes each.
+type Need struct {
+	What         string
+	Count, Bytes int
+}
+
+// Afford refuses a world of the level and the other needs if the process has
+// too little memory left. Running out ends it with a stack dump, which Go cannot catch.
+func Afford(l *level.Level, others ...Need) error {
 	left, known := memoryLeft()
 	if !known {
 		return nil
 	}
-	return afford(left, l, hitboxes, projectiles)
+	return afford(left, l, others...)
 }
 
-func afford(left int64, l *level.Level, hitboxes, projectiles int) error {
-	need := int64(hitboxes)*(colliderBytes+onFloorBytes) + int64(projectiles)*projectileBytes
+func afford(left int64, l *level.Level, others ...Need) error {
+	const colliderBytes, bytesOnEachFloor = 400, 450
+	var total int64
 	for i := range l.Colliders {
-		need += colliderBytes
+		total += colliderBytes
 		for range l.Colliders[i].Mask.Floors() {
-			need += onFloorBytes
+			total += bytesOnEachFloor
 		}
 	}
-	if need > left {
-		return fmt.Errorf("%d colliders and %d projectiles need about %d MiB of memory, and this process has only %d MiB left",
-			len(l.Colliders)+hitboxes, projectiles, need>>20, left>>20)
+	things := fmt.Sprintf("%d colliders", len(l.Colliders))
+	for _, n := range others {
+		total += int64(n.Count) * int64(n.Bytes)
+		things += fmt.Sprintf(", %d %s", n.Count, n.What)
+	}
+	if total > left {
+		return fmt.Errorf("%s: that needs about %d MiB of memory, and this process has only %d MiB left", things, total>>20, left>>20)
 	}
 	return nil
 }

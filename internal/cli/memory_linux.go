@@ -11,12 +11,11 @@ import (
 // less where the address space is limited, as by ulimit -v.
 func memoryLeft() (bytes int64, known bool) {
 	var machine syscall.Sysinfo_t
-	var limit syscall.Rlimit
-	if syscall.Sysinfo(&machine) != nil || syscall.Getrlimit(syscall.RLIMIT_AS, &limit) != nil {
+	if syscall.Sysinfo(&machine) != nil {
 		return 0, false
 	}
 	left := uint64(machine.Totalram+machine.Totalswap) * uint64(machine.Unit) //nolint:unconvert // they are narrower on 32-bit machines
-	if limit.Cur < 1<<62 {
+	if limit, limited := addressLimit(); limited {
 		status, err := os.ReadFile("/proc/self/statm")
 		var pages uint64
 		if _, scanErr := fmt.Sscan(string(status), &pages); err != nil || scanErr != nil {
@@ -25,7 +24,26 @@ func memoryLeft() (bytes int64, known bool) {
 		runtime.GC()
 		var heap runtime.MemStats
 		runtime.ReadMemStats(&heap)
-		left = min(left, limit.Cur-min(limit.Cur, pages*uint64(os.Getpagesize()))+heap.HeapIdle)
+		left = min(left, limit-min(limit, pages*uint64(os.Getpagesize()))+heap.HeapIdle/2) // what is idle lies in pieces
 	}
 	return int64(left), true
+}
+
+func addressLimit() (bytes uint64, limited bool) {
+	var limit syscall.Rlimit
+	err := syscall.Getrlimit(syscall.RLIMIT_AS, &limit)
+	return limit.Cur, err == nil && limit.Cur < 1<<62
+}
+
+// SpareAddressSpace starts the program over, if its address space is limited,
+// with a setting that the C library reads only at the start. Package net links
+// that in, and it would reserve 64 MiB for each thread.
+func SpareAddressSpace() {
+	const setting = "MALLOC_ARENA_MAX"
+	if _, limited := addressLimit(); !limited || os.Getenv(setting) != "" {
+		return
+	}
+	if self, err := os.Executable(); err == nil && os.Setenv(setting, "1") == nil {
+		_ = syscall.Exec(self, os.Args, os.Environ()) // if it fails, there is only less room
+	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-func TestAffordCountsFloorsAndProjectiles(t *testing.T) {
+func TestAffordCountsFloorsAndOtherNeeds(t *testing.T) {
 	const left = 64 << 20
 	walls := func(floors layers.Mask) *level.Level {
 		l := &level.Level{Colliders: make([]spatial.Collider, 10_000)}
@@ -17,14 +17,14 @@ func TestAffordCountsFloorsAndProjectiles(t *testing.T) {
 		}
 		return l
 	}
-	if err := afford(left, walls(layers.On(0)), 768, 10_000); err != nil {
+	if err := afford(left, walls(layers.On(0)), Need{"shots", 10_000, 500}); err != nil {
 		t.Error(err)
 	}
-	if afford(left, walls(layers.AllFloors), 0, 0) == nil || afford(left, walls(layers.On(0)), 1e6, 0) == nil {
+	if afford(left, walls(layers.AllFloors)) == nil {
 		t.Error("too many colliders were let through")
 	}
-	const want = "0 colliders and 1048576 projectiles need about 500 MiB of memory, and this process has only 64 MiB left"
-	if err := afford(left, new(level.Level), 0, 1<<20); err == nil || err.Error() != want {
+	const want = "0 colliders, 1048576 shots: that needs about 500 MiB of memory, and this process has only 64 MiB left"
+	if err := afford(left, new(level.Level), Need{"shots", 1 << 20, 500}); err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
 	}
 }

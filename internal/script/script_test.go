@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -65,4 +66,25 @@ func BenchmarkTowerRays(b *testing.B) {
 			b.Fatalf("read %d rays: %v", len(rays), err)
 		}
 	}
+}
+
+func FuzzRaysAndShots(f *testing.F) {
+	f.Add("tick,kind,x,y,dx,dy,floor,radius,owner\n3,rifle,1000.1,-2,31000,1e-3,4,0.5,7\n,9mm,0,0,0,-1,,,")
+	f.Fuzz(func(t *testing.T, text string) {
+		if rays, err := ReadRays("r", strings.NewReader(text), nil); err == nil {
+			caster, err := spatial.NewCaster(spatial.Portable)
+			if err == nil {
+				_, err = caster.AppendFirstHits(nil, new(spatial.Space), Batch(rays, layers.Projectile))
+			}
+			if err != nil {
+				t.Fatalf("accepted %v, which cannot be cast: %v", rays, err)
+			}
+		}
+		shots, _ := ReadShots("s", strings.NewReader(text), nil)
+		for _, s := range shots {
+			if s.Kind == "" || s.From.Validate() != nil || s.Dir == (spatial.Vec{}) || s.Floor.Validate() != nil {
+				t.Fatalf("accepted %+v", s)
+			}
+		}
+	})
 }

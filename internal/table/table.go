@@ -39,14 +39,19 @@ var ErrLongCell = fmt.Errorf("a cell holds more than %d KiB of text", MaxCellByt
 // every problem with it. See [Rows].
 func Read[T, R any](name string, r io.Reader, warn func(string), defaults T, convert func(Row, T) R) ([]R, error) {
 	report := Report{Warn: warn}
-	var all []R
+	// One slice, grown step by step, would leave holes in the heap too small for the next step.
+	const batchSize = 1024
+	var batches [][]R
+	var batch []R
 	for row, value := range Rows(&report, Text(name, r), defaults) {
-		all = append(all, convert(row, value))
+		if batch = append(batch, convert(row, value)); len(batch) == batchSize {
+			batches, batch = append(batches, batch), make([]R, 0, batchSize)
+		}
 	}
 	if err := report.Err(); err != nil {
 		return nil, err
 	}
-	return all, nil
+	return slices.Concat(append(batches, batch)...), nil
 }
 
 // Rows yields the rows of src, each a copy of defaults overlaid with the cells

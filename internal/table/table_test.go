@@ -2,7 +2,9 @@ package table
 
 import (
 	"encoding/binary"
+	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"reflect"
@@ -213,10 +215,24 @@ func TestSheetsNeverGuessThousands(t *testing.T) {
 	}
 }
 
+// written returns the items as encoding/csv saves them.
+func written(t *testing.T, items []item) string {
+	records := [][]string{{"top_size", "name", "count", "live", "path"}}
+	for _, i := range items {
+		records = append(records, []string{fmt.Sprint(i.Size), i.Name, fmt.Sprint(i.Count), fmt.Sprint(i.Live), strings.Trim(fmt.Sprint(i.Path), "[]")})
+	}
+	var text strings.Builder
+	if err := csv.NewWriter(&text).WriteAll(records); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
 func FuzzRead(f *testing.F) {
 	for _, text := range savedForms() {
 		f.Add(text)
 	}
+	f.Add("name;top_size;count;path;nmae\n\"a\"\"\nb\";1.234;-1e3;0,5 2\nc;0,5")
 	f.Fuzz(func(t *testing.T, text string) {
 		items, _, err := readItems(strings.NewReader(text))
 		if err != nil && items != nil {
@@ -226,6 +242,13 @@ func FuzzRead(f *testing.F) {
 			if i.Name == "" || math.IsNaN(i.Size) || math.IsInf(i.Size, 0) {
 				t.Fatalf("accepted %+v", i)
 			}
+		}
+		if err != nil || len(items) == 0 {
+			return
+		}
+		again, _, err := readItems(strings.NewReader(written(t, items)))
+		if err != nil || !reflect.DeepEqual(again, items) {
+			t.Fatalf("read %+v, but once written cleanly %+v, %v", items, again, err)
 		}
 	})
 }

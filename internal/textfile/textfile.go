@@ -29,7 +29,7 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 	}
 	_, err := data.ReadFrom(io.LimitReader(r, int64(limit)+1))
 	if data.Len() > limit {
-		return nil, fmt.Errorf("%w than %d MiB", ErrTooLarge, limit>>20)
+		return nil, tooLarge(limit)
 	}
 	return data.Bytes(), err
 }
@@ -47,12 +47,27 @@ func Read(r io.Reader, limit int) (text []byte, guessed bool, err error) {
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	if from != nil {
-		if text, err = ReadAll(from.NewDecoder().Reader(bytes.NewReader(text)), limit); err != nil {
-			return nil, false, fmt.Errorf("as UTF-8, %w", err)
-		}
+		text, err = decode(text, from, limit)
 	}
-	return text, from == charmap.Windows1252, nil
+	return text, from == charmap.Windows1252, err
 }
+
+// decode measures the result before it takes the memory for it.
+func decode(data []byte, from encoding.Encoding, limit int) ([]byte, error) {
+	decoded := func() io.Reader { return from.NewDecoder().Reader(bytes.NewReader(data)) }
+	size, err := io.Copy(io.Discard, decoded())
+	if err != nil {
+		return nil, err
+	}
+	if size > int64(limit) {
+		return nil, fmt.Errorf("as UTF-8, %w", tooLarge(limit))
+	}
+	text := make([]byte, size, size+1) // with room for a last line end
+	_, err = io.ReadFull(decoded(), text)
+	return text, err
+}
+
+func tooLarge(limit int) error { return fmt.Errorf("%w than %d MiB", ErrTooLarge, limit>>20) }
 
 // detect returns nil for UTF-8.
 func detect(data []byte) (encoding.Encoding, error) {

@@ -92,7 +92,7 @@ func (r *reader) readAll(name string) ([]byte, error) {
 	switch {
 	case errors.Is(err, textfile.ErrTooLarge):
 		err = fmt.Errorf("the map's files are larger than %d MiB", maxBytes>>20)
-	case guessed:
+	case err == nil && guessed:
 		err = checkDeclaration(data)
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package tiled
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 func (f *file) tileMap(n *node) *Map {
@@ -84,40 +83,3 @@ func hidden(n *node) bool {
 // class returns the class of a tile or an object, which only Tiled 1.9 calls "class".
 func (f *file) class(n *node) string { return cmp.Or(f.name(n, "class"), f.name(n, "type")) }
 
-func (f *file) properties(list *node) Properties {
-	if list == nil {
-		return nil
-	}
-	p := Properties{}
-	f.addProperties(p, "", list, false)
-	return p
-}
-
-// addProperties reads a list of names and values or, if keyed, a JSON object of values.
-func (f *file) addProperties(p Properties, prefix string, list *node, keyed bool) {
-	for c := range list.all() {
-		name, value, members, membersKeyed := c.name, c, c, true
-		// Before Tiled 1.2, JSON keyed all properties. Those have no members.
-		if !keyed && c.child("name") != nil {
-			// TMX keeps a value of several lines as the element's text.
-			name, value = c.value("name"), cmp.Or(c.child("value"), c)
-			members, membersKeyed = c.child("value"), true
-			if nested := c.child("properties"); nested != nil {
-				members, membersKeyed = nested, false
-			}
-		}
-		if len(prefix)+len(name) > maxName {
-			f.fail(c, "property name %.40q… is longer than %d bytes", prefix+name, maxName)
-			return
-		}
-		if f.propertyCount++; f.propertyCount > maxObjects {
-			f.fail(c, "more than %d properties", maxObjects)
-			return
-		}
-		name = prefix + strings.ToLower(strings.TrimSpace(name))
-		p[name] = strings.TrimSpace(value.text)
-		if members != nil && len(members.children) > 0 {
-			f.addProperties(p, name+".", members, membersKeyed)
-		}
-	}
-}

@@ -40,10 +40,6 @@ type Label struct {
 	Properties  Properties
 }
 
-// Properties are custom properties as text, by lower-case name.
-// A member of a class-typed property is named "property.member".
-type Properties map[string]string
-
 // A Layer holds tiles, objects or, if it is a group, other layers.
 type Layer struct {
 	Label
