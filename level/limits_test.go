@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -106,7 +105,10 @@ func TestLimitsOfATable(t *testing.T) {
 		}
 		return strings.Join(text, "\n")
 	}
-	everyFloor := strings.Trim(fmt.Sprint(slices.Collect(layers.AllFloors.Floors())), "[]")
+	everyFloor := "0"
+	for floor := 1; floor < layers.Floors; floor++ {
+		everyFloor += fmt.Sprint("|", floor)
+	}
 	cases := map[string]string{
 		"l.csv: line 16386: the level has more than 524288 colliders, counting each once for each of its floors": rows("shape,x1,y1,radius,floor", 17000,
 			func(int) string { return "circle,0,0,1," + everyFloor }),

@@ -243,3 +243,14 @@ func TestLoadRefuses(t *testing.T) {
 	_, err := Load(filepath.Join(dir, "m.tmx"), Options{})
 	wantError(t, err, "is not a regular file")
 }
+func TestReadOpensNothing(t *testing.T) {
+	house(t).each(t, func(t *testing.T, name, text string) {
+		got, err := Read(name, strings.NewReader(text), Options{})
+		if want := mustLoad(t, Options{}, name, text); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, %v; want %v", got, err, want)
+		}
+	})
+	external := mapOf(both{tmx: `<tileset firstgid="1" source="house.tmx"/>`}, both{}).tmx
+	_, err := Read("testdata/m.tmx", strings.NewReader(external), Options{})
+	wantError(t, err, "use Load or LoadFS")
+}

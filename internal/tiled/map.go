@@ -82,4 +82,3 @@ func hidden(n *node) bool {
 
 // class returns the class of a tile or an object, which only Tiled 1.9 calls "class".
 func (f *file) class(n *node) string { return cmp.Or(f.name(n, "class"), f.name(n, "type")) }
-
