@@ -11,11 +11,11 @@
 package arsenal
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/storage"
 )
 
 // Options adjust how an arsenal is read. The zero value is ready to use.
@@ -27,25 +27,19 @@ type Options struct {
 // It may refer to drag curves anywhere on the disk, so use [LoadFS] for one
 // that is not to be trusted.
 func Load(path string, o Options) (salvo.Arsenal, error) {
-	return newLoader(disk{}, o).load(path)
+	return newLoader(storage.Disk(), o).load(path)
 }
 
 // LoadFS is like [Load], but reads nothing outside fsys.
 func LoadFS(fsys fs.FS, name string, o Options) (salvo.Arsenal, error) {
-	return newLoader(confined{fsys}, o).load(name)
+	return newLoader(storage.Inside(fsys), o).load(name)
 }
 
 // Read reads a workbook from r if name ends in .xlsx, and otherwise the one
 // table that name says, such as "weapons.csv". It opens no file, so it refuses
 // a drag curve.
 func Read(name string, r io.Reader, o Options) (salvo.Arsenal, error) {
-	l := newLoader(confined{noFiles{}}, o)
+	l := newLoader(storage.None(), o)
 	l.read(name, r)
 	return l.finish()
-}
-
-type noFiles struct{}
-
-func (noFiles) Open(string) (fs.File, error) {
-	return nil, errors.New("a reader has no files beside it: use Load or LoadFS")
 }

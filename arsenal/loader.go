@@ -6,17 +6,20 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/rule"
 	"github.com/salvo-sim/salvo/internal/spell"
+	"github.com/salvo-sim/salvo/internal/storage"
 	"github.com/salvo-sim/salvo/internal/table"
 )
 
 // A loader is the state of one load.
 type loader struct {
-	files  files
+	files  storage.Store
 	report table.Report
 	needed []string // every path that it opened, or tried to
 
@@ -27,7 +30,7 @@ type loader struct {
 	curveBytes int64                  // of all their files
 }
 
-func newLoader(f files, o Options) *loader {
+func newLoader(f storage.Store, o Options) *loader {
 	return &loader{files: f, report: table.Report{Warn: o.Warn}, rows: map[string][]table.Row{}, curves: map[string]*curve{}}
 }
 
@@ -59,7 +62,7 @@ func (l *loader) loadFolder(folder string) {
 	}
 	found := map[string]string{}
 	for _, entry := range entries {
-		file := l.files.join(folder, entry.Name())
+		file := l.files.Join(folder, entry.Name())
 		stem, ext := splitName(file)
 		if name := tableOf(file); name != "" {
 			l.claim(found, name, file)
@@ -105,13 +108,7 @@ func (l *loader) loadFile(file string) {
 
 func (l *loader) withFile(file string, read func(io.Reader)) error {
 	l.needed = append(l.needed, file)
-	// Opening a pipe could block for ever.
-	if info, err := l.files.Stat(file); err != nil {
-		return cause(err)
-	} else if !info.Mode().IsRegular() {
-		return errors.New("not a regular file")
-	}
-	f, err := l.files.Open(file)
+	f, err := storage.OpenRegular(l.files, file)
 	if err != nil {
 		return cause(err)
 	}
@@ -164,4 +161,19 @@ func (l *loader) blame(v *rule.Violation, merged salvo.Arsenal) {
 	default:
 		rows[i].Check(v.Column, v.Err)
 	}
+}
+
+// splitName returns a file's own name and its extension, in lower case.
+func splitName(name string) (stem, ext string) {
+	name = strings.ToLower(filepath.Base(name))
+	ext = filepath.Ext(name)
+	return strings.TrimSuffix(name, ext), ext
+}
+
+// cause strips the path from an error, for a message that has already given it.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }

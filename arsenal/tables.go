@@ -56,7 +56,7 @@ func readRows[T any](l *loader, src table.Source, limit int, defaults T, add fun
 func (l *loader) addKind(file string, row table.Row, c kindCells) {
 	var curveRows []table.Row
 	if c.CurveFile != "" {
-		path := l.files.join(l.files.join(file, ".."), strings.ReplaceAll(c.CurveFile, `\`, "/"))
+		path := l.files.Join(l.files.Join(file, ".."), strings.ReplaceAll(c.CurveFile, `\`, "/"))
 		curve := l.curve(path)
 		if curve.err != nil {
 			row.Failf("drag_curve", "%.200q: %w", path, curve.err)

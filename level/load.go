@@ -2,7 +2,6 @@ package level
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -10,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/salvo-sim/salvo/internal/storage"
 	"github.com/salvo-sim/salvo/internal/tiled"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
@@ -40,42 +40,34 @@ type Options struct {
 // .json, and otherwise a table. A map may refer to tilesets and templates
 // anywhere on the disk, so use [LoadFS] for one that is not to be trusted.
 func Load(path string, o Options) (*Level, error) {
-	name := filepath.ToSlash(path)
-	return load(name, o, func(wanted string) (io.ReadCloser, error) {
-		// Opening a pipe or a device could block for good.
-		if info, err := os.Stat(wanted); wanted != name && err == nil && !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%s is not a regular file", wanted)
-		}
-		return os.Open(wanted)
-	})
+	f, err := os.Open(path) // which alone may be a pipe
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return load(filepath.ToSlash(path), f, storage.Disk(), o)
 }
 
 // LoadFS is like [Load], but reads nothing outside fsys.
 func LoadFS(fsys fs.FS, name string, o Options) (*Level, error) {
-	return load(name, o, func(wanted string) (io.ReadCloser, error) {
-		if !fs.ValidPath(wanted) || strings.Contains(wanted, ":/") {
-			return nil, &fs.PathError{Op: "open", Path: wanted, Err: errors.New("not a path inside the file system")}
-		}
-		return fsys.Open(wanted)
-	})
+	store := storage.Inside(fsys)
+	f, err := storage.OpenRegular(store, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return load(name, f, store, o)
 }
 
 // Read is like [Load] for the content of the named file. It opens no file, so
 // it refuses a map that has external tilesets or templates.
 func Read(name string, r io.Reader, o Options) (*Level, error) {
-	return load(name, o, func(wanted string) (io.ReadCloser, error) {
-		if wanted != name {
-			return nil, errors.New("a reader has no files beside it: use Load or LoadFS")
-		}
-		return io.NopCloser(r), nil
-	})
+	return load(name, r, storage.None(), o)
 }
 
-// An opener opens the level's file, or one that it refers to.
-type opener = func(name string) (io.ReadCloser, error)
-
-func load(name string, o Options, open opener) (*Level, error) {
-	l, err := decode(name, o, open)
+// load reads a level from r, and the files that it refers to from the store.
+func load(name string, r io.Reader, store storage.Store, o Options) (*Level, error) {
+	l, err := decode(name, r, store, o)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +77,7 @@ func load(name string, o Options, open opener) (*Level, error) {
 	return l, nil
 }
 
-func decode(name string, o Options, open opener) (*Level, error) {
+func decode(name string, r io.Reader, store storage.Store, o Options) (*Level, error) {
 	if o.Scale = cmp.Or(o.Scale, 1); !(o.Scale >= minScale && o.Scale <= spatial.MaxCoordinate) {
 		return nil, fmt.Errorf("scale %g is not from %g to %d", o.Scale, minScale, spatial.MaxCoordinate)
 	}
@@ -98,7 +90,7 @@ func decode(name string, o Options, open opener) (*Level, error) {
 	}
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".tmx", ".tmj", ".json":
-		m, err := tiled.Read(name, open)
+		m, err := tiled.Read(name, r, store)
 		if err != nil {
 			return nil, err
 		}
@@ -111,10 +103,5 @@ func decode(name string, o Options, open opener) (*Level, error) {
 	if len(o.Solid) > 0 || o.Decide != nil {
 		o.Warn(name + ": rules for what is solid are ignored: every row of a table is taken")
 	}
-	f, err := open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return readTable(name, f, o.Layers, o.Warn)
+	return readTable(name, r, o.Layers, o.Warn)
 }

@@ -20,6 +20,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/salvo-sim/salvo/layers"
 )
 
 // packedWalls returns a layer of the given size whose data is raw, compressed and in base64.
@@ -89,9 +91,12 @@ func TestTextEncodings(t *testing.T) {
 }
 
 func TestJSONWrittenByAScript(t *testing.T) {
-	layers := wallTiles(1, "1.0").json + "," + wallObjects("", `{"width":1.0,"polygon":null,"gid":null,"template":null}`).json
-	l := mustLoad(t, Options{}, "m.json", mapOf(plainTiles(), both{json: layers}).json)
+	walls := wallTiles(1, "1.0").json + "," + wallObjects("", `{"width":1.0,"polygon":null,"gid":null,"template":null,"properties":{"floor":3.0}}`).json
+	l := mustLoad(t, Options{}, "m.json", mapOf(plainTiles(), both{json: walls}).json)
 	wantShapes(t, l, "polygon 0,0 10,0 10,10 0,10", "segment 0,0 1,0")
+	if got := l.Colliders[1].Mask; got != layers.On(3)|layers.Solid {
+		t.Errorf("the mask is %v", got)
+	}
 }
 
 func TestEmptyLayerOfAnInfiniteMap(t *testing.T) {
@@ -241,7 +246,7 @@ func TestLoadRefuses(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := Load(filepath.Join(dir, "m.tmx"), Options{})
-	wantError(t, err, "is not a regular file")
+	wantError(t, err, "not a regular file")
 }
 func TestReadOpensNothing(t *testing.T) {
 	house(t).each(t, func(t *testing.T, name, text string) {

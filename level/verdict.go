@@ -106,7 +106,7 @@ func parseFloors(list string) (layers.Mask, error) {
 }
 
 func parseFloor(text string) (layers.Mask, error) {
-	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 8)
+	n, err := strconv.ParseUint(strings.TrimSuffix(strings.TrimSpace(text), ".0"), 10, 8) // as scripts write it
 	floor := layers.Floor(n)
 	if errors.Join(err, floor.Validate()) != nil {
 		return 0, fmt.Errorf("%.40q is not a floor from 0 to %d", text, layers.Floors-1)

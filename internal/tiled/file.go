@@ -6,20 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/salvo-sim/salvo/internal/storage"
 	"github.com/salvo-sim/salvo/internal/textfile"
 )
 
 // A reader holds what the files of one map share.
 type reader struct {
 	parser
-	open func(name string) (io.ReadCloser, error)
+	store storage.Store
 
 	// An entry is nil while its file is being read, which exposes a cycle.
 	tilesets  map[string]*Tileset
@@ -33,11 +32,11 @@ type reader struct {
 	err error
 }
 
-// Read decodes the map of the given slash-separated name. It calls open for
-// that file and for each that it refers to, resolved against its folder.
-func Read(name string, open func(name string) (io.ReadCloser, error)) (*Map, error) {
-	r := &reader{open: open, tilesets: map[string]*Tileset{}, templates: map[string]*Object{}}
-	f, err := r.load(name, "map")
+// Read decodes a map, which has the given slash-separated name. The files that
+// it refers to are resolved against its folder, and opened in the store.
+func Read(name string, in io.Reader, store storage.Store) (*Map, error) {
+	r := &reader{store: store, tilesets: map[string]*Tileset{}, templates: map[string]*Object{}}
+	f, err := r.load(name, "map", in)
 	if err != nil {
 		return nil, err
 	}
@@ -61,9 +60,18 @@ type file struct {
 	infinite bool
 }
 
+func (r *reader) open(name, kind string) (*file, error) {
+	in, err := storage.OpenRegular(r.store, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = in.Close() }()
+	return r.load(name, kind, in)
+}
+
 // load parses a file, which must hold the given kind of thing.
-func (r *reader) load(name, kind string) (*file, error) {
-	data, err := r.readAll(name)
+func (r *reader) load(name, kind string, in io.Reader) (*file, error) {
+	data, err := r.readAll(name, in)
 	if err != nil {
 		return nil, err
 	}
@@ -79,15 +87,10 @@ func (r *reader) load(name, kind string) (*file, error) {
 	return f, nil
 }
 
-func (r *reader) readAll(name string) ([]byte, error) {
+func (r *reader) readAll(name string, in io.Reader) ([]byte, error) {
 	if r.files++; r.files > maxFiles {
 		return nil, fmt.Errorf("%s: the map is made of more than %d files", name, maxFiles)
 	}
-	in, err := r.open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = in.Close() }()
 	data, guessed, err := textfile.Read(in, maxBytes-r.bytes)
 	switch {
 	case errors.Is(err, textfile.ErrTooLarge):
@@ -122,7 +125,7 @@ func follow[T any](f *file, ref *node, kind string, cache map[string]*T, decode 
 		return known
 	}
 	cache[name] = nil
-	target, err := f.load(name, kind)
+	target, err := f.open(name, kind)
 	if err != nil {
 		f.fail(ref, "%s %q: %w", kind, ref.text, err)
 		return nil
@@ -143,56 +146,4 @@ func (f *file) fail(n *node, format string, args ...any) {
 	if f.err == nil {
 		f.err = f.errorAt(n.offset, fmt.Errorf(format, args...))
 	}
-}
-
-// number returns the named child as a number, or zero if there is none.
-func (f *file) number(n *node, name string) float64 {
-	if c := n.child(name); c != nil {
-		return f.parseNumber(c, name, c.text)
-	}
-	return 0
-}
-
-func (f *file) parseNumber(at *node, what, text string) float64 {
-	x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	switch {
-	case errors.Is(err, strconv.ErrSyntax) || math.IsNaN(x):
-		f.fail(at, "%s %.40q is not a number", what, text)
-	case math.Abs(x) > maxNumber:
-		f.fail(at, "%s %.40s is beyond ±%d", what, text, int(maxNumber))
-	default:
-		return x
-	}
-	return 0
-}
-
-func (f *file) point(n *node, x, y string) Point { return Point{f.number(n, x), f.number(n, y)} }
-
-func (f *file) integer(n *node, name string) int {
-	x := f.number(n, name)
-	if x != math.Trunc(x) {
-		f.fail(n.child(name), "%s %g is not a whole number", name, x)
-	}
-	return int(x)
-}
-
-// positive returns a whole number that must be present and above zero.
-func (f *file) positive(n *node, name string) int {
-	i := f.integer(n, name)
-	switch {
-	case n.child(name) == nil:
-		f.fail(n, "%s is missing", name)
-	case i < 1:
-		f.fail(n.child(name), "%s %d is not above 0", name, i)
-	}
-	return max(i, 1)
-}
-
-func (f *file) name(n *node, key string) string {
-	s := n.value(key)
-	if len(s) > maxName {
-		f.fail(n, "%s %.40q… is longer than %d bytes", key, s, maxName)
-		return ""
-	}
-	return s
 }
