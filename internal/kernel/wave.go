@@ -85,6 +85,8 @@ type Wave struct {
 	Grid   Grid
 	Planes *Planes
 	Layers uint32 // a box must have all of these
+
+	stroll stroll
 }
 
 // A Line is a ray's origin and displacement, which test reads in one load.
@@ -113,7 +115,7 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []f
 		walkers = len(floors) &^ (s.width - 1)
 		s.launch(w, from, to, floors[:walkers])
 	}
-	walkEach(w, from, to, floors, walkers)
+	w.stroll.walk(w, from, to, floors, walkers)
 	for walkers > 0 {
 		work := s.look(w, walkers)
 		s.test(w, work)
@@ -153,7 +155,7 @@ func (w *Wave) Offer(ray int, box Box, tag int32) {
 	}
 }
 
-func (w *Wave) probe(i int) Probe { return Probe{w.Lines[i], w.Extras[i].Pad} }
+func (w *Wave) probe(i int) Probe { return Probe{Line: w.Lines[i], Pad: w.Extras[i].Pad} }
 
 // Fill sets every element, by doubling copies.
 func Fill[T any](dst []T, v T) {
