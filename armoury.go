@@ -56,7 +56,7 @@ func (w *World) rearm(registered, given Arsenal) error {
 	if w.hooks.running {
 		return fmt.Errorf("set the arsenal: %w", errInHook)
 	}
-	next, err := w.armoury.successor(registered, given, w.store.Columns().Flight)
+	next, err := w.armoury.successor(registered, given, w.Projectiles().Flight)
 	if err != nil {
 		return err
 	}

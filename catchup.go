@@ -25,7 +25,7 @@ func (w *World) catchUp() {
 	if p.events = p.events[:0]; !p.due {
 		return
 	}
-	rows := w.store.Columns()
+	rows := w.Projectiles()
 	oldest := p.collect(&rows, w.tick, w.space.History())
 	for ago := range w.space.Past(oldest) {
 		w.stepper.Step(&w.rules, p.store.Columns(), p.touches, &p.result)

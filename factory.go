@@ -149,7 +149,7 @@ func (w *World) call(hook func(*Factory) func(Batch)) {
 func (w *World) run(hook func(Batch), rows []int, events []*Event) {
 	w.hooks.running = true
 	defer func() { w.hooks.running = false }()
-	hook(Batch{World: w, Columns: w.store.Columns(), Rows: rows, Events: events})
+	hook(Batch{World: w, Columns: w.Projectiles(), Rows: rows, Events: events})
 }
 
 func (w *World) flushQueue() {
@@ -164,7 +164,7 @@ func (w *World) flushQueue() {
 func (w *World) runSpawnHooks() {
 	h := &w.hooks
 	for w.flushQueue(); len(h.kinds) > 0 && h.spawned < w.store.Len(); w.flushQueue() {
-		rows := w.store.Columns()
+		rows := w.Projectiles()
 		h.aloft = h.sortRows(&rows, h.spawned) || h.aloft
 		h.spawned = rows.Len()
 		h.generation++
@@ -179,7 +179,7 @@ func (w *World) runBeforeFlight() {
 	defer func() { h.generation, h.offspring = 0, 0; w.flushQueue() }() // even if one panics
 	w.runSpawnHooks()
 	if h.aloft {
-		rows := w.store.Columns()
+		rows := w.Projectiles()
 		h.aloft = h.sortRows(&rows, 0)
 		w.call(func(f *Factory) func(Batch) { return f.Steer })
 		w.runSpawnHooks()
@@ -190,13 +190,15 @@ func (w *World) runBeforeFlight() {
 	}
 }
 
+// awaitImpacts reports whether an Impact hook may have events in this step.
+func (h *hooks) awaitImpacts() bool {
+	return h.aloft && slices.ContainsFunc(h.kinds, func(k kindHooks) bool { return k.Impact != nil })
+}
+
 func (w *World) runImpactHooks(events []Event) {
 	h := &w.hooks
-	if !h.aloft {
-		return
-	}
 	h.clearRows()
-	rows := w.store.Columns()
+	rows := w.Projectiles()
 	for i := range events {
 		if k := h.byKind[events[i].Kind]; k != nil && k.Impact != nil {
 			row, _ := rows.Find(events[i].ID)

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/systems"
 )
 
 // FireEach fires one projectile along each direction, all or none, and returns
@@ -29,7 +31,7 @@ func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
 	if err := w.prepare(&v, &s, len(dirs)); err != nil {
 		return ID{}, err
 	}
-	if w.hooks.running || w.relay.Launch != nil {
+	if len(dirs) <= 1 || w.hooks.running || w.relay.Launch != nil {
 		for _, s.Dir = range dirs {
 			v, s := v, s
 			if w.relay.Launch != nil {
@@ -42,11 +44,29 @@ func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
 	}
 
 	row, columns := w.store.Extend(len(dirs))
-	rows := columns.Slice(row, row+len(dirs))
-	rows.Fill(&v.Projectile)
-	for i, dir := range dirs {
-		rows.ID[i], rows.Velocity[i] = components.NewID(w.tick, w.fired+uint32(i)), v.along(dir).Add(v.inherited)
-	}
+	copy(columns.Velocity[row:], dirs)
+	v.ID = first
+	w.unwritten.volleys = append(w.unwritten.volleys, systems.Volley{Row: row, Rows: len(dirs), First: v.Projectile, Speed: v.speed, Inherited: v.inherited})
 	w.fired += uint32(len(dirs))
 	return first, nil
+}
+
+// unwritten holds the volleys of FireEach until their rows are looked at. Most
+// wait for the step, whose workers write each chunk just before they fly it.
+type unwritten struct {
+	mu      sync.Mutex // since looking is reading, which many goroutines may do at once
+	volleys []systems.Volley
+}
+
+func (u *unwritten) write(rows components.Columns) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	systems.Spawn(u.take(), rows)
+}
+
+// take hands the volleys over, until the next is added.
+func (u *unwritten) take() []systems.Volley {
+	volleys := u.volleys
+	u.volleys = volleys[:0]
+	return volleys
 }

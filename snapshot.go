@@ -46,7 +46,7 @@ func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
 	for _, k := range w.hooks.kinds {
 		s.factories = append(s.factories, k.name)
 	}
-	columns := w.store.Columns()
+	columns := w.Projectiles()
 	for row := range s.rows {
 		s.rows[row] = columns.Get(row)
 	}
@@ -73,7 +73,7 @@ func (w *World) Restore(data []byte) error {
 	w.hooks.spawned = s.spawned
 	w.hooks.link(&w.armoury)
 	w.past.due = s.late
-	w.store.Truncate(0)
+	w.dropRows()
 	_, columns := w.store.Extend(len(s.rows))
 	for row := range s.rows {
 		if columns.Set(row, &s.rows[row]); s.rows[row].Flight.Status&components.Gone == 0 {

@@ -17,14 +17,22 @@ func (w *World) Step() []Event {
 	w.rules = w.currentRules()
 	w.catchUp()
 	w.space.BeginTick(1 / w.config.Rate)
-	w.stepper.Step(&w.rules, w.store.Columns(), w.touches, &w.result)
+	keepEnded := w.hooks.awaitImpacts()
+	if keepEnded {
+		w.stepper.Step(&w.rules, w.Projectiles(), w.touches, &w.result)
+	} else {
+		w.stepper.Cycle(&w.rules, w.store, w.unwritten.take(), w.touches, &w.result)
+	}
 	w.space.EndTick()
 	w.touches, w.result.Touches = w.result.Touches, w.touches
 	w.tick, w.fired, w.live = w.tick+1, 0, len(w.result.Survivors)
 
 	events := w.past.before(w.result.Events)
-	defer w.retire() // even if a hook panics
-	w.runImpactHooks(events)
+	w.hooks.spawned = len(w.result.Survivors)
+	if keepEnded {
+		defer w.retire() // even if a hook panics
+		w.runImpactHooks(events)
+	}
 	return events
 }
 
@@ -37,8 +45,6 @@ func (w *World) currentRules() systems.Rules {
 
 // retire drops the rows that have ended, and adds those that hooks have fired.
 func (w *World) retire() {
-	w.stepper.Each(w.store.Len(), w.store.Width(), w.gather)
-	w.store.Truncate(len(w.result.Survivors))
-	w.hooks.spawned = w.store.Len()
+	w.store.Keep(w.result.Survivors)
 	w.flushQueue()
 }

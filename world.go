@@ -62,15 +62,15 @@ type World struct {
 	hooks   hooks
 	relay   Relay
 
-	tick    uint64
-	fired   uint32 // in this tick
-	live    int
-	touches []components.Touch
+	tick      uint64
+	fired     uint32 // in this tick
+	live      int
+	touches   []components.Touch
+	unwritten unwritten
 
 	stepper  *systems.Stepper
 	rules    systems.Rules
 	result   systems.Result
-	gather   func(worker, column int) // bound once, since binding allocates
 	past     catchUp
 	previews previewers
 }
@@ -97,7 +97,6 @@ func New(c Config) (*World, error) {
 	w.config.Arsenal = Arsenal{}
 	w.store.Extend(min(c.Capacity, initialRows))
 	w.store.Truncate(0)
-	w.gather = func(_, column int) { w.store.Gather(column, w.result.Survivors) }
 	if w.stepper, err = systems.NewStepper(systems.Options{Kernel: c.Kernel, Workers: c.Workers, Profile: c.Profile}); err != nil {
 		return nil, err
 	}
@@ -134,11 +133,15 @@ func (w *World) Len() int { return w.live }
 // Projectiles returns the columns themselves, to draw from or to change. They
 // are valid until the next Fire, Step, Restore or Reset. A projectile that has
 // been removed keeps its row until the next step.
-func (w *World) Projectiles() components.Columns { return w.store.Columns() }
+func (w *World) Projectiles() components.Columns {
+	rows := w.store.Columns()
+	w.unwritten.write(rows)
+	return rows
+}
 
 // Remove ends a projectile. The next step reports the end.
 func (w *World) Remove(id ID) error {
-	rows := w.store.Columns()
+	rows := w.Projectiles()
 	var flight *components.Flight
 	if row, ok := rows.Find(id); ok {
 		flight = &rows.Flight[row]
@@ -157,12 +160,17 @@ func (w *World) Reset() error {
 	if w.hooks.running {
 		return fmt.Errorf("reset: %w", errInHook)
 	}
-	w.store.Truncate(0)
+	w.dropRows()
 	w.live, w.touches, w.hooks.spawned = 0, w.touches[:0], 0
 	w.guns.clear()
 	w.space.Clear()
 	notify(w.relay.Replaced)
 	return nil
+}
+
+func (w *World) dropRows() {
+	w.store.Truncate(0)
+	w.unwritten.take()
 }
 
 // A Component is a column of the game's own, with a row for each projectile.

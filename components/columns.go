@@ -5,7 +5,6 @@ package components
 import (
 	"slices"
 
-	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -74,21 +73,6 @@ func (c *Columns) Set(row int, p *Projectile) {
 	c.ID[row], c.Kind[row], c.Position[row], c.Velocity[row] = p.ID, p.Kind, p.Position, p.Velocity
 	c.Floor[row], c.Penetration[row], c.Damage[row] = p.Floor, p.Penetration, p.Damage
 	c.Owner[row], c.Life[row], c.User[row], c.Flight[row] = p.Owner, p.Life, p.User, p.Flight
-}
-
-// Fill overwrites every row.
-func (c *Columns) Fill(p *Projectile) {
-	kernel.Fill(c.ID, p.ID)
-	kernel.Fill(c.Kind, p.Kind)
-	kernel.Fill(c.Position, p.Position)
-	kernel.Fill(c.Velocity, p.Velocity)
-	kernel.Fill(c.Floor, p.Floor)
-	kernel.Fill(c.Penetration, p.Penetration)
-	kernel.Fill(c.Damage, p.Damage)
-	kernel.Fill(c.Owner, p.Owner)
-	kernel.Fill(c.Life, p.Life)
-	kernel.Fill(c.User, p.User)
-	kernel.Fill(c.Flight, p.Flight)
 }
 
 // A KindID stands for a kind's name within one world. Editing or reordering

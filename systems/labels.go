@@ -9,6 +9,7 @@ type system int
 
 const (
 	outside system = iota
+	spawning
 	planning
 	moving
 	casting
@@ -25,7 +26,7 @@ func newLabels(base context.Context) *labels {
 		return nil
 	}
 	l := &labels{outside: base}
-	for i, name := range []string{"plan", "move", "cast", "resolve", "trace", "join"} {
+	for i, name := range []string{"spawn", "plan", "move", "cast", "resolve", "trace", "join"} {
 		l[i+1] = pprof.WithLabels(base, pprof.Labels("system", name))
 	}
 	return l

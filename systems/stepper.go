@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/ecs"
 	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/internal/pool"
 	"github.com/salvo-sim/salvo/spatial"
@@ -21,6 +22,7 @@ type Stepper struct {
 	// The step in progress.
 	rules   *Rules
 	rows    components.Columns
+	volleys []Volley
 	touches []components.Touch
 	alone   bool
 
@@ -56,7 +58,18 @@ func (s *Stepper) Close() { s.pool.Close() }
 // Step flies every row for one tick, in place. Touches are those that the
 // last step left, and must not share memory with out.
 func (s *Stepper) Step(rules *Rules, rows components.Columns, touches []components.Touch, out *Result) {
-	s.rules, s.rows, s.touches = rules, rows, touches
+	s.step(rules, rows, nil, touches, out, nil)
+}
+
+// Cycle is [Spawn], [Stepper.Step] and [ecs.Store.Keep] of the survivors in one.
+// It is quicker, since it does all three to each chunk while that is in cache.
+func (s *Stepper) Cycle(rules *Rules, store *ecs.Store, volleys []Volley, touches []components.Touch, out *Result) {
+	s.step(rules, store.Columns(), volleys, touches, out, store)
+	store.Truncate(len(out.Survivors))
+}
+
+func (s *Stepper) step(rules *Rules, rows components.Columns, volleys []Volley, touches []components.Touch, out *Result, store *ecs.Store) {
+	s.rules, s.rows, s.volleys, s.touches = rules, rows, volleys, touches
 	chunks, workers := (rows.Len()+kernel.Batch-1)/kernel.Batch, rows.Len()/rowsPerWorker
 	s.alone = min(workers, len(s.workers)) <= 1
 	for i := range s.workers {
@@ -65,27 +78,24 @@ func (s *Stepper) Step(rules *Rules, rows components.Columns, touches []componen
 		}
 	}
 	out.reset(rows.Len())
-	s.joiner.begin(out, chunks)
+	s.joiner.begin(out, store, chunks)
 	s.pool.Run(workers, chunks, s.runChunk)
 	s.labels.enter(outside)
 }
 
-// Each calls task for every number below tasks, on as many of the stepper's
-// goroutines as a job over that many rows can use.
-func (s *Stepper) Each(rows, tasks int, task func(worker, task int)) {
-	s.pool.Run(rows/(4*rowsPerWorker), tasks, task)
-}
-
 func (s *Stepper) run(worker, chunk int) {
-	w, first := s.workers[worker], chunk*kernel.Batch
-	rows := s.rows.Slice(first, min(first+kernel.Batch, s.rows.Len()))
+	w, lo := s.workers[worker], chunk*kernel.Batch
+	hi, out := min(lo+kernel.Batch, s.rows.Len()), s.joiner.out
 	if s.alone { // chunks come in order, so their output need not be copied
-		w.step(s.rules, rows, first, s.touches, s.joiner.out)
-		return
+		defer s.joiner.retire(len(out.Survivors))
+	} else {
+		p := <-w.parts
+		defer s.joiner.add(chunk, p) // even on a panic, or later chunks would wait for ever
+		p.reset(0)                   // its margin is enough for a chunk
+		out = &p.Result
 	}
-	p := <-w.parts
-	defer s.joiner.add(chunk, p) // even on a panic, or later chunks would wait for ever
-	p.reset(0)                   // its margin is enough for a chunk
-	w.step(s.rules, rows, first, s.touches, &p.Result)
+	s.labels.enter(spawning)
+	spawn(s.volleys, &s.rows, lo, hi)
+	w.step(s.rules, s.rows.Slice(lo, hi), lo, s.touches, out)
 	s.labels.enter(joining)
 }

@@ -27,7 +27,9 @@ type worker struct {
 	during  [kernel.Batch]spatial.Window
 	unusual [kernel.Batch]bool // resolve must leave the row to trace
 	bare    [kernel.Batch]bool // it is of a bare kind, and flies all through the tick
+	ended   [kernel.Batch]bool
 	hits    []spatial.RayHit
+	listed  [kernel.Batch]int32 // working memory for a list of rows
 
 	// Where the rays start: the rows' own columns, or copies with strays replaced.
 	from        []spatial.Vec

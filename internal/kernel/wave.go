@@ -157,13 +157,13 @@ func (w *Wave) Offer(ray int, box Box, tag int32) {
 
 func (w *Wave) probe(i int) Probe { return Probe{Line: w.Lines[i], Pad: w.Extras[i].Pad} }
 
-// Fill sets every element, by doubling copies.
+// Fill sets every element, by doubling copies once those are long enough to pay.
 func Fill[T any](dst []T, v T) {
-	if len(dst) == 0 {
-		return
+	const few = 16
+	for i := range dst[:min(len(dst), few)] {
+		dst[i] = v
 	}
-	dst[0] = v
-	for n := 1; n < len(dst); n *= 2 {
+	for n := few; n < len(dst); n *= 2 {
 		copy(dst[n:], dst[:n])
 	}
 }

@@ -1,0 +1,49 @@
+package systems
+
+import (
+	"sort"
+
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/gunnery"
+	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A Volley stands for rows that differ only in ID and direction, and have not
+// been written yet. Until they are, their Velocity holds their direction.
+type Volley struct {
+	Row, Rows int                   // the first, and how many
+	First     components.Projectile // the others have the IDs that follow
+	Speed     float32
+	Inherited spatial.Vec // added to each velocity
+}
+
+// Spawn writes the rows of volleys, which are in order of Row.
+func Spawn(volleys []Volley, rows components.Columns) { spawn(volleys, &rows, 0, rows.Len()) }
+
+// spawn writes those from lo up to hi.
+func spawn(volleys []Volley, rows *components.Columns, lo, hi int) {
+	first := sort.Search(len(volleys), func(i int) bool { return volleys[i].Row+volleys[i].Rows > lo })
+	for i := first; i < len(volleys) && volleys[i].Row < hi; i++ {
+		v := &volleys[i]
+		from := max(v.Row, lo)
+		v.write(rows.Slice(from, min(v.Row+v.Rows, hi)), uint32(from-v.Row))
+	}
+}
+
+func (v *Volley) write(rows components.Columns, skipped uint32) {
+	p := &v.First
+	tick, index := p.ID.Tick(), p.ID.Index()+skipped
+	for i, dir := range rows.Velocity[:len(rows.ID)] {
+		rows.ID[i], rows.Velocity[i] = components.NewID(tick, index+uint32(i)), gunnery.Aimed(dir, v.Speed).Add(v.Inherited)
+	}
+	kernel.Fill(rows.Kind, p.Kind)
+	kernel.Fill(rows.Position, p.Position)
+	kernel.Fill(rows.Floor, p.Floor)
+	kernel.Fill(rows.Penetration, p.Penetration)
+	kernel.Fill(rows.Damage, p.Damage)
+	kernel.Fill(rows.Owner, p.Owner)
+	kernel.Fill(rows.Life, p.Life)
+	kernel.Fill(rows.User, p.User)
+	kernel.Fill(rows.Flight, p.Flight)
+}
