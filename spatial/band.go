@@ -29,16 +29,16 @@ func (b band) rect() rect {
 }
 
 // strips yields the cells of the band, a row or a column at a time, from a
-// towards b. With each comes a fraction of the way before which the box
-// touches neither it nor any later one.
-func (b band) strips(yield func(cells rect, from float64) bool) {
+// towards b. With each come the fractions of the way between which the box
+// touches it.
+func (b band) strips(yield func(cells rect, from, to float64) bool) {
 	d := b.b.sub(b.a)
 	steep := math.Abs(d.y) > math.Abs(d.x)
 	if steep {
 		b, d = band{b.a.flip(), b.b.flip(), b.half.flip()}, d.flip()
 	}
 	if d.x == 0 {
-		yield(b.rect(), 0)
+		yield(b.rect(), 0, 1)
 		return
 	}
 	step, lead := int32(1), b.half.x
@@ -57,7 +57,7 @@ func (b band) strips(yield func(cells rect, from float64) bool) {
 		if steep {
 			strip = rect{strip.y0, x, strip.y1, x}
 		}
-		if !yield(strip, t0) {
+		if !yield(strip, t0, t1) {
 			return
 		}
 	}

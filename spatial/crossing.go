@@ -44,7 +44,7 @@ func (s *Space) AppendCrossings(dst []Crossing, r Ray) ([]Crossing, error) {
 	if len(dst)-start > 1 {
 		slices.SortFunc(dst[start:], func(a, b Crossing) int { return s.compareHits(a.Hit, b.Hit) })
 		dst = dst[:start+len(slices.CompactFunc(dst[start:], func(a, b Crossing) bool { return a.Hit == b.Hit }))]
-		shareFaces(dst[start:], Tolerance(r.From, r.To), r.To.Sub(r.From).Len())
+		s.shareFaces(&r, dst[start:])
 	}
 	return dst, nil
 }
@@ -60,14 +60,19 @@ func (s *Space) describe(c *Crossing, slot int32) {
 	c.Solid = r.shape.form != FormSegment
 }
 
-// shareFaces gives walls that are entered within near of each other the
-// normal of the one that leans most.
-func shareFaces(crossings []Crossing, near, length float32) {
+// shareFaces gives walls that are entered at the same point the normal of the
+// one that leans most.
+func (s *Space) shareFaces(r *Ray, crossings []Crossing) {
+	near, length := Tolerance(r.From, r.To), r.To.Sub(r.From).Len()
 	wall := func(c *Crossing) bool { return !c.Body && !c.Link && !c.Inside }
+	lean := func(c *Crossing) float32 {
+		o, p := s.frame(r, c.Collider.slot())
+		return o.lean(&p, &c.piece)
+	}
 	for len(crossings) > 0 {
 		n, best := 0, (*Crossing)(nil)
 		for ; n < len(crossings) && (crossings[n].T-crossings[0].T)*length <= near; n++ {
-			if c := &crossings[n]; wall(c) && (best == nil || c.piece.lean > best.piece.lean) {
+			if c := &crossings[n]; wall(c) && (best == nil || lean(c) > lean(best)) {
 				best = c
 			}
 		}

@@ -119,7 +119,7 @@ func (x *index) enter(slot int32) {
 	}
 	for floor := range e.mask.Floors() {
 		plane := x.plane(classOf(e.mask), floor)
-		enter := func(r rect, _ float64) bool {
+		enter := func(r rect, _, _ float64) bool {
 			for y := r.y0; y <= r.y1; y++ {
 				for i := r.x0; i <= r.x1; i++ {
 					e.lanes = x.push(x.cell(plane, i, y), e.lanes)
@@ -129,7 +129,7 @@ func (x *index) enter(slot int32) {
 			return true
 		}
 		if e.form == compact {
-			enter(e.cells, 0)
+			enter(e.cells, 0, 1)
 		} else {
 			e.cover(float64(x.PerUnit)).strips(enter)
 		}

@@ -58,22 +58,23 @@ func (o outline) touch(p *path, edge int) (piece, bool) {
 		return p.capsule(a, b, radius)
 	}
 	c, ok := p.segment(a, b)
-	if o.form == FormPolygon && c.enter == 0 {
+	if c.edge = uint16(edge); o.form == FormPolygon && c.enter == 0 {
 		c.inside, c.normal = true, Vec{}
 	}
 	return c, ok
 }
 
-// first returns the path's first contact with the outline.
-func (o outline) first(p *path) (first piece, found bool) {
-	if o.aside(p) {
+// first returns the path's first contact with the outline. It may leave out
+// one that comes after the fraction limit.
+func (o outline) first(p *path, limit float32) (first piece, found bool) {
+	if o.aside(p, limit) {
 		return piece{}, false
 	}
 	if o.contains(p.from) {
 		return piece{inside: true}, true
 	}
 	for i := range o.edges() {
-		if c, ok := o.touch(p, i); ok && (!found || comparePieces(c, first) < 0) {
+		if c, ok := o.touch(p, i); ok && (!found || o.compare(p, &c, &first) < 0) {
 			first, found = c, true
 		}
 	}
@@ -81,28 +82,47 @@ func (o outline) first(p *path) (first piece, found bool) {
 }
 
 // aside reports whether the outline lies well to one side of the path's line,
-// as most of a body's hitboxes do when another is hit.
-func (o outline) aside(p *path) bool {
-	d, sides := p.delta(), noInterval()
-	for _, point := range o.points() {
-		sides.include(d.cross(point.Add(o.offset).wide().sub(p.from.wide())), 0)
-	}
+// or beyond the fraction limit, as most of a body's hitboxes do when another is hit.
+func (o outline) aside(p *path, limit float32) bool {
 	const clearance = MaxCoordinate * 0x1p-20 // more than any rounding, or a moving segment's thickness
-	gap, reach := max(sides.lo, -sides.hi), float64(o.radius+p.radius)+clearance
-	return gap > 0 && gap*gap > reach*reach*d.dot(d)
+	d := p.delta()
+	reach := float64((float64(o.radius+p.radius) + clearance) * d.length())
+	end := reach + float64(float64(limit)*d.dot(d))
+	left, right, beyond := 1, 1, 1
+	for _, point := range o.points() {
+		w := point.Add(o.offset).wide().sub(p.from.wide())
+		side := d.cross(w)
+		left, right, beyond = left&oneIf(side > reach), right&oneIf(side < -reach), beyond&oneIf(d.dot(w) > end)
+	}
+	return left|right|beyond != 0
 }
 
-func comparePieces(a, b piece) int {
+// oneIf compiles to no branch.
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (o outline) compare(p *path, a, b *piece) int {
 	if a.enter != b.enter {
 		return cmp.Compare(a.enter, b.enter)
 	}
 	if a.inside != b.inside {
-		if a.inside {
-			return -1
-		}
-		return 1
+		return oneIf(b.inside) - oneIf(a.inside)
 	}
-	return cmp.Compare(b.lean, a.lean)
+	return cmp.Compare(o.lean(p, b), o.lean(p, a))
+}
+
+// lean returns a piece's lean. Only a tie needs it, so that of a crossed edge
+// is not worked out before.
+func (o outline) lean(p *path, c *piece) float32 {
+	if !c.crosses {
+		return c.lean
+	}
+	a, b := o.edge(int(c.edge))
+	return p.leanOf(a, b, c.enter)
 }
 
 // appendSpans appends a crossing, with only its piece set, for each separate
@@ -121,7 +141,7 @@ func (o outline) appendSpans(dst []Crossing, p *path) []Crossing {
 	if inside {
 		dst = append(dst, Crossing{piece: piece{inside: true, toggles: true}})
 	}
-	slices.SortStableFunc(dst[start:], func(a, b Crossing) int { return comparePieces(a.piece, b.piece) })
+	slices.SortStableFunc(dst[start:], func(a, b Crossing) int { return o.compare(p, &a.piece, &b.piece) })
 	return dst[:start+fuse(dst[start:])]
 }
 

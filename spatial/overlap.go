@@ -37,7 +37,7 @@ func (s *Space) AppendOverlaps(dst []Handle, shape Shape, filter layers.Filter) 
 func (o outline) overlaps(other outline) bool {
 	for i := range o.edges() {
 		a, b := o.edge(i)
-		if _, ok := other.first(&path{a, b, o.radius}); ok {
+		if _, ok := other.first(&path{a, b, o.radius}, 1); ok {
 			return true
 		}
 	}

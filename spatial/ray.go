@@ -92,18 +92,18 @@ func (h *Hit) limit() float32 {
 // castBody replaces first with any earlier hit on the hitboxes of a body.
 func (s *Space) castBody(r *Ray, root int32, first *Hit) {
 	for slot := root; slot != 0; slot = s.records[slot].next {
-		if hit, ok := s.castOne(r, slot); ok && (first.Collider == 0 || s.compareHits(hit, *first) < 0) {
+		if hit, ok := s.castOne(r, slot, first.limit()); ok && (first.Collider == 0 || s.compareHits(hit, *first) < 0) {
 			*first = hit
 		}
 	}
 }
 
-func (s *Space) castOne(r *Ray, slot int32) (Hit, bool) {
+func (s *Space) castOne(r *Ray, slot int32, limit float32) (Hit, bool) {
 	if !s.records[slot].meets(r) {
 		return Hit{}, false
 	}
 	o, p := s.frame(r, slot)
-	c, ok := o.first(&p)
+	c, ok := o.first(&p, limit)
 	return s.hit(slot, c), ok
 }
 
@@ -167,7 +167,7 @@ func (s *Space) AppendHits(dst []Hit, r Ray) ([]Hit, error) {
 	}
 	start := len(dst)
 	s.eachCollider(&r, func(slot int32) {
-		if hit, ok := s.castOne(&r, slot); ok {
+		if hit, ok := s.castOne(&r, slot, 1); ok {
 			dst = append(dst, hit)
 		}
 	})

@@ -16,10 +16,12 @@ type path struct {
 type piece struct {
 	enter, exit        float32
 	normal, exitNormal Vec
-	lean               float32 // see leanOf
-	inside             bool    // the path starts in it
-	open               bool    // the path ends in it
-	toggles            bool    // the path passes into or out of a polygon here
+	lean               float32 // see leanOf; not yet known if it crosses
+	edge               uint16
+	crosses            bool // the path meets that edge at one point
+	inside             bool // the path starts in it
+	open               bool // the path ends in it
+	toggles            bool // the path passes into or out of a polygon here
 }
 
 // leftNormal returns the unit normal on the left of the segment from a to b.
@@ -61,7 +63,7 @@ func (p *path) segment(a, b Vec) (piece, bool) {
 		leftwards, open = end > start, end == 0
 	}
 	normal := facing(leftNormal(a, b), leftwards)
-	return piece{enter: t, exit: t, normal: normal, exitNormal: facing(normal, true), lean: p.leanOf(a, b, t), open: open}, true
+	return piece{enter: t, exit: t, normal: normal, exitNormal: facing(normal, true), crosses: true, open: open}, true
 }
 
 // ordered puts a segment's ends in a fixed order, so that no bit of an answer

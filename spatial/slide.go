@@ -39,7 +39,7 @@ func (s *Space) Slide(r Ray) (Vec, error) {
 // pressing into, and gives a normal for what it is.
 func (s *Space) obstacle(r *Ray) (first Hit) {
 	s.eachCollider(r, func(slot int32) {
-		hit, ok := s.castOne(r, slot)
+		hit, ok := s.castOne(r, slot, 1)
 		if ok && hit.Inside {
 			o, _ := s.frame(r, slot)
 			var c piece
@@ -71,6 +71,6 @@ func (o outline) pressed(r *Ray) (piece, bool) {
 	}
 	// Its other edges are in the way only if they come nearer than this one is.
 	p.radius = max(nearest.Sub(r.From).Len()-2*Tolerance(r.From, r.To), 0)
-	c, ok := o.first(&p)
+	c, ok := o.first(&p, 1)
 	return c, ok && !c.inside
 }

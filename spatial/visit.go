@@ -39,13 +39,13 @@ func (x *index) visit(p path, filter layers.Filter, meet visitor) {
 	}
 	for class := range classesOf(filter) {
 		for floor := range (floorsOf(filter) & x.floors[class]).Floors() {
-			b.strips(func(r rect, from float64) bool {
+			b.strips(func(r rect, from, to float64) bool {
 				if from > float64(q.limit) {
 					return false
 				}
 				for y := r.y0; y <= r.y1; y++ {
 					for i := r.x0; i <= r.x1; i++ {
-						q.cell(&x.grid, x.cell(x.planes[class][floor], i, y), meet)
+						q.cell(&x.grid, x.cell(x.planes[class][floor], i, y), float32(from), float32(to), meet)
 					}
 				}
 				return true
@@ -58,10 +58,10 @@ func (p *path) probe() kernel.Probe {
 	return kernel.NewProbe(p.from.X, p.from.Y, p.to.X, p.to.Y, p.radius)
 }
 
-func (q *search) cell(g *grid, cell int32, meet visitor) {
+func (q *search) cell(g *grid, cell int32, from, to float32, meet visitor) {
 	for at := g.Cells[cell]; at != 0; at = g.Next[at] {
 		block := &g.Blocks[at]
-		for lanes := q.probe.Candidates(block, 0, q.limit); lanes != 0; lanes &= lanes - 1 {
+		for lanes := q.probe.Candidates(block, from, to); lanes != 0; lanes &= lanes - 1 {
 			if l := bits.TrailingZeros(lanes) % kernel.Lanes; q.need&^block.Layers[l] == 0 {
 				q.try(block.Box(l), block.Tag[l], meet)
 			}
