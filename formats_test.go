@@ -116,29 +116,46 @@ func TestHugeCountsTakeNoMemory(t *testing.T) {
 	}
 }
 
+// useRestored gives w a snapshot that has a right checksum, and if it is accepted makes all manner of calls.
+func useRestored(t *testing.T, w *salvo.World, body []byte) {
+	before := save(w)
+	if err := w.Restore(seal(body)); err != nil {
+		if !bytes.Equal(save(w), before) {
+			t.Fatalf("the world changed, though: %v", err)
+		}
+		return
+	}
+	c := &caller{World: w, t: t, tape: randomTape(uint32(len(body)%8), 150), aloft: map[salvo.ID]bool{}, caster: must(spatial.NewCaster(spatial.Auto))}
+	c.calls = slices.Concat(flightCalls(), gunCalls(), editCalls(), queryCalls())
+	c.handles, c.guns = slices.Collect(w.Space().All()), []salvo.Gun{1 << 32, 1<<32 | 2}
+	for _, id := range w.Projectiles().ID {
+		c.aloft[id] = true
+	}
+	for range 3 {
+		check(c.step())
+	}
+	c.play()
+	// No real world counts to the last tick, but a fuzzer can start one there.
+	if err := w.Restore(save(w)); err != nil && !strings.Contains(err.Error(), fmt.Sprint("limit of ", int64(math.MaxInt64))) {
+		t.Fatalf("it cannot restore its own snapshot: %v", err)
+	}
+	check(w.Restore(before))
+}
+
+func TestDamagedSnapshotIsRefusedOrHarmless(t *testing.T) {
+	w, _ := sampleHost(t)
+	whole := unsealed(sample("world-v1.bin"))
+	for i := 0; i < len(whole); i += 11 {
+		for _, b := range []byte{0, whole[i] ^ 1} {
+			useRestored(t, w, slices.Replace(slices.Clone(whole), i, i+1, b))
+		}
+	}
+}
+
 func FuzzRestore(f *testing.F) {
 	w, _ := sampleHost(f)
-	empty, stored := save(w), sample("world-v1.bin")
-	f.Add(unsealed(empty))
-	f.Add(unsealed(stored))
-	f.Fuzz(func(t *testing.T, body []byte) {
-		check(w.Restore(stored))
-		before := save(w)
-		if err := w.Restore(seal(body)); err != nil {
-			if !bytes.Equal(save(w), before) {
-				t.Fatalf("the world changed, though: %v", err)
-			}
-			return
-		}
-		check(w.Restore(save(w)))
-
-		// Whatever was accepted must stand up to use.
-		c := &caller{World: w, t: t, tape: randomTape(crc32.ChecksumIEEE(body), 100), aloft: map[salvo.ID]bool{}, caster: must(spatial.NewCaster(spatial.Auto))}
-		c.calls, c.handles, c.guns = slices.Concat(flightCalls(), gunCalls(), editCalls(), queryCalls()), slices.Collect(w.Space().All()), []salvo.Gun{1 << 32, 1<<32 | 2}
-		for _, id := range w.Projectiles().ID {
-			c.aloft[id] = true
-		}
-		check(c.step())
-		c.play()
-	})
+	f.Add(unsealed(save(w)))
+	f.Add(unsealed(sample("world-v1.bin")))
+	check(w.Restore(sample("world-v1.bin")))
+	f.Fuzz(func(t *testing.T, body []byte) { useRestored(t, w, body) })
 }

@@ -23,6 +23,7 @@ held and the refusal. Fails if a limit gives way.
 func runLimits(args []string, stdout, stderr io.Writer) int {
 	c := cli.New("soak limits", limitsHelp, stdout, stderr)
 	only := c.String("only", "", "try just the limit of this `name`")
+	capacity := c.Int("capacity", 0, "the world's capacity, in `projectiles` (default that of a world)")
 	return c.Run(args, func() error {
 		chosen := slices.DeleteFunc(probes(), func(p probe) bool { return *only != "" && p.name != *only })
 		if len(chosen) == 0 {
@@ -30,7 +31,7 @@ func runLimits(args []string, stdout, stderr io.Writer) int {
 		}
 		var errs []error
 		for _, p := range chosen {
-			errs = append(errs, p.try(stdout, salvo.Config{Workers: 1}))
+			errs = append(errs, p.try(stdout, salvo.Config{Workers: 1, Capacity: *capacity}))
 			debug.FreeOSMemory()
 		}
 		return errors.Join(errs...)
