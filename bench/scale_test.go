@@ -118,7 +118,7 @@ func scaleStep(b *testing.B, l *level.Level) {
 }
 
 func scaleBlast(b *testing.B, l *level.Level) {
-	timeSteps(b, l, salvo.Shot{Kind: "explosive", Lifetime: 0.01}, 16)
+	timeSteps(b, l, salvo.Shot{Kind: "explosive", Lifetime: 0.01}, 2)
 }
 
 func scaleRestore(b *testing.B, l *level.Level) {

@@ -43,8 +43,9 @@ func probes() []probe {
 			})
 		}},
 		{"projectiles", "capacity", func(w *salvo.World) error {
-			return repeat(w.Config().Capacity, func(i int) error {
-				if i == w.Config().Capacity {
+			capacity := w.Config().Capacity
+			return repeat(capacity, func(i int) error {
+				if i == capacity {
 					w.Step()
 				}
 				return fire(w, salvo.Shot{Kind: "rifle"})
