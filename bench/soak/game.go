@@ -146,6 +146,9 @@ func (g *game) restartWorkers() error {
 func (g *game) barrage() error {
 	g.counts.Barrages++
 	from := g.scene.Shooters[g.rng.IntN(shooters)].Aim
+	if g.counts.Barrages%3 == 0 { // so that the lasting client's buffers reach their size early
+		from = g.scene.Shooters[0].Aim
+	}
 	dirs := make([]salvo.Vec, barrageRounds)
 	for i := range dirs {
 		dirs[i] = scene.Direction(g.rng.Uint64())

@@ -67,12 +67,12 @@ func besiegeRooms(c *cli.Command, sorts []siege.Sort, seed, room uint64, shots i
 // exhaust fires volleys in a room until it has had its share of the work.
 // The costlier kinds get less, or they would take hours.
 func exhaust(s *siege.Siege, most int) (fired int, err error) {
-	share := 300_000 // steps and events
+	share := 400_000 // steps and events
 	switch k := &s.Kind; {
 	case k.Bounces > 0:
-		share = 12_000
+		share = 6000
 	case k.Radius > 0 || k.Acceleration != salvo.Vec{} || k.Fuse > 0 || k.BlastRadius > 0:
-		share = 30_000
+		share = 20_000
 	}
 	for volley := 16; fired < most && s.Steps+s.Events < share && err == nil; volley = min(volley+volley/2, 2000) {
 		n := min(volley, most-fired)
