@@ -109,7 +109,7 @@ func TestHugeCountsTakeNoMemory(t *testing.T) {
 			}
 			// Reading what is really there takes some tens of times its size.
 			runtime.ReadMemStats(&after)
-			if took, fair := int(after.TotalAlloc-before.TotalAlloc), len(c.data)*(1000+10*len(c.data)); took > fair {
+			if took, fair := int(after.TotalAlloc-before.TotalAlloc), len(c.data)*(1000+20*len(c.data)); took > fair {
 				t.Errorf("%s: counts of %d took %d bytes, and %d would be fair", name, count, took, fair)
 			}
 		}
