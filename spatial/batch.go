@@ -3,6 +3,7 @@ package spatial
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/layers"
@@ -56,9 +57,10 @@ type RayHit struct {
 // A Caster casts batches of rays, many times faster than one by one. It holds
 // the working memory for that, so each goroutine needs its own.
 type Caster struct {
-	wave  kernel.Wave // first, so that its columns start on cache lines
-	set   *kernel.Set
-	empty Space // stands in for a space that has no grid yet
+	wave   kernel.Wave // first, so that its columns start on cache lines
+	doubts [kernel.Batch]int32
+	set    *kernel.Set
+	empty  Space // stands in for a space that has no grid yet
 }
 
 // NewCaster returns a caster that runs on the given kernel.
@@ -126,7 +128,7 @@ func (c *Caster) nominate(s *Space, rays *Rays, first, n int) {
 	}
 	if rays.During != nil {
 		for i, window := range rays.During[first : first+n] {
-			if window != (Window{1, 0}) && !window.valid() {
+			if !window.whole() && !window.valid() {
 				w.Nominee[i] = kernel.Unsure
 			}
 		}
@@ -137,35 +139,50 @@ func (c *Caster) nominate(s *Space, rays *Rays, first, n int) {
 // because the box was met and not the shape, or two were met close together,
 // the ray is cast on its own.
 func (c *Caster) confirm(dst []RayHit, s *Space, rays *Rays, first, n int) ([]RayHit, error) {
-	w := &c.wave
+	w, from, to := &c.wave, rays.From[first:first+n], rays.To[first:first+n]
+	listed := c.set.Cross(w, s.index.digests, kernel.Pairs(from), kernel.Pairs(to))
+	dst = slices.Grow(dst, listed)
+	hits := dst[len(dst):][:listed]
 	// The kernel has applied all of the filter but its rarer parts.
 	filtered := rays.Filter == layers.Filter{All: rays.Filter.All & layers.AllLayers}
-	from, to := rays.From[first:first+n], rays.To[first:first+n]
-	listed, crossings := c.set.Cross(w, s.index.digests, kernel.Pairs(from), kernel.Pairs(to))
-	for k, i := range listed {
-		slot, bound, signed := w.Nominee[i], w.Bound[i], math.Float32bits(crossings[k])
-		d := &s.index.digests[slot&^kernel.Unsure]
-		t, crosses := math.Float32frombits(signed&^signBit), signed != 0
-		normal := Vec{d.NX, d.NY}.Scale(math.Float32frombits(^signed&signBit | math.Float32bits(1))).Add(Vec{})
-		if d.Box {
-			t, normal, crosses = enterBox(from[i], to[i], d)
+	missed := false
+	for _, k := range c.draft(hits, s.index.digests, first, filtered) {
+		h, i := &hits[k], w.Listed[k]
+		if d := &s.index.digests[h.Collider.slot()&^kernel.Unsure]; d.Box && filtered && w.Radius[i] == 0 {
+			var ok bool
+			if h.T, h.Normal, ok = enterBox(from[i], to[i], d); ok && h.T < w.Bound[i] {
+				continue
+			}
 		}
-		if crosses && t < bound && filtered && w.Radius[i] == 0 {
-			// Written field by field, since copying a fresh struct stalls.
-			dst = append(dst, RayHit{})
-			h := &dst[len(dst)-1]
-			h.Ray, h.Collider, h.T, h.Normal, h.Material = first+int(i), newHandle(slot, d.Generation), t, normal, MaterialID(d.Material)
-			continue
+		var err error
+		if h.Hit, err = s.settle(rays, h.Ray, w.Nominee[i], w.Bound[i]); err != nil {
+			return dst, fmt.Errorf("ray %d: %w", h.Ray, err)
 		}
-		hit, err := s.settle(rays, first+int(i), slot, bound)
-		if err != nil {
-			return dst, fmt.Errorf("ray %d: %w", first+int(i), err)
-		}
-		if hit.Collider != 0 {
-			dst = append(dst, RayHit{first + int(i), hit})
-		}
+		missed = missed || h.Collider == 0
 	}
-	return dst, nil
+	if missed {
+		hits = slices.DeleteFunc(hits, func(h RayHit) bool { return h.Collider == 0 })
+	}
+	return dst[:len(dst)+len(hits)], nil
+}
+
+// draft writes the hit that each listed ray has if it crosses its nominee as a
+// segment, and returns the places of those of which that is not sure. It makes
+// no call and takes no branch, so that it stays in registers.
+func (c *Caster) draft(hits []RayHit, digests []kernel.Segment, first int, filtered bool) (doubts []int32) {
+	w, n, doubtAll := &c.wave, 0, oneIf(!filtered)
+	for k := range hits[:min(len(hits), kernel.Batch)] {
+		i := w.Listed[k] & (kernel.Batch - 1)
+		slot, signed := w.Nominee[i], math.Float32bits(w.T[k])
+		h, d, t := &hits[k], &digests[slot&^kernel.Unsure], signed&^signBit
+		sign := math.Float32frombits(signed&signBit ^ math.Float32bits(-1))
+		h.Ray, h.Collider, h.T = first+int(i), newHandle(slot, d.Generation), math.Float32frombits(t)
+		h.Normal, h.Material = Vec{d.NX, d.NY}.Scale(sign).Add(Vec{}), MaterialID(d.Material)
+		h.Inside, h.Body, h.Moved, h.Link = false, false, false, false
+		c.doubts[n&(kernel.Batch-1)] = int32(k)
+		n += oneIf(t == 0) | oneIf(t >= math.Float32bits(w.Bound[i])) | oneIf(math.Float32bits(w.Radius[i]) != 0) | doubtAll
+	}
+	return c.doubts[:n]
 }
 
 func (s *Space) settle(rays *Rays, i int, nominee int32, bound float32) (hit Hit, err error) {

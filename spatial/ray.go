@@ -3,6 +3,7 @@ package spatial
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/salvo-sim/salvo/layers"
@@ -26,6 +27,11 @@ type Ray struct {
 type Window struct{ Since, Until float32 }
 
 func (w Window) valid() bool { return 0 <= w.Until && w.Until <= w.Since && w.Since <= 1 }
+
+// whole compares bits, which is quicker than comparing floats.
+func (w Window) whole() bool {
+	return uint64(math.Float32bits(w.Since))|uint64(math.Float32bits(w.Until))<<32 == uint64(math.Float32bits(1))
+}
 
 // At returns the ray's centre at the fraction t.
 func (r Ray) At(t float32) Vec { return r.From.Lerp(r.To, t) }
