@@ -39,14 +39,14 @@ func Crossing(px, py, qx, qy, ax, ay, bx, by float32) (t float32, crosses, misse
 func cross(ux, uy, vx, vy float64) float64 { return float64(ux*vy) - float64(uy*vx) }
 func square(x, y float64) float64          { return float64(x*x) + float64(y*y) }
 
-// Cross lists, in order, those of the walked rays that have a nominee. For
-// each it gives the t of [Crossing] with the segment that has the nominee's
-// tag, which is zero unless they cross. All implementations give the same bits.
-func (s *Set) Cross(w *Wave, segments []Segment, from, to []float32) (rays []int32, t []float32) {
-	n := s.nominated(w, len(to)/2)
-	clear(w.Listed[n:][:s.width]) // lanes past the end must still read a ray
-	s.cross(w, segments, from, to, n)
-	return w.Listed[:n], w.T[:n]
+// Cross fills [Wave.Listed] with those of the walked rays that have a nominee,
+// in order. Beside each goes the t of [Crossing] with the segment that has the
+// nominee's tag, zero unless they cross. All implementations give the same bits.
+func (s *Set) Cross(w *Wave, segments []Segment, from, to []float32) (listed int) {
+	listed = s.nominated(w, len(to)/2)
+	clear(w.Listed[listed:][:s.width]) // lanes past the end must still read a ray
+	s.cross(w, segments, from, to, listed)
+	return listed
 }
 
 func crossAll(w *Wave, segments []Segment, from, to []float32, listed int) {
