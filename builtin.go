@@ -2,7 +2,6 @@ package salvo
 
 import (
 	_ "embed" // the built-in tables
-	"strings"
 
 	"github.com/salvo-sim/salvo/internal/table"
 )
@@ -31,6 +30,7 @@ func Builtin() Arsenal {
 
 func readBuiltin[E arsenalEntry](text string, defaults E) []E {
 	// The text is fixed at compile time, and a test shows that it reads.
-	entries, _ := table.Read("built-in", strings.NewReader(text), nil, defaults, func(_ table.Row, e E) E { return e })
+	load := func(int) ([]byte, error) { return []byte(text), nil }
+	entries, _ := table.Read("built-in", load, nil, defaults, func(_ table.Row, e E) E { return e })
 	return entries
 }

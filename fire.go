@@ -71,7 +71,7 @@ func (w *World) fire(s *Shot) (ID, error) {
 	return first, nil
 }
 
-// prepare fills in a shot's volley, and makes room for count projectiles.
+// prepare fills in a shot's volley, and checks that there is room for count projectiles.
 func (w *World) prepare(v *volley, s *Shot, count int) error {
 	kind, err := w.armoury.recall(s.Kind)
 	if err == nil {
@@ -89,7 +89,6 @@ func (w *World) prepare(v *volley, s *Shot, count int) error {
 	if err != nil {
 		return fmt.Errorf("fire: %w", err)
 	}
-	w.live += count
 	w.past.due = w.past.due || s.Delay < 0
 	return nil
 }
@@ -97,7 +96,7 @@ func (w *World) prepare(v *volley, s *Shot, count int) error {
 // launch gives a projectile its ID and its row.
 func (w *World) launch(p *components.Projectile) {
 	p.ID = components.NewID(w.tick, w.fired)
-	w.fired++
+	w.fired, w.live = w.fired+1, w.live+1
 	if w.hooks.running {
 		w.hooks.queue.push(p)
 		return

@@ -47,7 +47,7 @@ func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
 	copy(columns.Velocity[row:], dirs)
 	v.ID = first
 	w.unwritten.volleys = append(w.unwritten.volleys, systems.Volley{Row: row, Rows: len(dirs), First: v.Projectile, Speed: v.speed, Inherited: v.inherited})
-	w.fired += uint32(len(dirs))
+	w.fired, w.live = w.fired+uint32(len(dirs)), w.live+len(dirs)
 	return first, nil
 }
 

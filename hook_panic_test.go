@@ -61,7 +61,7 @@ func TestPanicInAHookLeavesTheWorldUsable(t *testing.T) {
 			volley()
 			rows := w.Projectiles()
 			want, ends := rows.Len(), map[salvo.ID]bool{}
-			if w.Len() != want && stage != "launch" { // whose shot counts until the next step
+			if w.Len() != want {
 				t.Errorf("Len is %d, with %d rows", w.Len(), want)
 			}
 			events := w.Step()

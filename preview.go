@@ -23,6 +23,7 @@ type Path struct {
 // Preview fills in the path that a shot would take if no collider moved, reusing
 // the path's memory. It follows the middle of the cone, and runs no hooks.
 // It changes nothing, so between steps any number of goroutines may call it.
+// After 262,144 ticks it gives up, with an error and the path so far.
 func (w *World) Preview(path *Path, s Shot) error {
 	if path == nil {
 		return errors.New("preview: the path is nil")
@@ -46,7 +47,7 @@ func (w *World) Preview(path *Path, s Shot) error {
 	p.row.Set(0, &v.Projectile)
 	p.touches = p.touches[:0]
 	path.Points, path.Times, path.Events = append(path.Points[:0], v.Position), append(path.Times[:0], 0), path.Events[:0]
-	for tick := float32(0); ; tick++ {
+	for tick := float32(0); tick < maxPreviewTicks; tick++ {
 		p.stepper.Step(&p.rules, p.row, p.touches, &p.result)
 		p.touches, p.result.Touches = p.result.Touches, p.touches
 		for _, e := range p.result.Events {
@@ -60,7 +61,10 @@ func (w *World) Preview(path *Path, s Shot) error {
 		}
 		path.extend(p.row.Position[0], tick+1)
 	}
+	return fmt.Errorf("preview: the flight is longer than %d ticks", maxPreviewTicks)
 }
+
+const maxPreviewTicks = 1 << 18
 
 func (p *Path) extend(to Vec, time float32) {
 	if to != p.Points[len(p.Points)-1] {

@@ -20,7 +20,7 @@ type Config struct {
 	// Arsenal adds to the built-in one, and replaces entries of the same name.
 	Arsenal Arsenal
 	// Capacity is the most projectiles alive at once, up to 67,108,864.
-	// Zero means 2,097,152. Memory is taken as it is needed.
+	// Zero means 1,048,576. Memory is taken as it is needed.
 	Capacity int
 
 	// Workers is the most goroutines that a step uses, the caller's among
@@ -35,7 +35,7 @@ type Config struct {
 const (
 	defaultRate     = 60
 	maxRate         = 4000 // so that a float32 can count down an hour's ticks
-	defaultCapacity = 1 << 21
+	defaultCapacity = 1 << 20
 	maxCapacity     = 1 << 26
 	initialRows     = 4096 // most games never outgrow these
 	maxWorkers      = 256

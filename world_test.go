@@ -242,3 +242,12 @@ func TestNilArguments(t *testing.T) {
 		t.Error("events in an empty world")
 	}
 }
+
+func TestPreviewGivesUpOnAnEndlessFlight(t *testing.T) {
+	w := newWorld(t, salvo.Config{Rate: 4000})
+	var path salvo.Path
+	err := w.Preview(&path, salvo.Shot{Kind: "rifle", Dir: salvo.V(1, 0), Speed: 1, Lifetime: 3600, Range: 1e6})
+	if err == nil || !strings.Contains(err.Error(), "longer than 262144 ticks") || len(path.Points) != 1+262144 {
+		t.Errorf("%d points, and error %v", len(path.Points), err)
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/salvo-sim/salvo/internal/spell"
 	"github.com/salvo-sim/salvo/internal/storage"
 	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/textfile"
 )
 
 // A loader is the state of one load.
@@ -123,7 +124,7 @@ func (l *loader) read(file string, r io.Reader) {
 			l.report.Fail(file, err)
 		}
 	case slices.Contains(tableNames(), stem):
-		l.readTable(stem, file, table.Text(file, r))
+		l.readTable(stem, file, table.Text(file, textfile.From(r)))
 	default:
 		l.report.Fail(file, errors.New("not an arsenal: expected a folder, an .xlsx workbook, projectiles.csv, materials.csv or weapons.csv"))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/rule"
 	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/textfile"
 )
 
 // Most columns are the tagged fields of the root package's types. These rows
@@ -94,7 +95,7 @@ func (l *loader) curve(file string) *curve {
 		return c
 	}
 	c.err = l.withFile(file, func(r io.Reader) {
-		c.rows = readRows(l, table.Text(file, r), rule.MaxCurvePoints, salvo.DragPoint{}, func(_ table.Row, p salvo.DragPoint) {
+		c.rows = readRows(l, table.Text(file, textfile.From(r)), rule.MaxCurvePoints, salvo.DragPoint{}, func(_ table.Row, p salvo.DragPoint) {
 			c.points = append(c.points, p)
 		})
 	})

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/textfile"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -22,7 +23,7 @@ func ReadSpawns(name string, r io.Reader, o Options) ([]Spawn, error) {
 		Position spatial.Vec  `table:"x y,required"`
 		Floor    layers.Floor `table:"floor"`
 	}
-	return table.Read(name, r, o.Warn, cells{}, func(_ table.Row, c cells) Spawn { return Spawn(c) })
+	return table.Read(name, textfile.From(r), o.Warn, cells{}, func(_ table.Row, c cells) Spawn { return Spawn(c) })
 }
 
 // spawnWord marks spawn points wherever it stands in a name.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/salvo-sim/salvo/internal/spell"
 	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/textfile"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -36,7 +37,7 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 	lineOfID := map[uint32]int{}
 	var total tally
 	var points []spatial.Vec
-	colliders, err := table.Read(name, r, warn, defaults, func(row table.Row, c colliderCells) spatial.Collider {
+	colliders, err := table.Read(name, textfile.From(r), warn, defaults, func(row table.Row, c colliderCells) spatial.Collider {
 		if !row.Has("id") {
 			c.ID = uint32(row.Number)
 		}

@@ -116,7 +116,7 @@ func (c *Caster) nominate(s *Space, rays *Rays, first, n int) {
 
 	from, to := kernel.Pairs(rays.From[first:first+n]), kernel.Pairs(rays.To[first:first+n])
 	for class := range classesOf(rays.Filter) {
-		c.set.Walk(w, &x.Grid, &x.planes[class], layerBits(rays.Filter.All), from, to, kernel.Bytes(rays.Floor[first:first+n]))
+		c.set.Walk(w, &x.Grid, &x.planes[class], layerBits(rays.Filter.All, rays.NoBodies), from, to, kernel.Bytes(rays.Floor[first:first+n]))
 	}
 	for _, slot := range x.giants {
 		e := &x.entries[slot]

@@ -132,3 +132,17 @@ func TestCasterRefusesBadRays(t *testing.T) {
 		}
 	}
 }
+
+func TestAWallThatIsSetMovingIsABodyAtOnce(t *testing.T) {
+	s, walls := spaceOf(spatial.Segment(v(5, -1), v(5, 1)))
+	check(s.SetVelocity(walls[0], v(1, 0)))
+	for _, noBodies := range []bool{false, true} {
+		ray := spatial.Ray{To: v(9, 0), NoBodies: noBodies}
+		if hit := must(s.Cast(ray)); hit.Body == noBodies {
+			t.Errorf("with NoBodies %v: %+v", noBodies, hit)
+		}
+		if err := newCasters().matchCast(s, batchOf(func() layers.Floor { return 0 }, ray)); err != nil {
+			t.Error(err)
+		}
+	}
+}

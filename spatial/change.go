@@ -126,6 +126,7 @@ func (s *Space) SetVelocity(h Handle, velocity Vec) error {
 		return fmt.Errorf("set the velocity of %v: %v is not finite", h, velocity)
 	}
 	s.setVelocity(r.root, velocity)
+	s.refit(r.root) // a wall has become a body
 	return nil
 }
 

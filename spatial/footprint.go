@@ -9,9 +9,9 @@ import (
 
 // A footprint is what the index knows of a collider, or of a whole body.
 type footprint struct {
-	box   kernel.Box  // around every hitbox, all through this tick's move
-	mask  layers.Mask // of all the hitboxes together; zero if nothing is indexed
-	swept bool
+	box         kernel.Box  // around every hitbox, all through this tick's move
+	mask        layers.Mask // of all the hitboxes together; zero if nothing is indexed
+	swept, body bool
 }
 
 func (s *Space) footprintOf(slot int32) footprint {
@@ -24,7 +24,7 @@ func (s *Space) footprintOf(slot int32) footprint {
 	if motion != (vec64{}) && (root.next != 0 || root.shape.form == FormCircle) {
 		axis = motion.unit().narrow()
 	}
-	f, u, v := footprint{swept: motion != vec64{}}, noInterval(), noInterval()
+	f, u, v := footprint{swept: motion != vec64{}, body: root.body}, noInterval(), noInterval()
 	for ; slot != 0; slot = s.records[slot].next {
 		r := &s.records[slot]
 		f.mask |= r.mask

@@ -139,7 +139,7 @@ func (x *index) enter(slot int32) {
 func (x *index) fill(l lane, slot int32) {
 	block, position := l.split()
 	e := &x.entries[slot]
-	x.Blocks[block].Set(position, e.box, layerBits(e.mask), slot)
+	x.Blocks[block].Set(position, e.box, layerBits(e.mask, !e.body), slot)
 }
 
 func (x *index) withdraw(slot int32) {
@@ -158,4 +158,11 @@ func (x *index) withdraw(slot int32) {
 	}
 }
 
-func layerBits(m layers.Mask) uint32 { return uint32(m >> layers.Floors) }
+// layerBits returns the layers that a box has, or that a ray needs. A box's
+// plane says whether it stops projectiles, so that bit says that it is no body.
+func layerBits(m layers.Mask, noBody bool) uint32 {
+	if m &^= layers.Projectile; noBody {
+		m |= layers.Projectile
+	}
+	return uint32(m >> layers.Floors)
+}

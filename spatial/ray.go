@@ -78,7 +78,7 @@ func (s *Space) Cast(r Ray) (Hit, error) {
 
 func (s *Space) cast(r *Ray) (first Hit) {
 	ignored := s.bodyOf(r.Ignore)
-	s.index.visit(r.path(), r.Filter, func(root int32) float32 {
+	s.index.visit(r, func(root int32) float32 {
 		if root != ignored {
 			s.castBody(r, root, &first)
 		}
@@ -155,7 +155,7 @@ func (s *Space) compareColliders(a, b Handle) int {
 // ignore, perhaps more than once.
 func (s *Space) eachCollider(r *Ray, meet func(slot int32)) {
 	ignored := s.bodyOf(r.Ignore)
-	s.index.visit(r.path(), r.Filter, func(root int32) float32 {
+	s.index.visit(r, func(root int32) float32 {
 		for slot := root; slot != 0 && root != ignored; slot = s.records[slot].next {
 			if s.records[slot].meets(r) {
 				meet(slot)

@@ -11,7 +11,7 @@ import (
 
 // The limits of a space.
 const (
-	MaxColliders = 1 << 22
+	MaxColliders = 1 << 20
 	MaxHitboxes  = 256 // in one body
 )
 
@@ -137,7 +137,7 @@ func (s *Space) insert(c *Collider) int32 {
 	} else {
 		r.root = s.records[c.PartOf.slot()].root
 		root := s.edit(r.root)
-		r.position, r.start, r.movedAt = root.position, root.start, root.movedAt
+		r.position, r.precise, r.start, r.movedAt = root.position, root.precise, root.start, root.movedAt
 		r.next, root.next = root.next, slot
 		r.body, root.body = true, true
 	}

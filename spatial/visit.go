@@ -20,10 +20,11 @@ type search struct {
 	visits uint
 }
 
-// visit calls meet with each slot whose box the path may touch on the floors
-// and layers of filter, roughly from near to far, and perhaps more than once.
-func (x *index) visit(p path, filter layers.Filter, meet visitor) {
-	q := search{probe: p.probe(), limit: 1, need: layerBits(filter.All)}
+// visit calls meet with each slot whose box the ray may touch on the floors
+// and layers of its filter, roughly from near to far, and perhaps more than once.
+func (x *index) visit(r *Ray, meet visitor) {
+	p, filter := r.path(), r.Filter
+	q := search{probe: p.probe(), limit: 1, need: layerBits(filter.All, r.NoBodies)}
 	beyond := atLeastZero(float64(p.radius) - float64(x.Reach))
 	b := band{p.from.wide(), p.to.wide(), vec64{beyond, beyond}}.inCells(float64(x.PerUnit), 0)
 	if b.cells() > float64(len(x.entries)) { // there is less to read without the grid

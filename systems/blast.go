@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
@@ -14,7 +15,7 @@ type blaster struct {
 	victims []victim
 	sights  spatial.Rays // from the blast to each victim
 	blocks  []spatial.RayHit
-	bodies  []reported
+	bodies  []reported // in order of handle
 }
 
 // A victim is a collider within a blast's radius.
@@ -93,9 +94,9 @@ func (t *tracer) report(v victim) {
 		return
 	}
 	last := len(t.out.Events) - 1
-	i := slices.IndexFunc(t.bodies, func(r reported) bool { return r.body == v.Whole })
-	if i < 0 {
-		t.bodies = append(t.bodies, reported{v.Whole, last})
+	i, found := slices.BinarySearchFunc(t.bodies, v.Whole, func(r reported, body spatial.Handle) int { return cmp.Compare(r.body, body) })
+	if !found {
+		t.bodies = slices.Insert(t.bodies, i, reported{v.Whole, last})
 		return
 	}
 	if earlier := &t.out.Events[t.bodies[i].event]; e.Damage > earlier.Damage {

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/textfile"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -26,7 +27,7 @@ func ReadRays(name string, r io.Reader, warn func(string)) ([]Ray, error) {
 		Radius float32      `table:"radius"`
 		_      string       `table:"want_id want_t"`
 	}
-	return table.Read(name, r, warn, cells{}, func(row table.Row, c cells) Ray {
+	return table.Read(name, textfile.From(r), warn, cells{}, func(row table.Row, c cells) Ray {
 		ray := Ray{c.From.round(), point{c.From.X + c.DX, c.From.Y + c.DY}.round(), c.Floor, c.Radius}
 		if err := ray.To.Validate(); err != nil && ray.From.InWorld() {
 			column := "dx"
@@ -72,7 +73,7 @@ func ReadShots(name string, r io.Reader, warn func(string)) ([]Shot, error) {
 		Owner uint32       `table:"owner"`
 	}
 	// The default of 1 keeps a bad cell from being reported as a zero direction too.
-	return table.Read(name, r, warn, cells{DX: 1, DY: 1}, func(row table.Row, c cells) Shot {
+	return table.Read(name, textfile.From(r), warn, cells{DX: 1, DY: 1}, func(row table.Row, c cells) Shot {
 		if c.DX == 0 && c.DY == 0 {
 			row.Failf("dx", "the direction is zero: set dx or dy")
 		}

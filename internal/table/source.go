@@ -3,12 +3,9 @@ package table
 import (
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"strings"
 	"unicode"
-
-	"github.com/salvo-sim/salvo/internal/textfile"
 )
 
 // A Source is a table whose header has yet to be found.
@@ -35,9 +32,13 @@ type record struct {
 	err   error // only in the last record
 }
 
-// Text returns the table in r, which is text with a separator between cells.
-func Text(name string, r io.Reader) Source {
-	data, _, err := textfile.Read(r, maxBytes)
+// A Load returns a text as UTF-8, or an error if it has more than limit bytes.
+// Decoding is left to it, so that the built-in tables link no decoder.
+type Load func(limit int) ([]byte, error)
+
+// Text returns the table in a text that has a separator between cells.
+func Text(name string, load Load) Source {
+	data, err := load(maxBytes)
 	if err != nil {
 		return Source{name: name, err: err}
 	}

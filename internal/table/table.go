@@ -16,7 +16,6 @@ package table
 import (
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"slices"
 	"strings"
@@ -35,15 +34,15 @@ const (
 // ErrLongCell is the error for a cell of more than [MaxCellBytes].
 var ErrLongCell = fmt.Errorf("a cell holds more than %d KiB of text", MaxCellBytes>>10)
 
-// Read returns what convert makes of each row of the text table in r, or else
+// Read returns what convert makes of each row of a text table, or else
 // every problem with it. See [Rows].
-func Read[T, R any](name string, r io.Reader, warn func(string), defaults T, convert func(Row, T) R) ([]R, error) {
+func Read[T, R any](name string, load Load, warn func(string), defaults T, convert func(Row, T) R) ([]R, error) {
 	report := Report{Warn: warn}
 	// One slice, grown step by step, would leave holes in the heap too small for the next step.
 	const batchSize = 1024
 	var batches [][]R
 	var batch []R
-	for row, value := range Rows(&report, Text(name, r), defaults) {
+	for row, value := range Rows(&report, Text(name, load), defaults) {
 		if batch = append(batch, convert(row, value)); len(batch) == batchSize {
 			batches, batch = append(batches, batch), make([]R, 0, batchSize)
 		}

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"testing/iotest"
 	"unicode/utf16"
+
+	"github.com/salvo-sim/salvo/internal/textfile"
 )
 
 type item struct {
@@ -24,7 +26,7 @@ type item struct {
 
 func readItems(r io.Reader) (items []item, warnings []string, err error) {
 	warn := func(w string) { warnings = append(warnings, w) }
-	items, err = Read("t", r, warn, item{Count: 7}, func(_ Row, i item) item { return i })
+	items, err = Read("t", textfile.From(r), warn, item{Count: 7}, func(_ Row, i item) item { return i })
 	return items, warnings, err
 }
 

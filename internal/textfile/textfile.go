@@ -52,6 +52,14 @@ func Read(r io.Reader, limit int) (text []byte, guessed bool, err error) {
 	return text, from == charmap.Windows1252, err
 }
 
+// From returns a function that reads r when given a limit.
+func From(r io.Reader) func(limit int) ([]byte, error) {
+	return func(limit int) ([]byte, error) {
+		text, _, err := Read(r, limit)
+		return text, err
+	}
+}
+
 // decode measures the result before it takes the memory for it.
 func decode(data []byte, from encoding.Encoding, limit int) ([]byte, error) {
 	decoded := func() io.Reader { return from.NewDecoder().Reader(bytes.NewReader(data)) }
