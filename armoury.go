@@ -207,7 +207,7 @@ type surfaces struct {
 // update returns s, or a new one if the space's materials have changed.
 // One that the arsenal does not list gets the defaults.
 func (s surfaces) update(space *spatial.Space, materials map[string]Material) surfaces {
-	current := len(s.names) == space.Materials()
+	current := len(s.names) == space.NumMaterials()
 	for id := 0; current && id < len(s.names); id++ {
 		current = s.names[id] == space.MaterialName(spatial.MaterialID(id))
 	}
@@ -215,14 +215,14 @@ func (s surfaces) update(space *spatial.Space, materials map[string]Material) su
 		return s
 	}
 	s = surfaces{}
-	for id := range space.Materials() {
+	for id := range space.NumMaterials() {
 		name := space.MaterialName(spatial.MaterialID(id))
 		m, ok := materials[foldName(name)]
 		if !ok {
 			m = NewMaterial(name)
 		}
 		s.names = append(s.names, name)
-		s.list = append(s.list, systems.Surface{Cost: m.Cost, CostPerUnit: m.CostPerMetre, Bounce: m.Bounce})
+		s.list = append(s.list, systems.Surface{Cost: m.Cost, CostPerMetre: m.CostPerMetre, Bounce: m.Bounce})
 	}
 	return s
 }

@@ -13,7 +13,7 @@ type catchUp struct {
 	due     bool // such a shot has been fired since the last step
 	store   *ecs.Store
 	origins []int32 // by row of store: the row in the world
-	touches []components.Touch
+	touches []systems.Touch
 	result  systems.Result
 	events  []Event
 }

@@ -265,9 +265,9 @@ func queryCalls() []call {
 			c.note(s.Has(h), s.User(h))
 			return c.noted(s.Collider(h))
 		}},
-		{"Space.All Space.Len Space.AppendEdits Space.Materials Space.MaterialName Space.CellSize", 1, func(c *caller) error {
+		{"Space.All Space.Len Space.AppendEdits Space.NumMaterials Space.MaterialName Space.CellSize", 1, func(c *caller) error {
 			s := c.Space()
-			c.note(slices.Collect(s.All()), s.Len(), s.AppendEdits(nil), s.Materials(), s.MaterialName(spatial.MaterialID(c.byte()%8)))
+			c.note(slices.Collect(s.All()), s.Len(), s.AppendEdits(nil), s.NumMaterials(), s.MaterialName(spatial.MaterialID(c.byte()%8)))
 			if s.Len() > 0 && !(s.CellSize() > 0) { // which is no part of the state
 				c.t.Fatalf("the cells are of size %g", s.CellSize())
 			}

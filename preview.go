@@ -77,7 +77,7 @@ type previewer struct {
 	stepper *systems.Stepper
 	rules   systems.Rules
 	row     components.Columns
-	touches []components.Touch
+	touches []systems.Touch
 	result  systems.Result
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/ecs"
 	"github.com/salvo-sim/salvo/internal/codec"
+	"github.com/salvo-sim/salvo/systems"
 )
 
 // A snapshot is a world's state, in the form in which it is coded and checked.
@@ -21,7 +22,7 @@ type snapshot struct {
 	armoury   armoury
 	factories []string // the names of their kinds
 	rows      []components.Projectile
-	touches   []components.Touch
+	touches   []systems.Touch
 	added     []ecs.Saved
 	guns      guns
 	space     []byte
@@ -186,7 +187,7 @@ func (s *snapshot) checkRows(capacity int) error {
 		return fmt.Errorf("%w of %d, and the snapshot has %d projectiles", ErrFull, capacity, live)
 	case s.spawned > len(s.rows):
 		return fmt.Errorf("%d of %d projectiles have spawned", s.spawned, len(s.rows))
-	case !slices.IsSortedFunc(s.touches, func(a, b components.Touch) int { return a.ID.Compare(b.ID) }):
+	case !slices.IsSortedFunc(s.touches, func(a, b systems.Touch) int { return a.ID.Compare(b.ID) }):
 		return errors.New("the projectiles' touches are out of order")
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/salvo-sim/salvo/ecs"
 	"github.com/salvo-sim/salvo/internal/codec"
 	"github.com/salvo-sim/salvo/internal/gunnery"
+	"github.com/salvo-sim/salvo/systems"
 )
 
 // A snapshot is this magic, a version byte, the fields in the order below, and
@@ -25,7 +26,7 @@ func (s *snapshot) code(c *codec.Coder) {
 	s.armoury.code(c)
 	codec.List(c, &s.factories, maxEntries, 1, func(name *string) { c.String(name, maxNameBytes) })
 	codec.List(c, &s.rows, math.MaxInt32, 20, func(p *components.Projectile) { codeProjectile(c, p) })
-	codec.List(c, &s.touches, math.MaxInt32, 7, func(t *components.Touch) { codeTouch(c, t) })
+	codec.List(c, &s.touches, math.MaxInt32, 7, func(t *systems.Touch) { codeTouch(c, t) })
 	codec.List(c, &s.added, ecs.MaxComponents, 3, func(saved *ecs.Saved) {
 		c.String(&saved.Name, math.MaxUint16)
 		c.String(&saved.Layout, ecs.MaxComponentBytes)
@@ -75,7 +76,7 @@ func codeProjectile(c *codec.Coder, p *components.Projectile) {
 	codec.Unsigned(c, &p.Flight.Status)
 }
 
-func codeTouch(c *codec.Coder, t *components.Touch) {
+func codeTouch(c *codec.Coder, t *systems.Touch) {
 	codeID(c, &t.ID)
 	c.Float32s(&t.Spent)
 	codec.Unsigned(c, &t.Collider, &t.Whole)

@@ -52,7 +52,7 @@ var (
 
 // A World holds projectiles, guns and the space that they fly in. Worlds share
 // nothing, so a process can run any number. The methods of one must not run
-// concurrently, unless all of them only read.
+// concurrently, unless all of them only read. Make one with [New], and do not copy it.
 type World struct {
 	config  Config
 	space   spatial.Space
@@ -65,7 +65,7 @@ type World struct {
 	tick      uint64
 	fired     uint32 // in this tick
 	live      int
-	touches   []components.Touch
+	touches   []systems.Touch
 	unwritten unwritten
 
 	stepper  *systems.Stepper
@@ -132,7 +132,7 @@ func (w *World) Len() int { return w.live }
 
 // Projectiles returns the columns themselves, to draw from or to change. They
 // are valid until the next Fire, Step, Restore or Reset. A projectile that has
-// been removed keeps its row until the next step.
+// been removed keeps its row until the next step, marked as [components.Gone].
 func (w *World) Projectiles() components.Columns {
 	rows := w.store.Columns()
 	w.unwritten.write(rows)

@@ -1,10 +1,8 @@
-// Package ecs stores projectiles as struct-of-arrays columns in an arche world.
+// Package ecs stores projectiles as struct-of-arrays columns whose rows stay
+// dense and in order: [Store.Keep] closes the gaps once a tick.
 //
-// Removing an arche entity costs as much as several rays, and keeping one as
-// much memory as a third of a projectile. So an entity here is a page of rows,
-// made once and pooled, and each of its components an array. All pages are in
-// one table, where a component's arrays lie end to end and form a column.
-// Rows stay dense and in order: [Store.Keep] closes the gaps once a tick.
+// A game needs none of it: salvo.World holds a [Store], and salvo.AddComponent
+// adds to that. A row out of range is the caller's mistake, and may panic.
 package ecs
 
 import (
@@ -17,9 +15,14 @@ import (
 	"github.com/salvo-sim/salvo/components"
 )
 
+// Removing an arche entity costs as much as several rays, and keeping one as
+// much memory as a third of a projectile. So an entity here is a page of rows,
+// made once and pooled, and each of its components an array. All pages are in
+// one table, where a component's arrays lie end to end and form a column.
 const pageRows = 64
 
 // A Store holds rows of the built-in components and of any that are added.
+// Make one with [NewStore].
 type Store struct {
 	world    arche.World
 	columns  []column

@@ -102,7 +102,7 @@ func (p *Peer) describeWorld() {
 		p.holster.code(&s.scratch, &s.catalogue)
 		p.frame.record(&record{typ: recordHolster, data: s.scratch.data})
 	}
-	for ; p.named < space.Materials(); p.named++ {
+	for ; p.named < space.NumMaterials(); p.named++ {
 		p.frame.record(&record{typ: recordMaterial, data: []byte(space.MaterialName(spatial.MaterialID(p.named)))})
 	}
 	edits := s.walls.edits

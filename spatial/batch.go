@@ -55,7 +55,7 @@ type RayHit struct {
 }
 
 // A Caster casts batches of rays, many times faster than one by one. It holds
-// the working memory for that, so each goroutine needs its own.
+// the working memory for that, so each goroutine needs its own, from [NewCaster].
 type Caster struct {
 	wave   kernel.Wave // first, so that its columns start on cache lines
 	doubts [kernel.Batch]int32

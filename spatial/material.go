@@ -10,9 +10,9 @@ import (
 // Zero is [DefaultMaterial].
 type MaterialID uint16
 
-// Materials returns the number of materials that the space has seen. Their
+// NumMaterials returns the number of materials that the space has seen. Their
 // IDs are the numbers below it.
-func (s *Space) Materials() int { return len(s.materials.names) + 1 }
+func (s *Space) NumMaterials() int { return len(s.materials.names) + 1 }
 
 // MaterialName returns a material's name as it was first written. Names are
 // compared without regard to letter case. An unknown ID has none.
@@ -20,7 +20,7 @@ func (s *Space) MaterialName(id MaterialID) string {
 	switch {
 	case id == 0:
 		return DefaultMaterial
-	case int(id) < s.Materials():
+	case int(id) < s.NumMaterials():
 		return s.materials.names[id-1]
 	}
 	return ""

@@ -10,8 +10,8 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// MaxContacts is the number of hits and links in one tick that ends a projectile.
-const MaxContacts = 64
+// maxContacts is the number of hits and links in one tick that ends a projectile.
+const maxContacts = 64
 
 // A tracer takes one projectile through a tick, as a chain of straight legs.
 //
@@ -22,14 +22,14 @@ const MaxContacts = 64
 type tracer struct {
 	rules  *Rules
 	out    *Result
-	memory []components.Touch // every projectile's, from the last step
+	memory []Touch // every projectile's, from the last step
 	tuning *Tuning
 
 	progress
-	touches []components.Touch // this projectile's
+	touches []Touch // this projectile's
 
 	saved        progress
-	savedTouches []components.Touch
+	savedTouches []Touch
 	savedEvents  int
 
 	walker
@@ -136,7 +136,7 @@ func (t *tracer) follow(l leg) {
 	}
 	t.settle()
 	switch {
-	case t.met >= MaxContacts:
+	case t.met >= maxContacts:
 		t.end(components.EndCapped)
 	case l.end != 0 && turn.kind != bounces && turn.kind != halts:
 		t.end(l.end)
@@ -186,8 +186,8 @@ func (t *tracer) remember() {
 	t.out.Touches = append(t.out.Touches, t.touches...)
 }
 
-func touchesOf(all []components.Touch, id components.ID) []components.Touch {
-	first, _ := slices.BinarySearchFunc(all, id, func(t components.Touch, id components.ID) int { return t.ID.Compare(id) })
+func touchesOf(all []Touch, id components.ID) []Touch {
+	first, _ := slices.BinarySearchFunc(all, id, func(t Touch, id components.ID) int { return t.ID.Compare(id) })
 	last := first
 	for last < len(all) && all[last].ID == id {
 		last++

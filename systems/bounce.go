@@ -38,5 +38,5 @@ func (t *tracer) bounce(c *spatial.Crossing, at spatial.Vec) {
 	t.Flight.Bounces -= min(t.Flight.Bounces, 1)
 	t.Flight.Status |= components.Bounced
 	// On its new course it may hit again what it has passed through.
-	t.touches = slices.DeleteFunc(t.touches, func(touch components.Touch) bool { return touch.Collider == 0 })
+	t.touches = slices.DeleteFunc(t.touches, func(touch Touch) bool { return touch.Collider == 0 })
 }

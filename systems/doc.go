@@ -1,8 +1,9 @@
-// Package systems advances projectiles by one tick. Games use it through
-// salvo.World; it is for those who keep the columns themselves.
+// Package systems advances projectiles by one tick. A game needs none of it:
+// salvo.World calls it. It checks nothing, so input that a world would refuse
+// may make it panic.
 //
-// A [Stepper] cuts the rows into chunks that stay in cache, and takes each
-// through these systems in order:
+// Only its results are specified. At present a [Stepper] cuts the rows into
+// chunks that stay in cache, and takes each through these systems in order:
 //
 //	plan     how long each row flies in this tick, and what drag leaves of its speed
 //	move     where that takes it, on the vector kernel

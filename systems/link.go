@@ -19,7 +19,7 @@ func (t *tracer) enterLink(l *leg, link *spatial.Crossing) {
 	t.pass(l, link.T)
 	t.Floor = link.ToFloor
 	t.emitAt(components.FloorChange, link.Collider, link.Material, link.Normal)
-	if t.met++; t.met >= MaxContacts {
+	if t.met++; t.met >= maxContacts {
 		t.end(components.EndCapped)
 		return
 	}

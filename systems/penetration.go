@@ -19,7 +19,7 @@ type walker struct {
 
 // A contact is a touch, with where on this leg it lasts.
 type contact struct {
-	components.Touch
+	Touch
 	exit       float32
 	exitNormal spatial.Vec
 	open       bool // it lasts beyond the leg
@@ -28,7 +28,7 @@ type contact struct {
 }
 
 // sameSurface reports whether two touches are of one body, or of walls of one material.
-func sameSurface(a, b *components.Touch) bool {
+func sameSurface(a, b *Touch) bool {
 	return a.Whole == b.Whole && (a.Whole != 0 || a.Material == b.Material)
 }
 
@@ -98,7 +98,7 @@ func (t *tracer) look(l *leg) {
 // is no longer found, because it was removed or has moved on, is left at once.
 func (t *tracer) resume() {
 	t.ahead, t.contacts = t.crossings, t.contacts[:0]
-	t.touches = slices.DeleteFunc(t.touches, func(touch components.Touch) bool {
+	t.touches = slices.DeleteFunc(t.touches, func(touch Touch) bool {
 		if touch.Collider == 0 {
 			return false
 		}
@@ -121,7 +121,7 @@ func (t *tracer) suspend() {
 }
 
 func (t *tracer) contactOf(c *spatial.Crossing) contact {
-	touch := components.Touch{ID: t.ID, Collider: c.Collider, Material: c.Material, Solid: c.Solid}
+	touch := Touch{ID: t.ID, Collider: c.Collider, Material: c.Material, Solid: c.Solid}
 	if c.Body || c.Moved {
 		touch.Whole = c.Whole
 	}
@@ -139,7 +139,7 @@ func (t *tracer) nextExit() int {
 }
 
 // within returns a contact of the same surface as touch, or nil.
-func (t *tracer) within(touch *components.Touch) *contact {
+func (t *tracer) within(touch *Touch) *contact {
 	for i := range t.contacts {
 		if c := &t.contacts[i]; sameSurface(&c.Touch, touch) {
 			return c
@@ -158,7 +158,7 @@ func (t *tracer) bore(l *leg, to float32) bool {
 		c := &t.contacts[i]
 		paid := func(other contact) bool { return other.costly && sameSurface(&other.Touch, &c.Touch) }
 		if c.costly && !slices.ContainsFunc(t.contacts[:i], paid) {
-			share := float32(t.rules.Surfaces[c.Material].CostPerUnit * length)
+			share := float32(t.rules.Surfaces[c.Material].CostPerMetre * length)
 			c.Spent += share
 			cost += share
 		}
@@ -201,7 +201,7 @@ func (t *tracer) enter(l *leg, c *spatial.Crossing) turnKind {
 	}
 	next := t.contactOf(c)
 	surface := t.within(&next.Touch)
-	if next.Whole != 0 && surface == nil && slices.ContainsFunc(t.touches, func(passed components.Touch) bool { return passed.Whole == next.Whole }) {
+	if next.Whole != 0 && surface == nil && slices.ContainsFunc(t.touches, func(passed Touch) bool { return passed.Whole == next.Whole }) {
 		return straight
 	}
 	if surface != nil && !surface.announced {
@@ -232,7 +232,7 @@ func (t *tracer) enter(l *leg, c *spatial.Crossing) turnKind {
 	t.emitHit(c, components.OutcomePierced)
 	t.spend(cost)
 	t.owe(cost)
-	if t.met >= MaxContacts {
+	if t.met >= maxContacts {
 		t.end(components.EndCapped)
 	}
 	return straight
@@ -255,7 +255,7 @@ func (t *tracer) leave(l *leg, i int) {
 		}
 	}
 	if left.Whole != 0 {
-		t.touches = append(t.touches, components.Touch{ID: t.ID, Whole: left.Whole})
+		t.touches = append(t.touches, Touch{ID: t.ID, Whole: left.Whole})
 	}
 	if left.Solid {
 		t.pass(l, left.exit)

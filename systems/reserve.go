@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -10,8 +9,8 @@ import (
 // would grow by themselves, but then each new record is an allocation in some
 // otherwise steady tick.
 func (t *tracer) reserve() {
-	const crossings, touches = 512, MaxContacts
-	t.touches, t.savedTouches = make([]components.Touch, 0, touches), make([]components.Touch, 0, touches)
+	const crossings, touches = 512, maxContacts
+	t.touches, t.savedTouches = make([]Touch, 0, touches), make([]Touch, 0, touches)
 	t.contacts = make([]contact, 0, touches)
 	t.crossings = make([]spatial.Crossing, 0, crossings)
 	t.victims, t.bodies = make([]victim, 0, crossings), make([]reported, 0, crossings)

@@ -12,7 +12,7 @@ import (
 // A Result is what a step leaves. Its slices are reused when it is passed again.
 type Result struct {
 	Events    []components.Event // by projectile, and then in order of time
-	Touches   []components.Touch // for the next step
+	Touches   []Touch            // for the next step
 	Survivors []int32            // the rows that have not ended, in order
 }
 
@@ -24,7 +24,7 @@ func (r *Result) reset(rows int) {
 	*r = Result{emptied(r.Events, rows+margin), emptied(r.Touches, rows/8+margin), emptied(r.Survivors, rows+margin)}
 }
 
-func emptied[E components.Event | components.Touch | int32](s []E, room int) []E {
+func emptied[E components.Event | Touch | int32](s []E, room int) []E {
 	if cap(s) < room {
 		return make([]E, 0, room+room/4)
 	}

@@ -33,8 +33,8 @@ func (r *Rules) motion(c *spatial.Crossing) spatial.Vec {
 
 // A Surface is what a material does to a projectile.
 type Surface struct {
-	Cost, CostPerUnit float32
-	Bounce            bool
+	Cost, CostPerMetre float32
+	Bounce             bool
 }
 
 // A Spec is how a kind flies and hits. The fields are those of salvo.Kind.

@@ -23,7 +23,7 @@ type Stepper struct {
 	rules   *Rules
 	rows    components.Columns
 	volleys []Volley
-	touches []components.Touch
+	touches []Touch
 	alone   bool
 
 	runChunk func(worker, chunk int) // bound once, since binding allocates
@@ -57,18 +57,18 @@ func (s *Stepper) Close() { s.pool.Close() }
 
 // Step flies every row for one tick, in place. Touches are those that the
 // last step left, and must not share memory with out.
-func (s *Stepper) Step(rules *Rules, rows components.Columns, touches []components.Touch, out *Result) {
+func (s *Stepper) Step(rules *Rules, rows components.Columns, touches []Touch, out *Result) {
 	s.step(rules, rows, nil, touches, out, nil)
 }
 
 // Cycle is [Spawn], [Stepper.Step] and [ecs.Store.Keep] of the survivors in one.
 // It is quicker, since it does all three to each chunk while that is in cache.
-func (s *Stepper) Cycle(rules *Rules, store *ecs.Store, volleys []Volley, touches []components.Touch, out *Result) {
+func (s *Stepper) Cycle(rules *Rules, store *ecs.Store, volleys []Volley, touches []Touch, out *Result) {
 	s.step(rules, store.Columns(), volleys, touches, out, store)
 	store.Truncate(len(out.Survivors))
 }
 
-func (s *Stepper) step(rules *Rules, rows components.Columns, volleys []Volley, touches []components.Touch, out *Result, store *ecs.Store) {
+func (s *Stepper) step(rules *Rules, rows components.Columns, volleys []Volley, touches []Touch, out *Result, store *ecs.Store) {
 	s.rules, s.rows, s.volleys, s.touches = rules, rows, volleys, touches
 	chunks, workers := (rows.Len()+kernel.Batch-1)/kernel.Batch, rows.Len()/rowsPerWorker
 	s.alone = min(workers, len(s.workers)) <= 1

@@ -51,7 +51,7 @@ func newWorker(k spatial.Kernel, l *labels) *worker {
 	return w
 }
 
-func (w *worker) step(rules *Rules, rows components.Columns, firstRow int, touches []components.Touch, out *Result) {
+func (w *worker) step(rules *Rules, rows components.Columns, firstRow int, touches []Touch, out *Result) {
 	w.rules, w.rows, w.out = rules, rows, out
 	w.tracer.rules, w.tracer.out, w.tracer.memory = rules, out, touches
 	w.labels.enter(planning)
