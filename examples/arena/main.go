@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo/arsenal"
-	"github.com/salvo-sim/salvo/examples/arena/host"
+	"github.com/salvo-sim/salvo/examples/arena/internal/host"
 	"github.com/salvo-sim/salvo/level"
 )
 

@@ -8,7 +8,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/salvo-sim/salvo/examples/arena/client"
+	"github.com/salvo-sim/salvo/examples/arena/internal/client"
 )
 
 func main() {

@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 )
 
 // What one connection may cost the server.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

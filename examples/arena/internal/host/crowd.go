@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

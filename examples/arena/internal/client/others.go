@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/arsenal"
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/netcode"

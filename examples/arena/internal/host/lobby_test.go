@@ -13,7 +13,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/netcode"
 )
 

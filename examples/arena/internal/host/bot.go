@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

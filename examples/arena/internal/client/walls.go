@@ -3,7 +3,7 @@ package client
 import (
 	"strings"
 
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo/arsenal"
-	"github.com/salvo-sim/salvo/examples/arena/client"
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/client"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )

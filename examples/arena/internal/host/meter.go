@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/examples/arena/game"
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/netcode"
 )
 
