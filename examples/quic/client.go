@@ -26,7 +26,7 @@ func play(ctx context.Context, address, pin string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	defer conn.Close(nil)
+	defer conn.Close()
 	if err := client.Aim(salvo.Aim{Dir: salvo.V(1, 0)}); err != nil {
 		return err
 	}

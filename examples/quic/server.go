@@ -41,7 +41,7 @@ func serve(ctx context.Context, listener *quic.Listener) error {
 		select {
 		case conn := <-listener.Admitted():
 			if g, err := welcome(world, server, conn); err != nil {
-				conn.Close(err)
+				conn.CloseWithError(err)
 			} else {
 				guests = append(guests, g)
 			}
@@ -86,6 +86,6 @@ func welcome(world *salvo.World, server *netcode.Server, conn *quic.Conn) (g gue
 
 func (g guest) leave(world *salvo.World, why error) {
 	g.peer.Close()
-	g.conn.Close(why)
+	g.conn.CloseWithError(why)
 	_ = world.Space().Remove(g.body) // if it got one
 }

@@ -108,7 +108,7 @@ func (l *loopback) close() (err error) {
 		err = errors.Join(err, conn.Err())
 	}
 	for _, conn := range l.conns {
-		conn.Close(nil)
+		conn.Close()
 	}
 	return errors.Join(err, l.listener.Close())
 }

@@ -114,9 +114,15 @@ func (c *Conn) Token() string { return c.token }
 // Err returns why the connection has ended, or nil while it has not.
 func (c *Conn) Err() error { return context.Cause(c.conn.Context()) }
 
-// Close ends the connection, and drops what has not been sent. The other end's
-// Err includes the reason, which may be nil.
-func (c *Conn) Close(reason error) {
+// Close ends the connection, and drops what has not been sent. It returns nil.
+func (c *Conn) Close() error {
+	c.CloseWithError(nil)
+	return nil
+}
+
+// CloseWithError is like [Conn.Close], and the other end's [Conn.Err] includes
+// the reason, unless that is nil.
+func (c *Conn) CloseWithError(reason error) {
 	text := ""
 	if reason != nil {
 		text = reason.Error()

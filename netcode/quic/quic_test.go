@@ -79,7 +79,7 @@ func TestPacketsPassBothWaysAndAReasonAtTheEnd(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer client.Close(nil)
+	defer client.Close()
 	server := <-l.Admitted()
 
 	// Nobody reads these, and still no call waits.
@@ -96,7 +96,7 @@ func TestPacketsPassBothWaysAndAReasonAtTheEnd(t *testing.T) {
 	if client.Err() != nil || server.Token() != "friend" {
 		t.Errorf("the client has the error %v, and the token %q", client.Err(), server.Token())
 	}
-	server.Close(errors.New("the match is over"))
+	server.CloseWithError(errors.New("the match is over"))
 	eventually(t, "the close", func() bool { return client.Err() != nil })
 	if !strings.Contains(client.Err().Error(), "the match is over") {
 		t.Errorf("the client was told %v", client.Err())
@@ -117,7 +117,7 @@ func TestClosingLeavesNoGoroutine(t *testing.T) {
 		t.Fatalf("%d clients joined, and closing gave %v", len(conns), err)
 	}
 	for _, conn := range append(conns, taken) {
-		conn.Close(nil)
+		conn.Close()
 	}
 	eventually(t, "the goroutines to end", func() bool { return runtime.NumGoroutine() <= before })
 }
@@ -137,8 +137,8 @@ func Example() {
 	}
 	server := <-listener.Admitted()
 	fmt.Println(server.Token(), "has joined")
-	client.Close(nil)
-	server.Close(nil)
+	client.Close()
+	server.Close()
 	listener.Close()
 	// Output: Ada has joined
 }
