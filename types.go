@@ -14,7 +14,14 @@ type (
 	// A KindID stands for the name of a [Kind] in columns and events.
 	KindID = components.KindID
 	// An Event is something that happened to a projectile during a step.
+	// See [components.Event] for its fields.
 	Event = components.Event
+	// An EventType says what an [Event] reports.
+	EventType = components.EventType
+	// An Outcome says how a [Hit] went.
+	Outcome = components.Outcome
+	// A Reason says why a projectile ended.
+	Reason = components.Reason
 )
 
 // V returns Vec{x, y}.

@@ -93,8 +93,11 @@ func (c *Client) forget() {
 // refused the client, or has sent a frame that makes no sense.
 func (c *Client) Err() error { return c.err }
 
-// Stats returns the counts of this connection.
-func (c *Client) Stats() Traffic { return c.link.traffic() }
+// ClientStats are counts since a client was made, or last reconnected.
+type ClientStats struct{ Traffic }
+
+// Stats returns the client's counts.
+func (c *Client) Stats() ClientStats { return ClientStats{c.link.traffic()} }
 
 // Receive takes in a packet from the server, and does not keep it. On an error,
 // which is [ErrMalformed], it is dropped whole and the client carries on.

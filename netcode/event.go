@@ -2,7 +2,6 @@ package netcode
 
 import (
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -25,13 +24,13 @@ type Event struct {
 	Floor    layers.Floor
 	Normal   salvo.Vec // of the surface; for a Muzzle, the direction of fire
 	Material string
-	Outcome  components.Outcome // of a Hit
-	End      components.Reason  // zero if the round lives on
+	Outcome  salvo.Outcome // of a Hit
+	End      salvo.Reason  // zero if the round lives on
 
 	// If a Hit or a Blast reached a body: its collider's User, and the damage.
-	Body   bool
-	Target uint64
-	Damage float32
+	Body         bool
+	ColliderUser uint64
+	Damage       float32
 
 	Radius  float32        // of a Blast
 	Wall    spatial.Handle // in the client's world; stale if it has been removed
@@ -67,7 +66,7 @@ const (
 // String returns the type's name in lower case.
 func (t EventType) String() string {
 	if t < Muzzle || t > Synced {
-		return components.EventType(t).String()
+		return salvo.EventType(t).String()
 	}
 	return nameOf(t-Muzzle, "muzzle", "whizz", "refused", "message", "wall added", "wall removed", "synced")
 }

@@ -218,7 +218,7 @@ func (c *Client) play(r *round, m *record) {
 			e.Position, e.Floor = r.ahead(float32(f.ahead)*float32(w.coder.grid)), r.start.floor
 		}
 		e.Type, e.Outcome, e.End, e.Normal = EventType(f.typ), f.outcome, f.end, f.normal
-		e.Body, e.Target, e.Damage = f.body, f.target, f.damage
+		e.Body, e.ColliderUser, e.Damage = f.body, f.target, f.damage
 		if int(f.material) < len(w.materials) && (f.typ != salvo.End && f.typ != salvo.Blast || f.body) {
 			e.Material = w.materials[f.material]
 		}

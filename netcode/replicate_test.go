@@ -213,7 +213,7 @@ func TestShooterAndVictimAreAlwaysTold(t *testing.T) {
 	shooter.tap()
 	r.run(80)
 	for role, p := range map[Role]*player{Own: shooter, Proxy: victim} {
-		if hits := p.heard(Hit); len(hits) != 1 || hits[0].Role != role || !hits[0].Body || hits[0].Target != 2 || hits[0].User != 1 || hits[0].Damage != 35 {
+		if hits := p.heard(Hit); len(hits) != 1 || hits[0].Role != role || !hits[0].Body || hits[0].ColliderUser != 2 || hits[0].User != 1 || hits[0].Damage != 35 {
 			t.Errorf("%v: %+v", role, hits)
 		}
 	}

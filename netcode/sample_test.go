@@ -76,7 +76,7 @@ func playBack(t *testing.T, c *Client, packets [][]byte) (lines []string) {
 		check(c.applyDue())
 		for _, e := range append(c.events, c.upcoming...) {
 			lines = append(lines, fmt.Sprintln("event", e.Type, e.Time, e.Role, e.ID, e.ShotNumber, e.Kind, e.User, e.Position, e.Floor, e.Normal,
-				e.Material, e.Outcome, e.End, e.Body, e.Target, e.Damage, e.Radius, e.Refusal, string(e.Message)))
+				e.Material, e.Outcome, e.End, e.Body, e.ColliderUser, e.Damage, e.Radius, e.Refusal, string(e.Message)))
 		}
 		c.events, c.upcoming = nil, nil
 	}

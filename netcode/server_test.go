@@ -124,7 +124,7 @@ func TestVictimIsToldOfTheHitThatRemovesIt(t *testing.T) {
 	r.run(30)
 	must(r.world.Fire(salvo.Shot{Kind: "lethal", From: salvo.V(0, 2), Dir: east}))
 	r.run(30)
-	if hits := p.heard(Hit); len(hits) != 1 || hits[0].Target != 5 {
+	if hits := p.heard(Hit); len(hits) != 1 || hits[0].ColliderUser != 5 {
 		t.Errorf("it heard %+v", hits)
 	}
 }

@@ -166,7 +166,7 @@ func (c *Client) describe(controls Controls, f *Frame) error {
 	_, gun := c.net.Gun()
 	f.Gun = Gun{Weapon: controls.Weapon, Ammo: gun.Ammo, Magazine: gun.Weapon.Magazine, Reloading: gun.Reloading}
 	f.Weapons, f.Kills, f.Salvo = game.Loadout(c.world), c.status.Kills, len(c.crowd) > 0
-	f.Meters = c.network.measure(c.net.Stats())
+	f.Meters = c.network.measure(c.net.Stats().Traffic)
 	f.Meters.TickMs, f.Meters.Fired = c.status.TickMs, c.status.Fired
 	f.Sizes = Sizes{Body: game.Radius, Cell: c.world.Space().CellSize(), Whizz: game.Whizz, Sight: game.Sight, Earshot: game.Earshot}
 	return c.others.embody(others)
