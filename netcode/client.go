@@ -51,12 +51,16 @@ type Client struct {
 }
 
 // NewClient makes a client that has the level in the given world, which must
-// have the server's rate and the walls that the server began with.
+// have the server's rate and the walls that the server began with. The world
+// must be the client's own, even if the server is in the same process.
 //
 // The client never steps the world. It keeps its walls and its arsenal as the
 // server's are, so the game must edit neither. The game may add bodies, for
 // stand-ins to stop at.
 func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
+	if !usable(world) {
+		return nil, fmt.Errorf("new client: %w", errNoWorld)
+	}
 	if config.Delay < 0 || config.Patience < 0 {
 		return nil, fmt.Errorf("new client: delay %v or patience %v is negative", config.Delay, config.Patience)
 	}

@@ -23,4 +23,7 @@ var (
 	ErrBacklog = fmt.Errorf("the server has yet to take the last %d bytes", commandWindow)
 )
 
-var errClosed = errors.New("the peer is closed")
+var (
+	errClosed  = errors.New("the peer is closed")
+	errNoWorld = errors.New("the world is nil, or not from salvo.New")
+)

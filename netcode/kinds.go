@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/spell"
 	"github.com/salvo-sim/salvo/systems"
 )
 
@@ -64,7 +65,12 @@ func (c *catalogue) kind(name string) *kind {
 func (c *catalogue) weapon(name string) (salvo.Weapon, error) {
 	i := slices.IndexFunc(c.weapons, func(w salvo.Weapon) bool { return strings.EqualFold(w.Name, name) })
 	if i < 0 {
-		return salvo.Weapon{}, fmt.Errorf("unknown weapon %q", name)
+		var names []string
+		for _, w := range c.weapons {
+			names = append(names, w.Name)
+		}
+		nearest, _ := spell.Nearest(name, names)
+		return salvo.Weapon{}, fmt.Errorf("unknown weapon %q: the nearest is %q", name, nearest)
 	}
 	return c.weapons[i], nil
 }

@@ -73,9 +73,16 @@ func agree(server, client terms) error {
 	case server.rate != client.rate:
 		return fmt.Errorf("%w: the server has %g and the client %g", ErrTickRate, server.rate, client.rate)
 	case server.level != client.level:
-		return fmt.Errorf("%w: the server has %016x and the client %016x", ErrLevel, server.level, client.level)
+		return fmt.Errorf("%w: the server began with %s and the client with %s", ErrLevel, describeLevel(server.level), describeLevel(client.level))
 	}
 	return nil
+}
+
+func describeLevel(digest uint64) string {
+	if digest == 0 {
+		return "no walls"
+	}
+	return fmt.Sprintf("walls of digest %016x", digest)
 }
 
 const (

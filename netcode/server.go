@@ -79,6 +79,9 @@ const maxRewindTicks = spatial.MaxHistory - 1
 // The server takes over the world's [salvo.Relay], and how much history its
 // space keeps. From now on every shot is rounded to what the wire can carry.
 func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
+	if !usable(world) {
+		return nil, fmt.Errorf("new server: %w", errNoWorld)
+	}
 	longest := time.Duration(maxRewindTicks / world.Rate() * float64(time.Second))
 	c.MaxRewind = max(cmp.Or(c.MaxRewind, min(400*time.Millisecond, longest)), 0)
 	c.Precision, c.Reach, c.MaxSpeed = cmp.Or(c.Precision, 1./32), cmp.Or(c.Reach, 2), cmp.Or(c.MaxSpeed, 10)
@@ -112,8 +115,14 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 	return s, nil
 }
 
+func usable(world *salvo.World) bool { return world != nil && world.Rate() > 0 }
+
 // Config returns the server's configuration, with the defaults filled in.
-func (s *Server) Config() ServerConfig { return s.config }
+func (s *Server) Config() ServerConfig {
+	c := s.config
+	c.MaxRewind = cmp.Or(c.MaxRewind, -1) // since zero would ask for the default
+	return c
+}
 
 // Accept returns the server's end of a new connection.
 func (s *Server) Accept() (*Peer, error) {

@@ -169,3 +169,11 @@ func TestDefaultsSuitEveryTickRate(t *testing.T) {
 		}
 	}
 }
+
+func TestConfigMakesAServerLikeItsOwn(t *testing.T) {
+	for _, rewind := range []time.Duration{-time.Second, 0, time.Second} {
+		first := must(NewServer(must(salvo.New(salvo.Config{})), ServerConfig{MaxRewind: rewind}))
+		second := must(NewServer(must(salvo.New(salvo.Config{})), first.Config()))
+		equal(t, "the copy's configuration", second.config, first.config)
+	}
+}

@@ -258,7 +258,13 @@ func TestBadArguments(t *testing.T) {
 	p := r.join(salvo.Vec{}, slow)
 	server := func(c ServerConfig) error { _, err := NewServer(r.world, c); return err }
 	_, negative := NewClient(r.world, ClientConfig{Delay: -1})
+	_, nilWorld := NewServer(nil, ServerConfig{})
+	_, zeroWorld := NewClient(new(salvo.World), ClientConfig{})
 	for want, err := range map[string]error{
+		"world is nil": nilWorld,
+		"salvo.New":    zeroWorld,
+		`is "rifle"`:   p.peer.Arm("riffle"),
+		"no walls":     agree(terms{level: 1}, terms{}),
 		"power of two": server(ServerConfig{Precision: 0.1}),
 		"1023 ticks":   server(ServerConfig{MaxRewind: time.Minute}),
 		"reach -1":     server(ServerConfig{Reach: -1}),

@@ -48,7 +48,7 @@ func newControl(setup scene.Config, c netcode.ServerConfig) (*control, error) {
 	}
 	server, err := netcode.NewServer(s.World, c)
 	return &control{
-		scene: s, server: server, behind: c.MaxRewind.Seconds() * s.World.Rate(),
+		scene: s, server: server, behind: max(c.MaxRewind, 0).Seconds() * s.World.Rate(),
 		lagged: map[salvo.ID]*outcome{}, unlagged: map[salvo.ID]*outcome{},
 	}, err
 }

@@ -1,6 +1,9 @@
 package lag
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 // A Transport is a connection that never blocks, such as a quic.Conn.
 type Transport interface {
@@ -23,6 +26,9 @@ type Conn struct {
 
 // Wrap puts the same conditions on each direction of a connection.
 func Wrap(inner Transport, c Conditions, seed uint64) (*Conn, error) {
+	if inner == nil {
+		return nil, errors.New("the transport is nil")
+	}
 	out, err := NewLine(c, seed)
 	if err != nil {
 		return nil, err

@@ -104,6 +104,12 @@ func TestBadConditions(t *testing.T) {
 	}
 }
 
+func TestNoTransport(t *testing.T) {
+	if _, err := lag.Wrap(nil, lag.Conditions{}, 1); err == nil {
+		t.Error("a nil transport was taken")
+	}
+}
+
 // An echo is a transport whose far end sends everything back.
 type echo struct{ lag.Line }
 
