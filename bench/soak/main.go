@@ -2,9 +2,10 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"os"
+
+	"github.com/salvo-sim/salvo/internal/cli"
 )
 
 const help = `Usage: soak COMMAND [flags]
@@ -21,21 +22,5 @@ Exit status: 0 done, 1 a check failed, 2 bad usage.
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
 func run(args []string, stdout, stderr io.Writer) int {
-	if len(args) == 0 {
-		fmt.Fprint(stderr, help)
-		return 2
-	}
-	switch args[0] {
-	case "hour":
-		return runHour(args[1:], stdout, stderr)
-	case "rooms":
-		return runRooms(args[1:], stdout, stderr)
-	case "limits":
-		return runLimits(args[1:], stdout, stderr)
-	case "help", "-h", "-help", "--help":
-		fmt.Fprint(stdout, help)
-		return 0
-	}
-	fmt.Fprintf(stderr, "soak: unknown command %q\n\n%s", args[0], help)
-	return 2
+	return cli.Subcommands{"hour": runHour, "rooms": runRooms, "limits": runLimits}.Dispatch("soak", help, args, stdout, stderr)
 }

@@ -4,7 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -29,23 +28,7 @@ func main() {
 }
 
 func run(args []string, stdout, stderr io.Writer) int {
-	if len(args) == 0 {
-		fmt.Fprint(stderr, help)
-		return 2
-	}
-	switch args[0] {
-	case "cast":
-		return runCast(args[1:], stdout, stderr)
-	case "shoot":
-		return runShoot(args[1:], stdout, stderr)
-	case "check":
-		return runCheck(args[1:], stdout, stderr)
-	case "help", "-h", "-help", "--help":
-		fmt.Fprint(stdout, help)
-		return 0
-	}
-	fmt.Fprintf(stderr, "salvo: unknown command %q\n\n%s", args[0], help)
-	return 2
+	return cli.Subcommands{"cast": runCast, "shoot": runShoot, "check": runCheck}.Dispatch("salvo", help, args, stdout, stderr)
 }
 
 func save(path string, m *picture.Map) error {
