@@ -13,7 +13,8 @@ import (
 //	}
 //	draw(clock.Fraction())
 type Clock struct {
-	// Rate is the number of ticks in a second. Zero means 60.
+	// Rate is the number of ticks in a second: give it [World.Rate].
+	// A value that is not above 0, or is over 4,000, means 60.
 	Rate float64
 	// MaxFrame is the most time that one frame counts for, so that a stall
 	// is not followed by a longer one. Zero means a quarter of a second.

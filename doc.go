@@ -1,4 +1,4 @@
-// Package salvo is the projectile kernel for top-down, multi-floor shooters.
+// Package salvo flies the projectiles of top-down, multi-floor shooters.
 //
 // A game makes a [World], puts walls and hitboxes in its [World.Space], and
 // then on every tick fires, steps and reads what happened:

@@ -23,9 +23,11 @@ type Options struct {
 	Warn func(string) // told of what is doubtful but not wrong; may be nil
 }
 
-// Load reads the arsenal at path: a folder, a workbook or one table.
-// It may refer to drag curves anywhere on the disk, so use [LoadFS] for one
-// that is not to be trusted.
+// Load reads the arsenal at path: a folder, a workbook or one table. The result
+// includes the built-in entries. A folder with no table draws only a warning.
+//
+// The tables may refer to drag curves anywhere on the disk, so use [LoadFS]
+// for those that are not to be trusted.
 func Load(path string, o Options) (salvo.Arsenal, error) {
 	return newLoader(storage.Disk(), o).load(path)
 }

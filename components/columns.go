@@ -39,7 +39,7 @@ func (c *Columns) Slice(lo, hi int) Columns {
 	}
 }
 
-// Find returns the row of a projectile, if it is there and has not been removed.
+// Find returns the row of a projectile, if it is there and is not [Gone].
 func (c *Columns) Find(id ID) (row int, ok bool) {
 	row, ok = slices.BinarySearchFunc(c.ID, id, ID.Compare)
 	return row, ok && c.Flight[row].Status&Gone == 0
@@ -68,7 +68,7 @@ func (c *Columns) Get(row int) Projectile {
 	}
 }
 
-// Set overwrites a row.
+// Set overwrites a row. In a world's columns, p must have the row's own ID, Kind and Flight.
 func (c *Columns) Set(row int, p *Projectile) {
 	c.ID[row], c.Kind[row], c.Position[row], c.Velocity[row] = p.ID, p.Kind, p.Position, p.Velocity
 	c.Floor[row], c.Penetration[row], c.Damage[row] = p.Floor, p.Penetration, p.Damage
@@ -87,7 +87,8 @@ type Life struct {
 	Range float32 // the length at which it ends; may be infinite
 }
 
-// Flight is what the systems remember of a projectile between ticks.
+// Flight is what the systems remember of a projectile between ticks. A game
+// has use only for Bounces, and for the [Gone], [Bounced] and [Resting] of Status.
 type Flight struct {
 	Carry   spatial.Vec // what rounding took from Position, to be given back
 	Tuning  uint16      // the version of its kind that it was fired with

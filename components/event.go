@@ -21,14 +21,14 @@ type Event struct {
 	Normal   spatial.Vec // of the surface, outwards; zero if there is none
 
 	Collider     spatial.Handle // zero if none is involved
-	ColliderUser uint64
+	ColliderUser uint64         // that collider's User
 	Owner        spatial.Handle
 	User         uint64 // the projectile's
 
 	Damage   float32
-	Material spatial.MaterialID
-	Kind     KindID
-	Floor    layers.Floor // after the event
+	Material spatial.MaterialID // [spatial.Space.MaterialName] gives its name
+	Kind     KindID             // salvo.World.KindName gives its name
+	Floor    layers.Floor       // after the event
 	Type     EventType
 	Outcome  Outcome // of a Hit
 	End      Reason  // zero if the projectile lives on

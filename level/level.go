@@ -10,7 +10,8 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// A Level is what a file describes, ready to be added to a world.
+// A Level is what a file describes, ready to be added to a world: give
+// its Colliders to [spatial.Space.AddAll].
 type Level struct {
 	Colliders []spatial.Collider
 	Spawns    []Spawn
