@@ -27,13 +27,14 @@ func (x *index) tag(h Handle) tag {
 func (s *Space) summarise(slot int32) {
 	r := &s.records[slot]
 	s.index.tags[slot], s.index.digests[slot] = tag{}, kernel.Segment{}
+	s.index.hasUser[slot] = r.live && r.user != 0
 	if r.live {
 		s.index.tags[slot] = tag{r.user, r.generation, r.root}
 	}
 	if !r.live || r.body || r.movedAt != 0 || r.link {
 		return
 	}
-	o, d := outline{Shape: &r.shape, offset: r.position}, kernel.Segment{Generation: r.generation, Material: uint16(r.material), NoUser: r.user == 0}
+	o, d := outline{Shape: &r.shape, offset: r.position}, kernel.Segment{Generation: r.generation, Material: uint16(r.material)}
 	switch {
 	case o.form == FormSegment:
 		a, b := ordered(o.edge(0))

@@ -15,6 +15,7 @@ type index struct {
 	entries []entry          // by slot
 	digests []kernel.Segment // by slot
 	tags    []tag            // by slot
+	hasUser []bool           // by slot
 	giants  []int32          // slots too large for the grid, which every query checks
 }
 

@@ -161,6 +161,7 @@ func (s *Space) resize(slots int) {
 	s.history.editedAt = resize(s.history.editedAt, slots)
 	s.index.entries = resize(s.index.entries, slots)
 	s.index.tags = resize(s.index.tags, slots)
+	s.index.hasUser = resize(s.index.hasUser, slots)
 	s.index.digests = resize(s.index.digests, slots)
 }
 
@@ -246,8 +247,8 @@ func (s *Space) Collider(h Handle) (Collider, error) {
 
 // User returns a collider's user data, or zero for a stale handle.
 func (s *Space) User(h Handle) uint64 {
-	if slot := uint(uint32(h)); slot < uint(len(s.index.digests)) && s.index.digests[slot].NoUser {
-		return 0 // a cast has just read the digest, and most walls have none
+	if slot := uint(uint32(h)); slot < uint(len(s.index.hasUser)) && !s.index.hasUser[slot] {
+		return 0 // most walls have none, and these bytes stay in cache where the tags do not
 	}
 	return s.index.tag(h).user
 }

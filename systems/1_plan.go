@@ -13,6 +13,7 @@ func (w *worker) plan() {
 	n := min(w.rows.Len(), kernel.Batch)
 	clear(w.unusual[:n])
 	clear(w.radius[:n])
+	w.wide = false
 	kernel.Fill(w.during[:n], spatial.Window{Since: 1})
 	copy(w.ignore[:n], w.rows.Owner)
 
@@ -39,7 +40,7 @@ func (w *worker) planRow(i int, tuning *Tuning) {
 	}
 	// At rest it touches nothing, and a point is quicker to cast.
 	if velocity != (spatial.Vec{}) {
-		w.radius[i] = tuning.spec.Radius
+		w.radius[i], w.wide = tuning.spec.Radius, w.wide || tuning.spec.Radius > 0
 		w.unusual[i] = w.unusual[i] || tuning.spec.RestSpeed > 0 && tuning.rests(velocity.Scale(g.keep))
 	}
 	w.motion.Travel[i], w.motion.Keep[i], w.bare[i] = g.travel, g.keep, false

@@ -13,6 +13,9 @@ func (w *worker) cast() {
 		From: w.from, To: w.to(), Floor: w.floors, Radius: w.radius[:n], Ignore: w.ignore[:n], During: w.during[:n],
 		Filter: layers.Filter{All: layers.Projectile}, Links: true,
 	}
+	if !w.wide {
+		rays.Radius = nil
+	}
 	if w.rules.Frozen {
 		rays.During = nil
 	}

@@ -20,6 +20,7 @@ type worker struct {
 	rules *Rules
 	rows  components.Columns
 	out   *Result
+	wide  bool // some row has a radius
 
 	// By row of the chunk.
 	radius  [kernel.Batch]float32

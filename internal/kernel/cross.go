@@ -10,7 +10,6 @@ type Segment struct {
 	Generation     uint32
 	Material       uint16
 	Box            bool // it stands for the box from A to N, and has no length
-	NoUser         bool
 }
 
 // Margin times the square of the sizes involved is a product of two areas
