@@ -70,6 +70,7 @@ type Wave struct {
 
 	// By block to test. Exit is where the ray leaves the block's cell.
 	WorkWalker, WorkRay, WorkBlock [Column]int32
+	WorkWord                       [Column]int32
 	WorkExit                       [Column]float32
 	Keys                           [Column][Lanes]uint32 // NoKey for a box not met
 	Tags                           [Column][Lanes]int32

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"math/bits"
+	"math"
 	"reflect"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -21,7 +21,7 @@ type quads struct {
 
 // test takes a box to a lane, and so two or four blocks at once.
 func test(v isa) {
-	const lookAhead = 16 // blocks, enough to hide a miss in the second-level cache
+	const lookAhead = 32 // blocks, enough to hide a miss in the second-level cache
 	v.begin("test", "func(w *Wave, work int)")
 	w := param[kernel.Wave]("w")
 	blocks, next := w.pointer("Grid", "Blocks"), Mem{Base: w.pointer("Grid", "Next")}
@@ -29,19 +29,20 @@ func test(v isa) {
 
 	// Fill up the last vector with the empty block, for a walker not in use.
 	v.store(w.at("WorkBlock", work), v.bits(0))
+	v.store(w.at("WorkWord", work), v.bits(0))
 	v.store(w.at("WorkRay", work), v.bits(0))
 	v.store(w.at("WorkWalker", work), v.bits(kernel.Column-1))
 
+	v = v.holding(0, kernel.NoKey, kernel.Lanes-1, signBit-1, math.Float32bits(1), math.Float32bits(kernel.Tiny))
 	loop(work, v.lanes/kernel.Lanes, func(j Register) {
 		q := quads{isa: v, w: w, j: j}
 		line, extra := q.rays()
 		for n := range v.lanes / kernel.Lanes {
-			ahead := blockAt(blocks, q.work("WorkBlock", n+lookAhead))
+			ahead := blockAt(blocks, q.work("WorkWord", n+lookAhead))
 			PREFETCHT0(ahead.field("UX"))
 			PREFETCHT0(ahead.field("HU"))
-			b := q.work("WorkBlock", n)
-			MOVL(index(next.Idx(b, 4)).As32(), w.at("Block", q.work("WorkWalker", n)))
-			q.blocks = append(q.blocks, blockAt(blocks, b))
+			MOVL(index(next.Idx(q.work("WorkBlock", n), 4)).As32(), w.at("Block", q.work("WorkWalker", n)))
+			q.blocks = append(q.blocks, blockAt(blocks, q.work("WorkWord", n)))
 		}
 		layers, tags := q.fields("Layers", "Tag")
 		v.store(w.field("Tags").Idx(doubled(j), 8), tags)
@@ -80,8 +81,8 @@ func rank(v isa) {
 func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
 	ux, uy := q.fields("UX", "UY")
 	dx, dy := q.each(line, 2), q.each(line, 3)
-	du := q.addProduct(q.addProduct(q.float(kernel.Tiny), dx, ux), dy, uy)
-	dv := q.subProduct(q.addProduct(q.float(kernel.Tiny), dy, ux), dx, uy)
+	du := q.addProduct(q.plusProduct(q.float(kernel.Tiny), dx, ux), dy, uy)
+	dv := q.subProduct(q.plusProduct(q.float(kernel.Tiny), dy, ux), dx, uy)
 	ru, rv := q.div(q.float(1), du), q.div(q.float(1), dv)
 	ox, oy := q.each(line, 0), q.each(line, 1)
 	cu, cv := q.fields("CU", "CV")
@@ -101,12 +102,9 @@ func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
 	return near, q.compare(near, atMost, far)
 }
 
-// blockAt addresses the block whose index is in b, and destroys b.
-func blockAt(blocks Register, b GPVirtual) record {
-	typ := reflect.TypeFor[kernel.Block]()
-	SHLQ(U8(bits.TrailingZeros(uint(typ.Size()))), b)
-	ADDQ(blocks, b)
-	return record{b, typ}
+// blockAt addresses the block that starts at an 8-byte word.
+func blockAt(blocks, word Register) record {
+	return record{Mem{Base: blocks}.Idx(word, 8), reflect.TypeFor[kernel.Block]()}
 }
 
 func (q quads) work(column string, n int) GPVirtual { return index(q.w.at(column, q.j).Offset(4 * n)) }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -12,6 +14,7 @@ type isa struct {
 	name  string
 	lanes int
 	data  *pool
+	held  map[uint32]vec // constants in registers, which must not be changed
 }
 
 type (
@@ -57,8 +60,7 @@ func (v isa) op(instruction func(...Op), operands ...Op) vec {
 func (v isa) load(m Mem) vec        { return v.op(VMOVUPS, m) }
 func (v isa) store(m Mem, a vec)    { VMOVUPS(a, m) }
 func (v isa) splat(m Mem) vec       { return v.op(VBROADCASTSS, m) }
-func (v isa) float(f float32) vec   { return v.splat(v.data.float(f)) }
-func (v isa) bits(word uint32) vec  { return v.splat(v.data.table(word)) }
+func (v isa) float(f float32) vec   { return v.bits(math.Float32bits(f)) }
 func (v isa) add(a vec, b Op) vec   { return v.op(VADDPS, b, a) }
 func (v isa) sub(a vec, b Op) vec   { return v.op(VSUBPS, b, a) }
 func (v isa) mul(a vec, b Op) vec   { return v.op(VMULPS, b, a) }
@@ -69,6 +71,25 @@ func (v isa) or(a vec, b Op) vec    { return v.op(VORPS, b, a) }
 func (v isa) xor(a vec, b Op) vec   { return v.op(VXORPS, b, a) }
 func (v isa) abs(a Op) vec          { return v.and(v.bits(signBit-1), a) }
 
+func (v isa) bits(word uint32) vec {
+	if r, ok := v.held[word]; ok {
+		return r
+	}
+	return v.splat(v.data.table(word))
+}
+
+// holding loads constants once, before a loop, if there are registers to spare.
+func (v isa) holding(words ...uint32) isa {
+	held := map[uint32]vec{}
+	for _, word := range words {
+		if v.wide() {
+			held[word] = v.bits(word)
+		}
+	}
+	v.held = held
+	return v
+}
+
 // min and max return b where either operand is NaN.
 func (v isa) min(a vec, b Op) vec { return v.op(VMINPS, b, a) }
 func (v isa) max(a vec, b Op) vec { return v.op(VMAXPS, b, a) }
@@ -76,6 +97,8 @@ func (v isa) max(a vec, b Op) vec { return v.op(VMAXPS, b, a) }
 // addProduct and subProduct change acc in place, by a*b.
 func (v isa) addProduct(acc, a vec, b Op) vec { VFMADD231PS(b, a, acc); return acc }
 func (v isa) subProduct(acc, a vec, b Op) vec { VFNMADD231PS(b, a, acc); return acc }
+
+func (v isa) plusProduct(c, a vec, b Op) vec { return v.addProduct(v.op(VMOVAPS, c), a, b) }
 
 func (v isa) floor(a vec) vec {
 	const down = U8(9)

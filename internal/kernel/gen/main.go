@@ -17,7 +17,7 @@ func main() {
 	Package("github.com/salvo-sim/salvo/internal/kernel")
 	ConstraintExpr("!purego")
 	data := newPool()
-	for _, v := range []isa{{"AVX2", 8, data}, {"AVX512", 16, data}} {
+	for _, v := range []isa{{name: "AVX2", lanes: 8, data: data}, {name: "AVX512", lanes: 16, data: data}} {
 		launch(v)
 		look(v)
 		test(v)
@@ -31,14 +31,14 @@ func main() {
 	Generate()
 }
 
-// A record addresses the fields of a struct through a pointer in a register.
+// A record addresses the fields of a struct at an address.
 type record struct {
-	base Register
-	typ  reflect.Type
+	start Mem
+	typ   reflect.Type
 }
 
 func param[T kernel.Wave | kernel.Motion](name string) record {
-	return record{Load(Param(name), GP64()), reflect.TypeFor[T]()}
+	return record{Mem{Base: Load(Param(name), GP64())}, reflect.TypeFor[T]()}
 }
 
 // slice addresses the first element of a slice parameter.
@@ -46,7 +46,7 @@ func slice(name string) Mem { return Mem{Base: Load(Param(name).Base(), GP64())}
 
 // field addresses a field, or with several names a field of a field.
 func (r record) field(names ...string) Mem {
-	m, typ := Mem{Base: r.base}, r.typ
+	m, typ := r.start, r.typ
 	for _, name := range names {
 		f, ok := typ.FieldByName(name)
 		if !ok {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -25,8 +24,6 @@ func (p *pool) table(words ...uint32) Mem {
 	}
 	return NewDataAddr(NewStaticSymbol("constants"), p.offsets[key])
 }
-
-func (p *pool) float(f float32) Mem { return p.table(math.Float32bits(f)) }
 
 // series returns the address of f(0), f(1), … f(n-1).
 func (p *pool) series(n int, f func(i int) int) Mem {

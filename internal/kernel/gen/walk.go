@@ -2,6 +2,8 @@ package main
 
 import (
 	"math"
+	"math/bits"
+	"reflect"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -106,6 +108,7 @@ func look(v isa) {
 			put(w.field("WorkWalker"), rows)
 			put(w.field("WorkRay"), v.load(w.at("Ray", a)))
 			put(w.field("WorkBlock"), block)
+			put(w.field("WorkWord"), v.op(VPSLLD, U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Block]().Size()/8))), block))
 			put(w.field("WorkExit"), v.min(x, y))
 		})
 	})
