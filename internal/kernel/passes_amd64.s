@@ -11,7 +11,7 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-80
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 149856(AX), SI
+	MOVQ 158176(AX), SI
 	MOVQ floors_len+64(FP), DI
 	XORL R8, R8
 	JMP  check
@@ -101,7 +101,7 @@ body:
 	VMAXPS       Y1, Y8, Y1
 	VBROADCASTSS constants<>+76(SB), Y2
 	VCMPPS       $0x12, Y2, Y1, Y1
-	VBROADCASTSS 149832(AX), Y2
+	VBROADCASTSS 158152(AX), Y2
 	VMULPS       Y2, Y7, Y2
 	VBROADCASTSS constants<>+80(SB), Y7
 	VCMPPS       $0x12, Y7, Y2, Y2
@@ -109,7 +109,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Y2
 	VCMPPS       $0x12, Y6, Y2, Y2
 	VANDPS       Y1, Y2, Y1
-	VBROADCASTSS 149836(AX), Y2
+	VBROADCASTSS 158156(AX), Y2
 	VCMPPS       $0x12, Y2, Y6, Y2
 	VANDPS       Y1, Y2, Y1
 	MOVBLZX      (BX)(R8*1), R9
@@ -143,7 +143,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Y6
 	VBLENDVPS    Y1, 12480(AX)(R8*4), Y6, Y6
 	VMOVUPS      Y6, 12480(AX)(R8*4)
-	VBROADCASTSS 149832(AX), Y6
+	VBROADCASTSS 158152(AX), Y6
 	VMULPS       Y6, Y4, Y4
 	VROUNDPS     $0x09, Y4, Y6
 	VBROADCASTSS constants<>+72(SB), Y7
@@ -156,7 +156,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Y8
 	VBROADCASTSS constants<>+32(SB), Y9
 	VANDPS       Y3, Y9, Y3
-	VBROADCASTSS 149832(AX), Y9
+	VBROADCASTSS 158152(AX), Y9
 	VFMADD231PS  Y9, Y3, Y8
 	VBROADCASTSS constants<>+96(SB), Y3
 	VBROADCASTSS constants<>+88(SB), Y9
@@ -169,11 +169,11 @@ body:
 	VBLENDVPS    Y1, Y3, Y4, Y3
 	VMOVUPS      Y3, 66560(AX)(R8*4)
 	VCVTTPS2DQ   Y6, Y3
-	VBROADCASTSS 149840(AX), Y4
+	VBROADCASTSS 158160(AX), Y4
 	VANDPS       Y4, Y3, Y3
 	VORPS        Y3, Y2, Y2
-	VBROADCASTSS 149848(AX), Y3
-	VBROADCASTSS 149832(AX), Y4
+	VBROADCASTSS 158168(AX), Y3
+	VBROADCASTSS 158152(AX), Y4
 	VMULPS       Y4, Y0, Y0
 	VROUNDPS     $0x09, Y0, Y4
 	VBROADCASTSS constants<>+72(SB), Y6
@@ -186,7 +186,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Y7
 	VBROADCASTSS constants<>+32(SB), Y8
 	VANDPS       Y5, Y8, Y5
-	VBROADCASTSS 149832(AX), Y8
+	VBROADCASTSS 158152(AX), Y8
 	VFMADD231PS  Y8, Y5, Y7
 	VBROADCASTSS constants<>+96(SB), Y5
 	VBROADCASTSS constants<>+88(SB), Y8
@@ -200,7 +200,7 @@ body:
 	VMOVUPS      Y0, 70720(AX)(R8*4)
 	VCVTTPS2DQ   Y4, Y0
 	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS 149844(AX), Y3
+	VBROADCASTSS 158164(AX), Y3
 	VANDPS       Y3, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VBROADCASTSS constants<>+72(SB), Y2
@@ -218,7 +218,7 @@ check:
 // Requires: AVX, AVX2, POPCNT
 TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         149760(AX), CX
+	MOVQ         158080(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Y0
@@ -299,8 +299,8 @@ check:
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·testAVX2(SB), NOSPLIT, $0-16
 	MOVQ         w+0(FP), AX
-	MOVQ         149784(AX), CX
-	MOVQ         149808(AX), DX
+	MOVQ         158104(AX), CX
+	MOVQ         158128(AX), DX
 	MOVQ         work+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Y0
 	VMOVUPS      Y0, 83200(AX)(BX*4)
@@ -344,7 +344,7 @@ body:
 	VINSERTF128    $0x01, 112(CX)(R8*8), Y3, Y3
 	LEAQ           (SI)(SI*1), R9
 	VMOVUPS        Y3, 112320(AX)(R9*8)
-	VBROADCASTSS   149864(AX), Y4
+	VBROADCASTSS   158184(AX), Y4
 	VANDNPS        Y4, Y2, Y2
 	VBROADCASTSS   constants<>+72(SB), Y4
 	VPCMPEQD       Y2, Y4, Y2
@@ -473,15 +473,26 @@ body:
 	VMOVMSKPS      Y2, SI
 	LEAQ           constants<>+104(SB), DI
 	VPMOVZXBD      (DI)(SI*8), Y2
-	VPERMPS        Y0, Y2, Y4
-	VMOVUPS        Y4, 128960(AX)(CX*4)
-	VPERMPS        Y8, Y2, Y4
-	VMOVUPS        Y4, 133120(AX)(CX*4)
+	VBROADCASTSS   constants<>+2228(SB), Y4
+	VANDPS         Y4, Y8, Y4
+	VMOVUPS        74880(AX)(BX*4), Y5
+	VPERMPS        Y5, Y2, Y5
+	VMOVUPS        Y5, 128960(AX)(CX*4)
+	VMOVUPS        79040(AX)(BX*4), Y5
+	VPERMPS        Y5, Y2, Y5
+	VMOVUPS        Y5, 133120(AX)(CX*4)
+	VPSLLD         $0x02, Y0, Y5
+	VORPS          Y4, Y5, Y5
+	VPERMPS        Y5, Y2, Y5
+	VMOVUPS        Y5, 137280(AX)(CX*4)
+	VXORPS         Y4, Y8, Y4
+	VPERMPS        Y4, Y2, Y4
+	VMOVUPS        Y4, 141440(AX)(CX*4)
 	VBROADCASTSS   constants<>+2228(SB), Y4
 	VANDNPS        Y3, Y4, Y3
 	VPMINUD        91520(AX)(BX*4), Y3, Y3
 	VPERMPS        Y3, Y2, Y2
-	VMOVUPS        Y2, 137280(AX)(CX*4)
+	VMOVUPS        Y2, 145600(AX)(CX*4)
 	POPCNTQ        SI, SI
 	ADDQ           SI, CX
 	VBROADCASTSS   constants<>+2152(SB), Y2
@@ -533,14 +544,14 @@ body:
 	VBLENDVPS    Y8, Y3, Y4, Y9
 	VPSRAD       $0x1f, Y9, Y9
 	VBROADCASTSS constants<>+2232(SB), Y10
-	VBROADCASTSS 149848(AX), Y11
+	VBROADCASTSS 158168(AX), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
 	VXORPS       Y9, Y10, Y10
 	VPSUBD       Y9, Y10, Y9
 	VPADDD       Y9, Y6, Y9
 	VXORPS       Y9, Y6, Y9
-	VBROADCASTSS 149840(AX), Y10
-	VBROADCASTSS 149844(AX), Y11
+	VBROADCASTSS 158160(AX), Y10
+	VBROADCASTSS 158164(AX), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
 	VANDPS       Y10, Y9, Y9
 	VXORPS       Y9, Y6, Y9
@@ -610,7 +621,7 @@ body:
 	LEAQ         constants<>+104(SB), DI
 	VPMOVZXBD    (DI)(SI*8), Y2
 	VPERMPS      Y0, Y2, Y2
-	VMOVUPS      Y2, 141440(AX)(CX*4)
+	VMOVUPS      Y2, 149760(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
 	VBROADCASTSS constants<>+2152(SB), Y2
@@ -636,22 +647,22 @@ TEXT ·crossAVX2(SB), NOSPLIT, $0-88
 	JMP  check
 
 body:
-	MOVL         141440(AX)(DI*4), R8
+	MOVL         149760(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
 	VXORPS       X0, X0, X0
 	VMOVUPS      (CX)(R8*1), X0
-	MOVL         141444(AX)(DI*4), R8
+	MOVL         149764(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
 	VXORPS       X1, X1, X1
 	VMOVUPS      (CX)(R8*1), X1
-	MOVL         141448(AX)(DI*4), R8
+	MOVL         149768(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
 	VXORPS       X2, X2, X2
 	VMOVUPS      (CX)(R8*1), X2
-	MOVL         141452(AX)(DI*4), R8
+	MOVL         149772(AX)(DI*4), R8
 	MOVL         8320(AX)(R8*4), R8
 	SHLL         $0x05, R8
 	VXORPS       X3, X3, X3
@@ -668,22 +679,22 @@ body:
 	VCVTPS2PD    X4, Y3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X0, Y0
-	MOVL         141440(AX)(DI*4), R8
+	MOVL         149760(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X5
 	VMOVHPS      (BX)(R8*8), X5, X5
 	VXORPS       X4, X4, X4
 	VMOVUPS      X5, X4
-	MOVL         141444(AX)(DI*4), R8
+	MOVL         149764(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X6
 	VMOVHPS      (BX)(R8*8), X6, X6
 	VXORPS       X5, X5, X5
 	VMOVUPS      X6, X5
-	MOVL         141448(AX)(DI*4), R8
+	MOVL         149768(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X7
 	VMOVHPS      (BX)(R8*8), X7, X7
 	VXORPS       X6, X6, X6
 	VMOVUPS      X7, X6
-	MOVL         141452(AX)(DI*4), R8
+	MOVL         149772(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X8
 	VMOVHPS      (BX)(R8*8), X8, X8
 	VXORPS       X7, X7, X7
@@ -740,7 +751,7 @@ body:
 	VDIVPD       Y1, Y5, Y1
 	VANDPS       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 145600(AX)(DI*4)
+	VMOVUPS      X0, 153920(AX)(DI*4)
 	ADDQ         $0x04, DI
 
 check:
@@ -839,7 +850,7 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-80
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 149856(AX), SI
+	MOVQ 158176(AX), SI
 	MOVQ floors_len+64(FP), DI
 	XORL R8, R8
 	JMP  check
@@ -929,7 +940,7 @@ body:
 	VMAXPS       Z1, Z21, Z1
 	VBROADCASTSS constants<>+76(SB), Z2
 	VCMPPS       $0x12, Z2, Z1, K1
-	VBROADCASTSS 149832(AX), Z1
+	VBROADCASTSS 158152(AX), Z1
 	VMULPS       Z1, Z20, Z1
 	VBROADCASTSS constants<>+80(SB), Z2
 	VCMPPS       $0x12, Z2, Z1, K2
@@ -937,7 +948,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Z1
 	VCMPPS       $0x12, Z19, Z1, K2
 	KANDW        K1, K2, K1
-	VBROADCASTSS 149836(AX), Z1
+	VBROADCASTSS 158156(AX), Z1
 	VCMPPS       $0x12, Z1, Z19, K2
 	KANDW        K1, K2, K1
 	VPMOVZXBD    (BX)(R8*1), Z1
@@ -959,7 +970,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Z1
 	VBLENDMPS    12480(AX)(R8*4), Z1, K1, Z7
 	VMOVUPS      Z7, 12480(AX)(R8*4)
-	VBROADCASTSS 149832(AX), Z1
+	VBROADCASTSS 158152(AX), Z1
 	VMULPS       Z1, Z17, Z1
 	VRNDSCALEPS  $0x09, Z1, Z2
 	VBROADCASTSS constants<>+72(SB), Z17
@@ -972,7 +983,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Z1
 	VBROADCASTSS constants<>+32(SB), Z17
 	VANDPS       Z3, Z17, Z3
-	VBROADCASTSS 149832(AX), Z17
+	VBROADCASTSS 158152(AX), Z17
 	VFMADD231PS  Z17, Z3, Z1
 	VBROADCASTSS constants<>+96(SB), Z3
 	VBROADCASTSS constants<>+88(SB), Z17
@@ -985,11 +996,11 @@ body:
 	VBLENDMPS    Z1, Z3, K1, Z11
 	VMOVUPS      Z11, 66560(AX)(R8*4)
 	VCVTTPS2DQ   Z2, Z1
-	VBROADCASTSS 149840(AX), Z2
+	VBROADCASTSS 158160(AX), Z2
 	VANDPS       Z2, Z1, Z1
 	VORPS        Z1, Z4, Z1
-	VBROADCASTSS 149848(AX), Z2
-	VBROADCASTSS 149832(AX), Z3
+	VBROADCASTSS 158168(AX), Z2
+	VBROADCASTSS 158152(AX), Z3
 	VMULPS       Z3, Z0, Z0
 	VRNDSCALEPS  $0x09, Z0, Z3
 	VBROADCASTSS constants<>+72(SB), Z17
@@ -1002,7 +1013,7 @@ body:
 	VBROADCASTSS constants<>+92(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z17
 	VANDPS       Z18, Z17, Z17
-	VBROADCASTSS 149832(AX), Z18
+	VBROADCASTSS 158152(AX), Z18
 	VFMADD231PS  Z18, Z17, Z0
 	VBROADCASTSS constants<>+96(SB), Z17
 	VBROADCASTSS constants<>+88(SB), Z18
@@ -1016,7 +1027,7 @@ body:
 	VMOVUPS      Z15, 70720(AX)(R8*4)
 	VCVTTPS2DQ   Z3, Z0
 	VPMULLD      Z2, Z0, Z0
-	VBROADCASTSS 149844(AX), Z2
+	VBROADCASTSS 158164(AX), Z2
 	VANDPS       Z2, Z0, Z0
 	VORPS        Z0, Z1, Z0
 	VBROADCASTSS constants<>+72(SB), Z1
@@ -1034,7 +1045,7 @@ check:
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         149760(AX), CX
+	MOVQ         158080(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Z0
@@ -1136,8 +1147,8 @@ check:
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·testAVX512(SB), NOSPLIT, $0-16
 	MOVQ         w+0(FP), AX
-	MOVQ         149784(AX), CX
-	MOVQ         149808(AX), DX
+	MOVQ         158104(AX), CX
+	MOVQ         158128(AX), DX
 	MOVQ         work+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Z0
 	VMOVUPS      Z0, 83200(AX)(BX*4)
@@ -1213,7 +1224,7 @@ body:
 	VSHUFF32X4      $0xdd, Z11, Z10, Z10
 	LEAQ            (SI)(SI*1), R11
 	VMOVUPS         Z10, 112320(AX)(R11*8)
-	VBROADCASTSS    149864(AX), Z11
+	VBROADCASTSS    158184(AX), Z11
 	VANDNPS         Z11, Z12, Z11
 	VPCMPEQD        Z11, Z0, K1
 	VPSHUFD         $0x55, Z9, Z11
@@ -1342,18 +1353,31 @@ body:
 	VPCMPEQD        Z3, Z7, K2
 	KANDNW          K1, K2, K1
 	KMOVW           K1, SI
-	VMOVAPS         Z0, Z3
+	VBROADCASTSS    constants<>+2228(SB), Z3
+	VANDPS          Z3, Z7, Z3
+	VMOVUPS         74880(AX)(BX*4), Z4
+	VMOVAPS         Z4, Z4
+	VCOMPRESSPS     Z4, K1, Z4
+	VMOVUPS         Z4, 128960(AX)(CX*4)
+	VMOVUPS         79040(AX)(BX*4), Z4
+	VMOVAPS         Z4, Z4
+	VCOMPRESSPS     Z4, K1, Z4
+	VMOVUPS         Z4, 133120(AX)(CX*4)
+	VPSLLD          $0x02, Z0, Z4
+	VORPS           Z3, Z4, Z4
+	VMOVAPS         Z4, Z4
+	VCOMPRESSPS     Z4, K1, Z4
+	VMOVUPS         Z4, 137280(AX)(CX*4)
+	VXORPS          Z3, Z7, Z3
+	VMOVAPS         Z3, Z3
 	VCOMPRESSPS     Z3, K1, Z3
-	VMOVUPS         Z3, 128960(AX)(CX*4)
-	VMOVAPS         Z7, Z3
-	VCOMPRESSPS     Z3, K1, Z3
-	VMOVUPS         Z3, 133120(AX)(CX*4)
+	VMOVUPS         Z3, 141440(AX)(CX*4)
 	VBROADCASTSS    constants<>+2228(SB), Z3
 	VANDNPS         Z2, Z3, Z2
 	VPMINUD         91520(AX)(BX*4), Z2, Z2
 	VMOVAPS         Z2, Z2
 	VCOMPRESSPS     Z2, K1, Z2
-	VMOVUPS         Z2, 137280(AX)(CX*4)
+	VMOVUPS         Z2, 145600(AX)(CX*4)
 	POPCNTQ         SI, SI
 	ADDQ            SI, CX
 	VBROADCASTSS    constants<>+2512(SB), Z2
@@ -1405,14 +1429,14 @@ body:
 	VBLENDMPS    Z8, Z9, K3, Z1
 	VPSRAD       $0x1f, Z1, Z12
 	VBROADCASTSS constants<>+2232(SB), Z13
-	VBROADCASTSS 149848(AX), Z14
+	VBROADCASTSS 158168(AX), Z14
 	VBLENDMPS    Z13, Z14, K3, Z2
 	VXORPS       Z12, Z2, Z13
 	VPSUBD       Z12, Z13, Z12
 	VPADDD       Z12, Z11, Z12
 	VXORPS       Z12, Z11, Z12
-	VBROADCASTSS 149840(AX), Z13
-	VBROADCASTSS 149844(AX), Z14
+	VBROADCASTSS 158160(AX), Z13
+	VBROADCASTSS 158164(AX), Z14
 	VBLENDMPS    Z13, Z14, K3, Z3
 	VANDPS       Z3, Z12, Z12
 	VXORPS       Z12, Z11, Z12
@@ -1486,7 +1510,7 @@ body:
 	KMOVW        K1, SI
 	VMOVAPS      Z0, Z2
 	VCOMPRESSPS  Z2, K1, Z2
-	VMOVUPS      Z2, 141440(AX)(CX*4)
+	VMOVUPS      Z2, 149760(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
 	VBROADCASTSS constants<>+2512(SB), Z2
@@ -1512,35 +1536,35 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	JMP  check
 
 body:
-	MOVL           141440(AX)(DI*4), R8
+	MOVL           149760(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
-	MOVL           141456(AX)(DI*4), R8
+	MOVL           149776(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y0, Y0
-	MOVL           141444(AX)(DI*4), R8
+	MOVL           149764(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VBROADCASTF128 (CX)(R8*1), Y1
-	MOVL           141460(AX)(DI*4), R8
+	MOVL           149780(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y1, Y1
-	MOVL           141448(AX)(DI*4), R8
+	MOVL           149768(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VBROADCASTF128 (CX)(R8*1), Y2
-	MOVL           141464(AX)(DI*4), R8
+	MOVL           149784(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y2, Y2
-	MOVL           141452(AX)(DI*4), R8
+	MOVL           149772(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VBROADCASTF128 (CX)(R8*1), Y3
-	MOVL           141468(AX)(DI*4), R8
+	MOVL           149788(AX)(DI*4), R8
 	MOVL           8320(AX)(R8*4), R8
 	SHLL           $0x05, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y3, Y3
@@ -1556,39 +1580,39 @@ body:
 	VCVTPS2PD      Y4, Z3
 	VCVTPS2PD      Y2, Z2
 	VCVTPS2PD      Y0, Z0
-	MOVL           141440(AX)(DI*4), R8
+	MOVL           149760(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VXORPS         Y4, Y4, Y4
 	VMOVUPS        X5, X4
-	MOVL           141456(AX)(DI*4), R8
+	MOVL           149776(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VINSERTF128    $0x01, X5, Y4, Y4
-	MOVL           141444(AX)(DI*4), R8
+	MOVL           149764(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VXORPS         Y5, Y5, Y5
 	VMOVUPS        X6, X5
-	MOVL           141460(AX)(DI*4), R8
+	MOVL           149780(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VINSERTF128    $0x01, X6, Y5, Y5
-	MOVL           141448(AX)(DI*4), R8
+	MOVL           149768(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VXORPS         Y6, Y6, Y6
 	VMOVUPS        X7, X6
-	MOVL           141464(AX)(DI*4), R8
+	MOVL           149784(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VINSERTF128    $0x01, X7, Y6, Y6
-	MOVL           141452(AX)(DI*4), R8
+	MOVL           149772(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VXORPS         Y7, Y7, Y7
 	VMOVUPS        X8, X7
-	MOVL           141468(AX)(DI*4), R8
+	MOVL           149788(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VINSERTF128    $0x01, X8, Y7, Y7
@@ -1644,7 +1668,7 @@ body:
 	VDIVPD         Z0, Z5, Z0
 	VMOVAPD.Z      Z0, K1, Z0
 	VCVTPD2PS      Z0, Y0
-	VMOVUPS        Y0, 145600(AX)(DI*4)
+	VMOVUPS        Y0, 153920(AX)(DI*4)
 	ADDQ           $0x08, DI
 
 check:

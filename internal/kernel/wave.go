@@ -73,12 +73,12 @@ type Wave struct {
 	WorkWord                       [Column]int32
 	WorkExit                       [Column]float32
 	Keys                           [Column][Lanes]uint32 // NoKey for a box not met
-	Tags                           [Column][Lanes]int32
+	Tags                           [Column * Lanes]int32
 
-	// By block in which a box was met: its place in the work list, the least
-	// key, and the least of the other keys and the exit.
-	FindWork           [Column]int32
-	FindKey, FindBound [Column]uint32
+	// By block in which a box was met. The tag is a place in Tags, the key the
+	// least, and the bound the least of the other keys and the exit.
+	FindWalker, FindRay, FindTag [Column]int32
+	FindKey, FindBound           [Column]uint32
 
 	Listed [Column]int32   // the rays that have a nominee
 	T      [Column]float32 // the output of cross, for each of those
@@ -129,9 +129,9 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []f
 func row(i int32) int32 { return i & (Batch - 1) }
 
 func (w *Wave) nominate(finds int) {
-	for k, j := range w.FindWork[:finds] {
-		key, a := w.FindKey[k], row(w.WorkWalker[row(j)])
-		w.merge(row(w.WorkRay[row(j)]), key&^(Lanes-1), w.FindBound[k], w.Tags[row(j)][key%Lanes])
+	for k := range min(finds, Batch) {
+		w.merge(row(w.FindRay[k]), w.FindKey[k], w.FindBound[k], w.Tags[w.FindTag[k]&(Batch*Lanes-1)])
+		a := row(w.FindWalker[k])
 		w.GapX[a], w.GapY[a] = Never, Never
 	}
 }

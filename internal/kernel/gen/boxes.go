@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"math/bits"
 	"reflect"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -68,8 +69,11 @@ func rank(v isa) {
 		low, otherLow := least(k[0], k[1]), least(k[2], k[3])
 		first, second := least(low, otherLow), least(most(low, otherLow), least(most(k[0], k[1]), most(k[2], k[3])))
 		v.pack(v.unless(live, v.test(VPCMPEQD, v.bits(kernel.NoKey), first)), finds, func(put func(Mem, vec)) {
-			put(w.field("FindWork"), rows)
-			put(w.field("FindKey"), first)
+			lane := v.and(first, v.bits(kernel.Lanes-1))
+			put(w.field("FindWalker"), v.load(w.at("WorkWalker", j)))
+			put(w.field("FindRay"), v.load(w.at("WorkRay", j)))
+			put(w.field("FindTag"), v.or(v.op(VPSLLD, U8(bits.TrailingZeros(kernel.Lanes)), rows), lane))
+			put(w.field("FindKey"), v.xor(first, lane))
 			put(w.field("FindBound"), least(v.clear(second, v.bits(kernel.Lanes-1)), w.at("WorkExit", j)))
 		})
 	})
