@@ -33,7 +33,8 @@ type Collider struct {
 	Velocity Vec
 
 	// Link makes this a stair or a hole, not an obstacle: a projectile that
-	// enters it flies on from that point on ToFloor. Queries do not see links.
+	// enters it flies on from that point on ToFloor. Mask must still match the
+	// projectile. Of queries, only a [Ray] with Links sees a link.
 	Link    bool
 	ToFloor layers.Floor
 }
