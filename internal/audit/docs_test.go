@@ -25,6 +25,7 @@ import (
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/netcode"
+	"github.com/salvo-sim/salvo/netcode/lag"
 	"github.com/salvo-sim/salvo/netcode/quic"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -38,6 +39,8 @@ var (
 	floor                 layers.Floor
 	player                spatial.Handle
 	conn                  *quic.Conn
+	client                *netcode.Client
+	peer                  *netcode.Peer
 	mouseDown             bool
 	draw                  func(salvo.Vec, layers.Floor)
 )
