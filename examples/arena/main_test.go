@@ -17,7 +17,7 @@ import (
 
 // serve runs the arena on loopback until stop is called or the test ends.
 func serve(t *testing.T, o options) (url string, stop func()) {
-	_, err := os.ReadDir("client") // only another process compiles it, so the test cache would miss its changes
+	_, err := os.ReadDir("internal/client") // only another process compiles it, so the test cache would miss its changes
 	check(t, err)
 	o.addr = "127.0.0.1:0"
 	ctx, cancel := context.WithCancel(t.Context())
