@@ -13,20 +13,24 @@ func (w *worker) plan() {
 	n := min(w.rows.Len(), kernel.Batch)
 	clear(w.unusual[:n])
 	clear(w.radius[:n])
-	w.wide = false
 	kernel.Fill(w.during[:n], spatial.Window{Since: 1})
 	copy(w.ignore[:n], w.rows.Owner)
 
 	tunings, flights, lives := w.rules.Tunings, w.rows.Flight[:n], w.rows.Life[:n]
-	carry := kernel.Points[spatial.Vec](w.motion.Carry[:])[:n]
+	carry, others, allBare := points(&w.motion.Carry)[:n], 0, true
 	for i := range flights {
 		flight, life := &flights[i], &lives[i]
 		tuning := tunings[flight.Tuning]
 		w.motion.Travel[i], w.motion.Keep[i], carry[i] = tuning.whole.travel, tuning.whole.keep, flight.Carry
-		w.bare[i] = tuning.bare
+		w.bare[i], allBare = tuning.bare, allBare && tuning.bare
 		if !tuning.plain || flight.Status != 0 || life.Wait != 0 || !(life.Left > 1) {
-			w.planRow(i, tuning)
+			w.listed[others] = int32(i)
+			others++
 		}
+	}
+	w.wide, w.allBare = false, allBare && others == 0
+	for _, i := range w.listed[:others] {
+		w.planRow(int(i), tunings[flights[i].Tuning])
 	}
 }
 

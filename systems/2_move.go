@@ -33,4 +33,8 @@ func (w *worker) setStraysAside() {
 	}
 }
 
-func (w *worker) to() []spatial.Vec { return kernel.Points[spatial.Vec](w.motion.To[:2*w.rows.Len()]) }
+func (w *worker) to() []spatial.Vec { return points(&w.motion.To)[:w.rows.Len()] }
+
+func points(pairs *[2 * kernel.Column]float32) []spatial.Vec {
+	return kernel.Points[spatial.Vec](pairs[:])
+}

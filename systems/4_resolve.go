@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/spatial"
@@ -9,7 +11,7 @@ import (
 // resolve finishes each row: it flies on, is stopped, or is traced. Whether a
 // row hits is a toss of a coin, so hits and misses have a loop each.
 func (w *worker) resolve(firstRow int) {
-	w.finishHits(w.flyOn(w.misses()))
+	w.finish(w.flyOn(w.misses()))
 
 	survivors := w.listed[:]
 	n := 0
@@ -44,57 +46,102 @@ func (w *worker) misses() []int32 {
 
 // flyOn moves rows to the end of the tick, and returns those that have more to
 // it: an end, a rest or something to remember.
-func (w *worker) flyOn(misses []int32) (others []int32) {
-	n, m := min(w.rows.Len(), kernel.Batch), &w.motion
-	rows := w.rows.Slice(0, n) // so that the compiler sees that every column has row i
-	others = misses[:0]
+func (w *worker) flyOn(misses []int32) []int32 {
+	n, m, others := min(w.rows.Len(), kernel.Batch), &w.motion, 0
+	positions, velocities, lives, flights := w.rows.Position[:n], w.rows.Velocity[:n], w.rows.Life[:n], w.rows.Flight[:n]
+	to, arrivals, carries := points(&m.To)[:n], points(&m.Velocity)[:n], points(&m.Carry)[:n]
 	for _, i := range misses {
-		flight, life := &rows.Flight[i], &rows.Life[i]
-		velocity, flown := spatial.V(m.Velocity[2*i], m.Velocity[2*i+1]), life.Flown+m.Distance[i]
+		flight, life := &flights[i], &lives[i]
+		flown := life.Flown + m.Distance[i]
 		if w.unusual[i] || !(flown < life.Range) || flight.Status&components.Remembers != 0 ||
-			(!w.bare[i] || m.Distance[i] <= stillSpeed) && w.rules.Tunings[flight.Tuning].rests(velocity) && (rows.Velocity[i] != spatial.Vec{} || flight.Carry != spatial.Vec{}) {
-			others = append(others, i)
+			(!w.bare[i] || m.Distance[i] <= stillSpeed) && w.rules.Tunings[flight.Tuning].rests(arrivals[i]) && (velocities[i] != spatial.Vec{} || flight.Carry != spatial.Vec{}) {
+			misses[others] = i
+			others++
 			continue
 		}
-		rows.Position[i], rows.Velocity[i], flight.Carry = spatial.V(m.To[2*i], m.To[2*i+1]), velocity, spatial.V(m.Carry[2*i], m.Carry[2*i+1])
+		positions[i], velocities[i], flight.Carry = to[i], arrivals[i], carries[i]
 		life.Wait, life.Left, life.Flown = 0, life.Left-w.during[i].Since, flown
 	}
-	return others
+	return misses[:others]
 }
 
-// finishHits finishes the rows that hit, and among them traces the others, so
-// that events come in the order of the rows.
-func (w *worker) finishHits(others []int32) {
-	n, m, hits := min(w.rows.Len(), kernel.Batch), &w.motion, w.hits
-	rows := w.rows.Slice(0, n)
+// finish ends the rows that are stopped, and among them traces the other hits
+// and the given misses, so that events come in the order of the rows.
+func (w *worker) finish(misses []int32) {
+	hits := w.hits
+	for _, miss := range misses {
+		before, _ := slices.BinarySearchFunc(hits, int(miss), func(h spatial.RayHit, row int) int { return h.Ray - row })
+		w.finishHits(hits[:before])
+		w.trace(int(miss))
+		hits = hits[before:]
+	}
+	w.finishHits(hits)
+}
+
+func (w *worker) finishHits(hits []spatial.RayHit) {
+	for len(hits) > 0 {
+		n := w.stopped(hits)
+		if n > 0 {
+			w.stop(hits[:n])
+		} else {
+			w.trace(hits[0].Ray)
+			n++
+		}
+		hits = hits[n:]
+	}
+}
+
+// stopped returns how many of the first hits simply stop their rows.
+func (w *worker) stopped(hits []spatial.RayHit) int {
+	n, surfaces := min(w.rows.Len(), kernel.Batch), w.rules.Surfaces
+	lives, flights, penetrations := w.rows.Life[:n], w.rows.Flight[:n], w.rows.Penetration[:n]
 	for k := range hits {
 		hit, i := &hits[k].Hit, hits[k].Ray
-		for ; len(others) > 0 && int(others[0]) < i; others = others[1:] {
-			w.trace(int(others[0]))
-		}
-		flight, life, distance := &rows.Flight[i], &rows.Life[i], m.Distance[i]
-		if w.unusual[i] || !(life.Flown+distance < life.Range) || hit.Link || !(distance > 0) || flight.Bounces != 0 ||
-			!spends(w.rules.Surfaces[hit.Material].Cost, rows.Penetration[i]) || !w.bare[i] && !w.simplyEnds(i, hit) {
-			w.trace(i)
-			continue
-		}
-		// Written in place, since building an event and copying it takes twice as long.
-		e := w.out.nextEvent()
-		e.ID, e.Kind, e.Owner, e.User, e.Floor = rows.ID[i], rows.Kind[i], rows.Owner[i], rows.User[i], rows.Floor[i]
-		e.Type, e.Outcome, e.End = components.Hit, components.OutcomeStopped, components.EndStopped
-		e.Normal, e.Material, e.Collider = hit.Normal, hit.Material, hit.Collider
-		e.Time, e.Velocity, e.Damage = hit.T, rows.Velocity[i], rows.Damage[i]
-		e.ColliderUser = w.rules.Space.User(hit.Collider)
-		position := rows.Position[i].Lerp(spatial.V(m.To[2*i], m.To[2*i+1]), hit.T)
-		e.Position, rows.Position[i] = position, position // an Impact hook sees the row
-		life.Flown += float32(distance * hit.T)
-		flight.Status |= components.Ended
-		if !w.bare[i] {
-			w.adjust(e, i, hit.T)
+		life, distance := &lives[i], w.motion.Distance[i]
+		if w.unusual[i] || !(life.Flown+distance < life.Range) || hit.Link || !(distance > 0) || flights[i].Bounces != 0 ||
+			!spends(surfaces[hit.Material].Cost, penetrations[i]) || !w.bare[i] && !w.simplyEnds(i, hit) {
+			return k
 		}
 	}
-	for _, i := range others {
-		w.trace(int(i))
+	return len(hits)
+}
+
+// stop ends rows at their hits. It writes the events in place and a few fields
+// at a time, so that each loop keeps its columns in registers.
+func (w *worker) stop(hits []spatial.RayHit) {
+	n, r, events := min(w.rows.Len(), kernel.Batch), &w.rows, w.out.extend(len(hits))[:len(hits)]
+	ids, kinds, owners, users, floors := r.ID[:n], r.Kind[:n], r.Owner[:n], r.User[:n], r.Floor[:n]
+	velocities, damages := r.Velocity[:n], r.Damage[:n]
+	for k := range hits {
+		e, i := &events[k], hits[k].Ray
+		e.ID = ids[i]
+		e.Velocity = velocities[i]
+		e.Owner = owners[i]
+		e.User = users[i]
+		e.Damage = damages[i]
+		e.Kind = kinds[i]
+		e.Floor = floors[i]
+	}
+	space := w.rules.Space
+	for k := range hits {
+		e, hit := &events[k], &hits[k].Hit
+		e.Time, e.Normal = hit.T, hit.Normal
+		e.Collider, e.Material = hit.Collider, hit.Material
+		e.Type, e.Outcome, e.End = components.Hit, components.OutcomeStopped, components.EndStopped
+		e.ColliderUser = space.User(hit.Collider)
+	}
+	positions, to, lives, flights := r.Position[:n], points(&w.motion.To)[:n], r.Life[:n], r.Flight[:n]
+	for k := range hits {
+		i, t := hits[k].Ray, hits[k].T
+		at := positions[i].Lerp(to[i], t)
+		events[k].Position, positions[i] = at, at // an Impact hook sees the row
+		lives[i].Flown += float32(w.motion.Distance[i] * t)
+		flights[i].Status |= components.Ended
+	}
+	for k := 0; k < len(hits) && !w.allBare; k++ {
+		if i := hits[k].Ray; !w.bare[i] {
+			w.adjust(&events[k], i, hits[k].T)
+		}
 	}
 }
 

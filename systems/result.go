@@ -31,14 +31,11 @@ func emptied[E components.Event | Touch | int32](s []E, room int) []E {
 	return s[:0]
 }
 
-// nextEvent appends an event, every field of which the caller must write.
-func (r *Result) nextEvent() *components.Event {
-	n := len(r.Events)
-	if n == cap(r.Events) {
-		r.Events = append(r.Events, components.Event{})
-	}
-	r.Events = r.Events[:n+1]
-	return &r.Events[n]
+// extend appends n events, every field of which the caller must write.
+func (r *Result) extend(n int) []components.Event {
+	first := len(r.Events)
+	r.Events = slices.Grow(r.Events, n)[:first+n]
+	return r.Events[first:]
 }
 
 // A part is the result of one chunk. It is small enough to stay in cache.

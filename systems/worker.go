@@ -17,10 +17,11 @@ type worker struct {
 	tracer tracer
 
 	// The chunk in progress.
-	rules *Rules
-	rows  components.Columns
-	out   *Result
-	wide  bool // some row has a radius
+	rules   *Rules
+	rows    components.Columns
+	out     *Result
+	allBare bool
+	wide    bool // some row has a radius
 
 	// By row of the chunk.
 	radius  [kernel.Batch]float32

@@ -123,10 +123,11 @@ func (s *stroll) fetch(g *Grid) {
 func (s *stroll) sift(blocks []Block) (candidates uint) {
 	for _, i := range s.testing.rays[:s.testing.n] {
 		a := &s.walkers[row(i)]
-		lanes := a.probe.Candidates(&blocks[a.block], number(a.entry), number(min(a.exit, whole)))
-		put := func(lane uint) {
+		p, b, from, to := &a.probe, &blocks[a.block], number(a.entry), number(min(a.exit, whole))
+		part := stretch{p.at(from), p.at(to), p.Pad, float32(p.length * (to - from))}
+		put := func(lane int) {
 			s.candidates[candidates%(Batch*Lanes)] = uint32(i)*Lanes + uint32(lane)
-			candidates += lanes >> lane & 1
+			candidates += part.near(b, lane)
 		}
 		put(0)
 		put(1)
@@ -141,9 +142,12 @@ func (s *stroll) test(blocks []Block, candidates uint) (finds uint) {
 	for _, c := range s.candidates[:candidates] {
 		a, lane := &s.walkers[c/Lanes%Batch], c%Lanes
 		b := &blocks[a.block]
-		near, met := a.probe.enter(b.UX[lane], b.UY[lane], b.CU[lane], b.CV[lane], b.HU[lane], b.HV[lane], min(a.exit, whole))
+		// This is Probe.Enter, which is too long to be inlined.
+		nearU, farU := slab(a.probe.along(b.UX[lane], b.UY[lane], b.CU[lane], b.HU[lane]))
+		nearV, farV := slab(a.probe.along(-b.UY[lane], b.UX[lane], b.CV[lane], b.HV[lane]))
+		near := max(nearU, nearV, 0)
 		s.candidates[finds%(Batch*Lanes)], s.keys[finds%(Batch*Lanes)] = c, uint32(near)
-		finds += uint(oneIf(met))
+		finds += uint(oneIf(near <= min(farU, farV, a.exit, whole)))
 	}
 	return finds
 }

@@ -20,16 +20,15 @@ func NewProbe(x0, y0, x1, y1, radius float32) Probe {
 // Enter reports whether p may touch box within the fraction limit of its
 // length, and gives a fraction before which it does not.
 func (p *Probe) Enter(box Box, limit float32) (float32, bool) {
-	near, ok := p.enter(box.UX, box.UY, box.CU, box.CV, box.HU, box.HV, order(limit))
-	return number(near), ok
+	nearU, farU := slab(p.along(box.UX, box.UY, box.CU, box.HU))
+	nearV, farV := slab(p.along(-box.UY, box.UX, box.CV, box.HV))
+	near := max(nearU, nearV, 0)
+	return number(near), near <= min(farU, farV, order(limit))
 }
 
-// enter takes the box apart, since a struct that large is passed through memory.
-func (p *Probe) enter(ux, uy, cu, cv, hu, hv float32, limit int32) (int32, bool) {
-	nearU, farU := slab(cu-float32(p.OX*ux)-float32(p.OY*uy), hu+p.Pad, float32(p.DX*ux)+float32(p.DY*uy))
-	nearV, farV := slab(cv-float32(p.OY*ux)+float32(p.OX*uy), hv+p.Pad, float32(p.DY*ux)-float32(p.DX*uy))
-	near := max(nearU, nearV, 0)
-	return near, near <= min(farU, farV, limit)
+// along returns, for one axis of a box, the arguments of [slab].
+func (p *Probe) along(x, y, centre, half float32) (_, _, _ float32) {
+	return centre - float32(p.OX*x) - float32(p.OY*y), half + p.Pad, float32(p.DX*x) + float32(p.DY*y)
 }
 
 // slab returns the fractions of a displacement between which it is within half of centre.
@@ -42,15 +41,28 @@ func slab(centre, half, displacement float32) (near, far int32) {
 // Candidates returns a bit for each lane of b that p may touch between two
 // fractions. It checks one axis only; [Probe.Enter] has the last word.
 func (p *Probe) Candidates(b *Block, from, to float32) uint {
-	x0, y0, x1, y1 := p.OX+float32(p.DX*from), p.OY+float32(p.DY*from), p.OX+float32(p.DX*to), p.OY+float32(p.DY*to)
-	pad, length := p.Pad, float32(p.length*(to-from))
-	near := func(lane int) uint {
-		x, y, centre, half := b.UX[lane], b.UY[lane], b.CV[lane], b.HV[lane]+pad
-		// With both ends on one side, the nearer must be within half, and the other at most length further.
-		start, end := centre-float32(y0*x)+float32(x0*y), centre-float32(y1*x)+float32(x1*y)
-		return uint(oneIf(start*end <= half*(half+length))) << lane
+	s := stretch{p.at(from), p.at(to), p.Pad, float32(p.length * (to - from))}
+	return s.near(b, 0) | s.near(b, 1)<<1 | s.near(b, 2)<<2 | s.near(b, 3)<<3
+}
+
+// A stretch is part of a probe.
+type stretch struct {
+	start, end  point
+	pad, length float32
+}
+
+type point struct{ x, y float32 }
+
+func (p *Probe) at(t float32) point { return point{p.OX + float32(p.DX*t), p.OY + float32(p.DY*t)} }
+
+// near returns 1 if the stretch may touch the box in a lane. With both ends on
+// one side of it, the nearer must be within half, and the other at most length further.
+func (s stretch) near(b *Block, lane int) (one uint) {
+	x, y, centre, half := b.UX[lane], b.UY[lane], b.CV[lane], b.HV[lane]+s.pad
+	if (centre-float32(s.start.y*x)+float32(s.start.x*y))*(centre-float32(s.end.y*x)+float32(s.end.x*y)) <= half*(half+s.length) {
+		one = 1
 	}
-	return near(0) | near(1) | near(2) | near(3)
+	return
 }
 
 // order maps numbers to integers that compare as they do, unless both are
