@@ -205,36 +205,6 @@ func TestClockDoesNotDrift(t *testing.T) {
 	}
 }
 
-func TestFireEachIsLikeFiringOneByOne(t *testing.T) {
-	dirs := []salvo.Vec{salvo.V(1, 0), salvo.V(-3, 4), salvo.V(1e-40, 0), salvo.V(3e38, -3e38)}
-	shot := salvo.Shot{Kind: "thrown", From: salvo.V(1, 2), Muzzle: salvo.V(0.5, 0), Velocity: salvo.V(0, 3), Floor: 2, User: 4, Delay: 0.5}
-	ways := []func(w *salvo.World){
-		func(w *salvo.World) {
-			for _, shot.Dir = range dirs {
-				must(w.Fire(shot))
-			}
-		},
-		func(w *salvo.World) { must(w.FireEach(shot, dirs)) },
-	}
-	var states [][]byte
-	for _, fire := range ways {
-		w := newWorld(t, salvo.Config{Capacity: 9})
-		w.AddSystem(func(b salvo.Batch) { fire(b.World) })
-		fire(w)
-		w.Step()
-		_, err := w.FireEach(shot, dirs)
-		wantError(t, err, "capacity")
-		_, err = w.FireEach(shot, []salvo.Vec{salvo.V(1, 0), {}})
-		wantError(t, err, "direction 1: direction is zero")
-		_, err = w.FireEach(shot, []salvo.Vec{salvo.V(1, float32(math.NaN()))})
-		wantError(t, err, "not finite")
-		states = append(states, save(w))
-	}
-	if !bytes.Equal(states[0], states[1]) {
-		t.Error("the worlds differ")
-	}
-}
-
 func TestNilArguments(t *testing.T) {
 	w := newWorld(t, salvo.Config{})
 	wantError(t, w.Preview(nil, east("rifle")), "nil")

@@ -109,12 +109,12 @@ func TestCasterRefusesBadRays(t *testing.T) {
 		"ray 700: ray start (NaN, 0) is not finite":  func(b *spatial.Rays) { b.From[700].X = nan },
 		"ray 700: ray end (10, +Inf) is not finite":  func(b *spatial.Rays) { b.To[700].Y = float32(math.Inf(1)) },
 		"ray 0: ray end (40000, 0) is beyond ±32768": func(b *spatial.Rays) { b.To[0].X = 40000 },
-		"ray 3: floor 32":          func(b *spatial.Rays) { b.Floor[3] = 32 },
-		"ray 3: ray radius -1":     func(b *spatial.Rays) { b.Radius[3] = -1 },
-		"ray 3: ray radius NaN":    func(b *spatial.Rays) { b.Radius[3] = nan },
-		"ray 3: ray radius 40000":  func(b *spatial.Rays) { b.Radius[3] = 40000 },
-		"ray 9: ray window":        func(b *spatial.Rays) { b.During[9].Until = 0.5 },
-		"column of another length": func(b *spatial.Rays) { b.Ignore = b.Ignore[1:] },
+		"ray 3: floor 32":                 func(b *spatial.Rays) { b.Floor[3] = 32 },
+		"ray 3: ray radius -1":            func(b *spatial.Rays) { b.Radius[3] = -1 },
+		"ray 3: ray radius NaN":           func(b *spatial.Rays) { b.Radius[3] = nan },
+		"ray 3: ray radius 40000":         func(b *spatial.Rays) { b.Radius[3] = 40000 },
+		"ray 9: ray window":               func(b *spatial.Rays) { b.During[9].Until = 0.5 },
+		"701 rays has 700 rows of Ignore": func(b *spatial.Rays) { b.Ignore = b.Ignore[1:] },
 	} {
 		rays := make([]spatial.Ray, 701)
 		for i := range rays {
@@ -145,4 +145,15 @@ func TestAWallThatIsSetMovingIsABodyAtOnce(t *testing.T) {
 			t.Error(err)
 		}
 	}
+}
+
+func TestTheZeroCasterCasts(t *testing.T) {
+	s, walls := spaceOf(spatial.Circle(v(5, 0), 1))
+	var caster spatial.Caster
+	rays := &spatial.Rays{From: []vec{{}}, To: []vec{v(8, 0)}, Floor: []layers.Floor{0}}
+	if hits := must(caster.AppendFirstHits(nil, s, rays)); len(hits) != 1 || hits[0].Collider != walls[0] || hits[0].T != 0.5 {
+		t.Errorf("hits %+v", hits)
+	}
+	_, err := caster.AppendFirstHits(nil, s, nil)
+	wantCause(t, err, "nil")
 }

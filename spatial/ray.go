@@ -76,10 +76,13 @@ func (s *Space) Cast(r Ray) (Hit, error) {
 	return s.cast(&r), nil
 }
 
-func (s *Space) cast(r *Ray) (first Hit) {
+func (s *Space) cast(r *Ray) Hit { return s.castBeside(r, 0, Hit{}) }
+
+// castBeside is cast for a ray that has been tested on one body, with the result first.
+func (s *Space) castBeside(r *Ray, tested int32, first Hit) Hit {
 	ignored := s.bodyOf(r.Ignore)
 	s.index.visit(r, func(root int32) float32 {
-		if root != ignored {
+		if root != ignored && root != tested {
 			s.castBody(r, root, &first)
 		}
 		return first.limit()

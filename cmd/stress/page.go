@@ -83,14 +83,15 @@ func embedded(writePNG func(io.Writer) error) (template.URL, error) {
 func purposes() map[string]string {
 	return map[string]string{
 		"walk":    "moving the shooters' hitboxes",
-		"fire":    "aiming and spawning",
-		"step":    "guns, and retiring rows",
+		"fire":    "aiming and firing",
+		"spawn":   "writing the rows of volleys",
+		"step":    "guns and hooks",
 		"plan":    "time of flight, and drag",
 		"move":    "movement",
 		"cast":    "the batched ray cast",
 		"resolve": "plain misses and stops",
 		"trace":   "penetration, bounces, links and blasts",
-		"join":    "merging the workers' output",
+		"join":    "ordering events, and retiring rows",
 		"read":    "reading and hashing events",
 	}
 }
