@@ -71,7 +71,6 @@ func TestVolleysAreWrittenBeforeAnyoneSeesThem(t *testing.T) {
 		play := func(workers int, fire func(*salvo.World, salvo.Shot) salvo.ID) (events []salvo.Event, state []byte) {
 			w := newWorld(t, salvo.Config{Workers: workers})
 			mark := must(salvo.AddComponent[uint32](w, "mark"))
-			add(w, spatial.Collider{Shape: spatial.Segment(salvo.V(9, -50), salvo.V(9, 50))})
 			for tick := range 3 {
 				var last salvo.ID
 				for user := range uint64(5) {
@@ -80,10 +79,11 @@ func TestVolleysAreWrittenBeforeAnyoneSeesThem(t *testing.T) {
 				for row := range mark.Column() {
 					mark.Column()[row] += uint32(row)
 				}
-				if tick == 1 {
+				if tick < 2 {
 					look(w, last)
 					must(w.Fire(east("9mm")))
 				}
+				add(w, spatial.Collider{Shape: spatial.Segment(salvo.V(9, -50), salvo.V(9, 50))})
 				events = append(events, w.Step()...)
 			}
 			return events, save(w)

@@ -24,7 +24,6 @@ type Stepper struct {
 	rows    components.Columns
 	volleys []Volley
 	touches []Touch
-	alone   bool
 
 	runChunk func(worker, chunk int) // bound once, since binding allocates
 }
@@ -71,9 +70,9 @@ func (s *Stepper) Cycle(rules *Rules, store *ecs.Store, volleys []Volley, touche
 func (s *Stepper) step(rules *Rules, rows components.Columns, volleys []Volley, touches []Touch, out *Result, store *ecs.Store) {
 	s.rules, s.rows, s.volleys, s.touches = rules, rows, volleys, touches
 	chunks, workers := (rows.Len()+kernel.Batch-1)/kernel.Batch, rows.Len()/rowsPerWorker
-	s.alone = min(workers, len(s.workers)) <= 1
+	alone := min(workers, len(s.workers)) <= 1
 	for i := range s.workers {
-		if s.workers[i] == nil && (i == 0 || !s.alone) {
+		if s.workers[i] == nil && (i == 0 || !alone) {
 			s.workers[i] = newWorker(s.kernel, s.labels)
 		}
 	}
@@ -85,17 +84,37 @@ func (s *Stepper) step(rules *Rules, rows components.Columns, volleys []Volley, 
 
 func (s *Stepper) run(worker, chunk int) {
 	w, lo := s.workers[worker], chunk*kernel.Batch
-	hi, out := min(lo+kernel.Batch, s.rows.Len()), s.joiner.out
-	if s.alone { // chunks come in order, so their output need not be copied
-		defer s.joiner.retire(len(out.Survivors))
-	} else {
-		p := <-w.parts
-		defer s.joiner.add(chunk, p) // even on a panic, or later chunks would wait for ever
-		p.reset(0)                   // its margin is enough for a chunk
-		out = &p.Result
-	}
+	hi := min(lo+kernel.Batch, s.rows.Len())
+	w.rules, w.rows = s.rules, s.rows.Slice(lo, hi)
+	defer s.finish(w, chunk) // even on a panic, or later chunks would wait for ever
+
 	s.labels.enter(spawning)
 	spawn(s.volleys, &s.rows, lo, hi)
-	w.step(s.rules, s.rows.Slice(lo, hi), lo, s.touches, out)
+	s.labels.enter(planning)
+	w.plan()
+	s.labels.enter(moving)
+	w.move()
+	s.labels.enter(casting)
+	w.cast()
+	s.labels.enter(resolving)
+	s.direct(w, chunk)
+	w.tracer.rules, w.tracer.out, w.tracer.memory = s.rules, w.out, s.touches
+	w.resolve(lo)
+}
+
+// direct tells a worker where its chunk's result goes.
+func (s *Stepper) direct(w *worker, chunk int) {
+	w.out = s.joiner.out
+	if w.part = s.joiner.partFor(chunk, w.parts); w.part != nil {
+		w.out = &w.part.Result
+	}
+}
+
+func (s *Stepper) finish(w *worker, chunk int) {
+	if w.out == nil {
+		s.direct(w, chunk)
+	}
 	s.labels.enter(joining)
+	s.joiner.add(chunk, w.part)
+	w.out, w.part = nil, nil
 }

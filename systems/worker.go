@@ -20,6 +20,7 @@ type worker struct {
 	rules   *Rules
 	rows    components.Columns
 	out     *Result
+	part    *part // that holds out, if one does
 	allBare bool
 	wide    bool // some row has a radius
 
@@ -51,17 +52,4 @@ func newWorker(k spatial.Kernel, l *labels) *worker {
 		w.parts <- &part{home: w.parts}
 	}
 	return w
-}
-
-func (w *worker) step(rules *Rules, rows components.Columns, firstRow int, touches []Touch, out *Result) {
-	w.rules, w.rows, w.out = rules, rows, out
-	w.tracer.rules, w.tracer.out, w.tracer.memory = rules, out, touches
-	w.labels.enter(planning)
-	w.plan()
-	w.labels.enter(moving)
-	w.move()
-	w.labels.enter(casting)
-	w.cast()
-	w.labels.enter(resolving)
-	w.resolve(firstRow)
 }
