@@ -15,9 +15,8 @@ type visitor func(slot int32) (limit float32)
 type search struct {
 	probe  kernel.Probe
 	limit  float32
-	need   uint32   // layers
-	recent [4]int32 // slots just visited, which the next cell is likely to hold too
-	visits uint
+	need   uint32    // layers
+	recent [64]int32 // by their low bits, slots already tried, which other cells are likely to hold too
 }
 
 // visit calls meet with each slot whose box the ray may touch on the floors
@@ -63,20 +62,23 @@ func (q *search) cell(g *grid, cell int32, from, to float32, meet visitor) {
 	for at := g.Cells[cell]; at != 0; at = g.Next[at] {
 		block := &g.Blocks[at]
 		for lanes := q.probe.Candidates(block, from, to); lanes != 0; lanes &= lanes - 1 {
-			if l := bits.TrailingZeros(lanes) % kernel.Lanes; q.need&^block.Layers[l] == 0 {
+			if l := bits.TrailingZeros(lanes) % kernel.Lanes; q.need&^block.Layers[l] == 0 && q.fresh(block.Tag[l]) {
 				q.try(block.Box(l), block.Tag[l], meet)
 			}
 		}
 	}
 }
 
+// fresh reports whether a slot has yet to be tried, and notes that it now is.
+func (q *search) fresh(slot int32) bool {
+	recent := &q.recent[uint32(slot)%uint32(len(q.recent))]
+	was := *recent
+	*recent = slot
+	return was != slot
+}
+
 func (q *search) try(box kernel.Box, slot int32, meet visitor) {
-	if r := &q.recent; slot == r[0] || slot == r[1] || slot == r[2] || slot == r[3] {
-		return
-	}
 	if _, ok := q.probe.Enter(box, q.limit); ok {
-		q.recent[q.visits%uint(len(q.recent))] = slot
-		q.visits++
 		q.limit = meet(slot)
 	}
 }

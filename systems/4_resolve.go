@@ -1,8 +1,6 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/spatial"
@@ -70,7 +68,10 @@ func (w *worker) flyOn(misses []int32) []int32 {
 func (w *worker) finish(misses []int32) {
 	hits := w.hits
 	for _, miss := range misses {
-		before, _ := slices.BinarySearchFunc(hits, int(miss), func(h spatial.RayHit, row int) int { return h.Ray - row })
+		before := 0
+		for before < len(hits) && hits[before].Ray < int(miss) {
+			before++
+		}
 		w.finishHits(hits[:before])
 		w.trace(int(miss))
 		hits = hits[before:]
