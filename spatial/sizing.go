@@ -93,8 +93,8 @@ func (x *index) layOut(colliders int) {
 	cell := max(cellForDensity(samples), medianExtent(samples))
 	lanes := 0
 	for ; cell < largestCell; cell *= 2 {
-		var giants int
-		if lanes, giants = load(samples, cell); lanes <= laneBudget(len(samples)) && giants <= giantBudget(len(samples)) {
+		var cells, giants int
+		if cells, lanes, giants = load(samples, cell); cells <= laneBudget(len(samples)) && giants <= giantBudget(len(samples)) {
 			break
 		}
 	}
@@ -156,14 +156,16 @@ func medianExtent(samples []sample) float64 {
 	return extents[len(extents)/2]
 }
 
-// load estimates what the grid would hold at a cell size.
-func load(samples []sample, cell float64) (lanes, giants int) {
+// load estimates what the grid would hold at a cell size. A box takes a lane
+// in each of its cells on each of its floors.
+func load(samples []sample, cell float64) (cells, lanes, giants int) {
 	for _, s := range samples {
-		if cells := s.spine.inCells(1/cell, reach+blur).cells(); cells > maxCellsPerBox {
+		if covered := s.spine.inCells(1/cell, reach+blur).cells(); covered > maxCellsPerBox {
 			giants++
 		} else {
-			lanes += int(cells)
+			cells += int(covered)
+			lanes += int(covered) * bits.OnesCount64(uint64(s.mask&layers.AllFloors))
 		}
 	}
-	return lanes, giants
+	return cells, lanes, giants
 }

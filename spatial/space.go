@@ -11,7 +11,7 @@ import (
 
 // The limits of a space.
 const (
-	MaxColliders = 1 << 20
+	MaxColliders = 1 << 19
 	MaxHitboxes  = 256 // in one body
 )
 

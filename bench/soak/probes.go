@@ -62,7 +62,7 @@ func probes() []probe {
 				return err
 			})
 		}},
-		{"colliders", "1048576 colliders", func(w *salvo.World) error {
+		{"colliders", "524288 colliders", func(w *salvo.World) error {
 			return repeat(spatial.MaxColliders, func(i int) error { return add(w, spatial.Collider{Shape: post(i)}) })
 		}},
 	}
