@@ -87,7 +87,7 @@ func BenchmarkTickSlowPaths(b *testing.B) {
 	}{
 		{"plain", building, func(*salvo.Kind) {}},
 		{"tile map", rebuilt(tiles), func(*salvo.Kind) {}},
-		{"piercing thick solids", rebuilt(slab), func(k *salvo.Kind) { k.Penetration = 12 }},
+		{"piercing thick solids", rebuilt(slab), func(k *salvo.Kind) { k.Penetration, k.Range = 12, 30 }}, // or most would be flying outside
 		{"swept circles", building, func(k *salvo.Kind) { k.Radius = 0.1 }},
 		{"bounces", building, func(k *salvo.Kind) { k.Bounces = 3 }},
 		{"linear drag", building, func(k *salvo.Kind) { k.Drag = 0.5 }},

@@ -12,7 +12,7 @@ const (
 	spaceMagic   = "SVC"
 	spaceVersion = 1
 
-	maxSlots       = 2 * MaxColliders // some may be retired
+	maxSlots       = 2 * maxColliders // some may be retired
 	minRecordBytes = 8
 )
 

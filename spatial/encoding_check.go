@@ -41,8 +41,8 @@ func (s *Space) checkSlots() error {
 		}
 		listed[slot] = true
 	}
-	if s.live > MaxColliders {
-		return fmt.Errorf("%d colliders are more than %d", s.live, MaxColliders)
+	if s.live > maxColliders {
+		return fmt.Errorf("%d colliders are more than %d", s.live, maxColliders)
 	}
 	return nil
 }

@@ -9,16 +9,16 @@ import (
 	"github.com/salvo-sim/salvo/layers"
 )
 
-// The limits of a space.
-const (
-	MaxColliders = 1 << 19
-	MaxHitboxes  = 256 // in one body
-)
+// MaxHitboxes is the most hitboxes in one body.
+const MaxHitboxes = 256
+
+// maxColliders can be reached in 2 GB of address space.
+const maxColliders = 1 << 19
 
 // ErrStale is the error for a handle whose collider has been removed, or never was.
 var ErrStale = errors.New("stale handle")
 
-// A Space holds colliders. The zero Space is empty and ready to use.
+// A Space holds up to 524,288 colliders. The zero Space is empty and ready to use.
 // It must not be copied.
 type Space struct {
 	records   []record // by slot; slot 0 is never used
@@ -89,8 +89,8 @@ func (s *Space) AddAll(colliders []Collider) ([]Handle, error) {
 
 // admit returns the first collider that cannot be added, and why.
 func (s *Space) admit(colliders []Collider) (int, error) {
-	if s.live+len(colliders) > MaxColliders {
-		return MaxColliders - s.live, fmt.Errorf("a space holds at most %d colliders", MaxColliders)
+	if s.live+len(colliders) > maxColliders {
+		return maxColliders - s.live, fmt.Errorf("a space holds at most %d colliders", maxColliders)
 	}
 	joined := map[int32]int{}
 	for i := range colliders {

@@ -63,7 +63,7 @@ func probes() []probe {
 			})
 		}},
 		{"colliders", "524288 colliders", func(w *salvo.World) error {
-			return repeat(spatial.MaxColliders, func(i int) error { return add(w, spatial.Collider{Shape: post(i)}) })
+			return repeat(1<<19, func(i int) error { return add(w, spatial.Collider{Shape: post(i)}) })
 		}},
 	}
 }
