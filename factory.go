@@ -17,7 +17,8 @@ import (
 //
 // A hook's panic reaches the caller of Step, and leaves the world usable. After
 // one in Impact the tick is complete, but its events are lost. After any other
-// nothing has flown, and the next Step takes the same tick.
+// nothing has flown, and the next Step starts the tick again: guns fire anew, and
+// Spawn hooks that had yet to run never get those rows.
 type Factory struct {
 	// Spawn gets new projectiles, before their first flight.
 	Spawn func(Batch)

@@ -12,7 +12,8 @@ import (
 
 // FireEach fires one projectile along each direction, all or none, and returns
 // the ID of the first. It is like calling [World.Fire] with each as the shot's
-// Dir, and several times as quick. The shot must have no Pellets or Spread.
+// Dir, and several times as quick unless a hook calls it or the world has a
+// [Relay]. The shot must have no Pellets or Spread.
 func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
 	first := components.NewID(w.tick, w.fired)
 	if s.Pellets > 1 || s.Spread != 0 {

@@ -39,8 +39,11 @@ func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
 	if err != nil {
 		return dst, err
 	}
+	w.previews.mu.Lock() // a preview may be bringing the surfaces up to date
+	armoury := w.armoury
+	w.previews.mu.Unlock()
 	s := snapshot{
-		tick: w.tick, fired: w.fired, spawned: w.hooks.spawned, late: w.past.due, armoury: w.armoury,
+		tick: w.tick, fired: w.fired, spawned: w.hooks.spawned, late: w.past.due, armoury: armoury,
 		rows: make([]components.Projectile, w.store.Len()), touches: w.touches,
 		added: w.store.Save(), guns: w.guns, space: space,
 	}

@@ -131,8 +131,8 @@ func (w *World) Tick() uint64 { return w.tick }
 func (w *World) Len() int { return w.live }
 
 // Projectiles returns the columns themselves, to draw from or to change. They
-// are valid until the next Fire, Step, Restore or Reset. A projectile that has
-// been removed keeps its row until the next step, marked as [components.Gone].
+// are valid until the next Fire, FireEach, Step, Restore, Reset or AddComponent.
+// A projectile that has been removed keeps its row until the next step, marked as [components.Gone].
 func (w *World) Projectiles() components.Columns {
 	rows := w.store.Columns()
 	w.unwritten.write(rows)

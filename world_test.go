@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -220,4 +221,41 @@ func TestPreviewGivesUpOnAnEndlessFlight(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "longer than 262144 ticks") || len(path.Points) != 1+262144 {
 		t.Errorf("%d points, and error %v", len(path.Points), err)
 	}
+}
+
+func TestMemoryFollowsTheLoadAndNotTheWorkers(t *testing.T) {
+	dirs := slices.Repeat([]salvo.Vec{salvo.V(1, 0)}, 5000) // work for two
+	allocated := func(workers int) (first, later uint64) {
+		w := newWorld(t, salvo.Config{Workers: workers})
+		add(w, spatial.Collider{Shape: wall(5)})
+		play := func(ticks int) uint64 {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			for range ticks {
+				must(w.FireEach(east("rifle"), dirs))
+				w.Step()
+			}
+			runtime.ReadMemStats(&after)
+			return after.TotalAlloc - before.TotalAlloc
+		}
+		return play(2), play(100)
+	}
+	const noise = 200_000 // the runtime's own, for goroutines that wait
+	few, _ := allocated(2)
+	if many, later := allocated(64); many > few+noise || later > noise {
+		t.Errorf("64 workers took %d bytes and later %d more; 2 took %d", many, later, few)
+	}
+}
+
+// The race detector is what checks this.
+func TestPreviewMayRunBesideASnapshot(t *testing.T) {
+	w := newWorld(t, salvo.Config{})
+	add(w, spatial.Collider{Shape: wall(5), Material: "wood"})
+	want := save(w)
+	var readers sync.WaitGroup
+	readers.Go(func() { check(w.Preview(new(salvo.Path), east("rifle"))) })
+	if !slices.Equal(save(w), want) {
+		t.Error("the preview changed the world")
+	}
+	readers.Wait()
 }

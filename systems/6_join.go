@@ -4,13 +4,25 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/ecs"
+	"github.com/salvo-sim/salvo/internal/kernel"
 )
 
 // A part holds the result of a chunk that was done before its turn.
 type part struct {
 	Result
 	home chan *part // where its worker waits for it
+}
+
+// newParts returns a worker's parts, with room for all but a rare chunk.
+func newParts() chan *part {
+	const parts = 3 // how far it may get ahead of the slowest
+	home := make(chan *part, parts)
+	for range parts {
+		home <- &part{Result{make([]components.Event, 0, 3*kernel.Batch), make([]Touch, 0, kernel.Batch), make([]int32, 0, kernel.Batch)}, home}
+	}
+	return home
 }
 
 // A joiner builds a Result in the order of the chunks, whatever the order in
@@ -40,7 +52,7 @@ func (j *joiner) partFor(chunk int, home chan *part) *part {
 		return nil
 	}
 	p := <-home
-	p.reset(0) // its margin is enough for a chunk
+	p.Result = Result{p.Events[:0], p.Touches[:0], p.Survivors[:0]}
 	return p
 }
 

@@ -46,7 +46,6 @@ func NewStepper(o Options) (*Stepper, error) {
 		return nil, err
 	}
 	s := &Stepper{kernel: k, pool: pool.New(o.Workers), labels: newLabels(o.Profile)}
-	s.workers = make([]*worker, s.pool.Workers())
 	s.runChunk = s.run
 	return s, nil
 }
@@ -69,17 +68,24 @@ func (s *Stepper) Cycle(rules *Rules, store *ecs.Store, volleys []Volley, touche
 
 func (s *Stepper) step(rules *Rules, rows components.Columns, volleys []Volley, touches []Touch, out *Result, store *ecs.Store) {
 	s.rules, s.rows, s.volleys, s.touches = rules, rows, volleys, touches
-	chunks, workers := (rows.Len()+kernel.Batch-1)/kernel.Batch, rows.Len()/rowsPerWorker
-	alone := min(workers, len(s.workers)) <= 1
-	for i := range s.workers {
-		if s.workers[i] == nil && (i == 0 || !alone) {
-			s.workers[i] = newWorker(s.kernel, s.labels)
-		}
-	}
+	chunks, workers := (rows.Len()+kernel.Batch-1)/kernel.Batch, min(max(rows.Len()/rowsPerWorker, 1), s.pool.Workers())
+	s.hire(workers)
 	out.reset(rows.Len())
 	s.joiner.begin(out, store, chunks)
 	s.pool.Run(workers, chunks, s.runChunk)
 	s.labels.enter(outside)
+}
+
+// hire makes any workers that are missing, so that memory follows the load.
+func (s *Stepper) hire(workers int) {
+	for len(s.workers) < workers {
+		s.workers = append(s.workers, newWorker(s.kernel, s.labels))
+	}
+	for _, w := range s.workers {
+		if w.parts == nil && workers > 1 { // one alone is never early
+			w.parts = newParts()
+		}
+	}
 }
 
 func (s *Stepper) run(worker, chunk int) {

@@ -43,13 +43,9 @@ type worker struct {
 
 // newWorker takes a kernel that has been resolved.
 func newWorker(k spatial.Kernel, l *labels) *worker {
-	const parts = 3 // how far it may get ahead of the slowest
 	caster, _ := spatial.NewCaster(k)
 	w := &worker{set: kernel.Named(k.String()), caster: caster, labels: l, hits: make([]spatial.RayHit, 0, kernel.Batch)}
-	w.tracer.caster, w.parts = caster, make(chan *part, parts)
+	w.tracer.caster = caster
 	w.tracer.reserve()
-	for range parts {
-		w.parts <- &part{home: w.parts}
-	}
 	return w
 }

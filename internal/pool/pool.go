@@ -20,7 +20,7 @@ type Pool struct {
 
 // A crew is all that the goroutines can reach, so they do not keep the Pool alive.
 type crew struct {
-	wake    chan struct{}
+	wake    chan int // a worker's number, for whichever goroutine is free
 	busy    sync.WaitGroup
 	alive   sync.WaitGroup
 	task    func(worker, task int)
@@ -35,8 +35,8 @@ func New(workers int) *Pool { return &Pool{workers: max(workers, 1)} }
 // Workers returns the number of workers.
 func (p *Pool) Workers() int { return p.workers }
 
-// Run calls task for each number below tasks, on at most the given number of
-// workers, and returns when all are done. Each worker takes its tasks in
+// Run calls task for each number below tasks, on workers numbered below the given
+// count, and returns when all are done. Each worker takes its tasks in
 // rising order. A panic in any of them reaches the caller.
 func (p *Pool) Run(workers, tasks int, task func(worker, task int)) {
 	helpers := min(workers, p.workers, tasks) - 1
@@ -53,8 +53,8 @@ func (p *Pool) Run(workers, tasks int, task func(worker, task int)) {
 	c.task, c.tasks = task, int64(tasks)
 	c.next.Store(0)
 	c.busy.Add(helpers + 1)
-	for range helpers {
-		c.wake <- struct{}{}
+	for helper := range helpers {
+		c.wake <- helper + 1
 	}
 	c.work(0)
 	c.busy.Wait()
@@ -65,10 +65,10 @@ func (p *Pool) Run(workers, tasks int, task func(worker, task int)) {
 }
 
 func (p *Pool) start() {
-	c := &crew{wake: make(chan struct{}, p.workers)}
-	for worker := 1; worker < p.workers; worker++ {
+	c := &crew{wake: make(chan int, p.workers)}
+	for range p.workers - 1 {
 		c.alive.Go(func() {
-			for range c.wake {
+			for worker := range c.wake {
 				c.work(worker)
 			}
 		})
