@@ -131,6 +131,10 @@ func (c *caller) step() error {
 		c.note(c.Step())
 		return nil
 	}
+	// A blast in a pile of colliders costs their square, and thousands would pass for a hang.
+	if pile := c.Space().Len(); c.Len()*pile*pile > 10_000_000 {
+		return nil
+	}
 	if c.restless {
 		check(c.Restore(save(c.World)))
 	}
