@@ -102,8 +102,6 @@ func (h *hooks) link(a *armoury) {
 	}
 }
 
-func (h *hooks) queued(id ID) *components.Flight { return h.queue.flight(id) }
-
 // admitOffspring counts projectiles that a Spawn hook fires. The world's
 // capacity alone would not bound them, since a removed one keeps its row.
 func (h *hooks) admitOffspring(count, capacity int) error {

@@ -144,12 +144,9 @@ func (w *World) load(v *volley, s *Shot, kind *kindEntry) error {
 	return nil
 }
 
-// along returns the volley's own velocity in a direction.
-func (v *volley) along(dir Vec) Vec { return gunnery.Aimed(dir, v.speed) }
-
 // velocity returns that of one pellet.
 func (v *volley) velocity(s *Shot, pellet int) Vec {
-	return gunnery.Scatter(v.along(s.Dir), s.Spread, s.Seed, pellet, s.Pellets).Add(v.inherited)
+	return gunnery.Scatter(gunnery.Aimed(s.Dir, v.speed), s.Spread, s.Seed, pellet, s.Pellets).Add(v.inherited)
 }
 
 func (s *Shot) validate() error {

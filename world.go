@@ -145,7 +145,7 @@ func (w *World) Remove(id ID) error {
 	var flight *components.Flight
 	if row, ok := rows.Find(id); ok {
 		flight = &rows.Flight[row]
-	} else if flight = w.hooks.queued(id); flight == nil {
+	} else if flight = w.hooks.queue.flight(id); flight == nil {
 		return fmt.Errorf("remove projectile %v: %w", id, ErrStale)
 	}
 	flight.Status |= components.Removed

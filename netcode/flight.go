@@ -81,7 +81,7 @@ func (f *flier) fly(rounds []*flight, tick uint64) {
 	var missed float32
 	for _, r := range rounds {
 		if r.start = r.state; r.wait < 0 {
-			f.late, missed = append(f.late, r), max(missed, float32(math.Ceil(float64(-r.wait))))
+			f.late, missed = append(f.late, r), max(missed, float32(ticksAgo(r.wait)))
 		}
 	}
 	for _, r := range f.late {

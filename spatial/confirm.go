@@ -68,6 +68,7 @@ func (c *Caster) draft(hits []RayHit, digests []kernel.Segment, first int) (doub
 }
 
 // without closes the gaps at some rising places, and returns how many hits are left.
+// It copies whole runs, where [slices.DeleteFunc] would look at every hit.
 func without(hits []RayHit, gaps []int32) int {
 	for n, gap := range gaps {
 		end := len(hits)

@@ -18,7 +18,7 @@ type Set struct {
 	cross     func(w *Wave, segments []Segment, from, to []float32, listed int)
 	move      func(m *Motion, position, velocity, carry []float32) (strays bool)
 
-	// The passes of a wave. The portable set has none.
+	// The passes of a wave. The portable set has none, and leaves every ray to a [stroll].
 	launch  func(w *Wave, from, to []float32, floors []uint8)
 	look    func(w *Wave, walkers int) (work int)
 	test    func(w *Wave, work int)

@@ -68,7 +68,8 @@ type Wave struct {
 	Ray, Cell, Block         [Column]int32
 	GapX, GapY, RateX, RateY [Column]float32
 
-	// By block to test. Exit is where the ray leaves the block's cell.
+	// By block to test. Word is the block's offset in 8-byte words, which an
+	// address can scale, and Exit where the ray leaves the block's cell.
 	WorkWalker, WorkRay, WorkBlock [Column]int32
 	WorkWord                       [Column]int32
 	WorkExit                       [Column]float32
