@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/spell"
+	"github.com/salvo-sim/salvo/internal/load/spell"
 	"github.com/salvo-sim/salvo/spatial"
 	"github.com/salvo-sim/salvo/systems"
 )

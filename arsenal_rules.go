@@ -8,9 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/salvo-sim/salvo/internal/rule"
-	"github.com/salvo-sim/salvo/internal/spell"
-	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/load/rule"
+	"github.com/salvo-sim/salvo/internal/load/spell"
+	"github.com/salvo-sim/salvo/internal/load/table"
 )
 
 // The limits of an arsenal.

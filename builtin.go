@@ -3,7 +3,7 @@ package salvo
 import (
 	_ "embed" // the built-in tables
 
-	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/load/table"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/gunnery"
-	"github.com/salvo-sim/salvo/internal/repro"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -168,7 +168,7 @@ func (w *World) fireGuns() {
 		for g.Due(gunnery.Tick) && g.aim.Dir != (Vec{}) && w.canFire(&g.weapon) {
 			s := g.aim.shot()
 			s.Kind, s.Pellets, s.Spread = g.weapon.Projectile, g.weapon.Pellets, g.weapon.Spread
-			s.Delay, s.Seed = g.Delay(), repro.Mix(g.seed)+g.Shots
+			s.Delay, s.Seed = g.Delay(), detmath.Mix(g.seed)+g.Shots
 			id, err := w.fire(&s)
 			if err != nil {
 				break

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/salvo-sim/salvo"
-	roll "github.com/salvo-sim/salvo/internal/oracle/dice"
+	roll "github.com/salvo-sim/salvo/internal/testkit/dice"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
-	roll "github.com/salvo-sim/salvo/internal/oracle/dice"
+	roll "github.com/salvo-sim/salvo/internal/testkit/dice"
 )
 
 // These tests fly the same shots in two ways that must agree.

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/oracle"
-	roll "github.com/salvo-sim/salvo/internal/oracle/dice"
+	roll "github.com/salvo-sim/salvo/internal/testkit/dice"
+	"github.com/salvo-sim/salvo/internal/testkit/oracle"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	roll "github.com/salvo-sim/salvo/internal/oracle/dice"
-	"github.com/salvo-sim/salvo/internal/oracle/siege"
+	roll "github.com/salvo-sim/salvo/internal/testkit/dice"
+	"github.com/salvo-sim/salvo/internal/testkit/siege"
 )
 
 func TestNoRoundLeavesAClosedRoom(t *testing.T) {

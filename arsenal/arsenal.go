@@ -15,7 +15,7 @@ import (
 	"io/fs"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/storage"
+	"github.com/salvo-sim/salvo/internal/load/storage"
 )
 
 // Options adjust how an arsenal is read. The zero value is ready to use.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/salvo-sim/salvo/internal/xmlscan"
+	"github.com/salvo-sim/salvo/internal/load/xmlscan"
 )
 
 // The limits of a workbook.

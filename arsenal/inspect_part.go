@@ -10,8 +10,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/salvo-sim/salvo/internal/table"
-	"github.com/salvo-sim/salvo/internal/xmlscan"
+	"github.com/salvo-sim/salvo/internal/load/table"
+	"github.com/salvo-sim/salvo/internal/load/xmlscan"
 )
 
 // A part is one XML file under inspection.

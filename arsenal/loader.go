@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/rule"
-	"github.com/salvo-sim/salvo/internal/spell"
-	"github.com/salvo-sim/salvo/internal/storage"
-	"github.com/salvo-sim/salvo/internal/table"
-	"github.com/salvo-sim/salvo/internal/textfile"
+	"github.com/salvo-sim/salvo/internal/load/rule"
+	"github.com/salvo-sim/salvo/internal/load/spell"
+	"github.com/salvo-sim/salvo/internal/load/storage"
+	"github.com/salvo-sim/salvo/internal/load/table"
+	"github.com/salvo-sim/salvo/internal/load/textfile"
 )
 
 // A loader is the state of one load.

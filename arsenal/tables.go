@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/rule"
-	"github.com/salvo-sim/salvo/internal/table"
-	"github.com/salvo-sim/salvo/internal/textfile"
+	"github.com/salvo-sim/salvo/internal/load/rule"
+	"github.com/salvo-sim/salvo/internal/load/table"
+	"github.com/salvo-sim/salvo/internal/load/textfile"
 )
 
 // Most columns are the tagged fields of the root package's types. These rows

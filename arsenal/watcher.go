@@ -13,7 +13,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/storage"
+	"github.com/salvo-sim/salvo/internal/load/storage"
 )
 
 // settle is how long the files must be left alone before they are read, since

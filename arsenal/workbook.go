@@ -11,8 +11,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/salvo-sim/salvo/internal/table"
-	"github.com/salvo-sim/salvo/internal/textfile"
+	"github.com/salvo-sim/salvo/internal/load/table"
+	"github.com/salvo-sim/salvo/internal/load/textfile"
 )
 
 func (l *loader) readWorkbook(file string, r io.Reader) error {

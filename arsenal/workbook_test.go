@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/load/table"
 )
 
 func must(tb testing.TB, err error) {

@@ -3,8 +3,8 @@ package bench
 import (
 	"testing"
 
-	"github.com/salvo-sim/salvo/internal/outline"
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/internal/tools/outline"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -29,7 +29,7 @@ func sideBySide(l *level.Level, copies int) *level.Level {
 
 // scattered returns the nth of some points within ±reach.
 func scattered(n int, reach float32) spatial.Vec {
-	return spatial.V(float32(2*repro.Uniform(1, uint64(n))-1), float32(2*repro.Uniform(2, uint64(n))-1)).Scale(reach)
+	return spatial.V(float32(2*detmath.Uniform(1, uint64(n))-1), float32(2*detmath.Uniform(2, uint64(n))-1)).Scale(reach)
 }
 
 // farApart has a few walls in each corner of a square of 60 km.

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salvo-sim/salvo/internal/repro"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -43,7 +43,7 @@ func newWrecker(b *testing.B, space *spatial.Space) *wrecker {
 func (w *wrecker) editATick(b *testing.B) {
 	for range editsATick / 2 {
 		w.picks++
-		wall := &w.walls[repro.Mix(w.picks)%uint64(len(w.walls))]
+		wall := &w.walls[detmath.Mix(w.picks)%uint64(len(w.walls))]
 		c, err := w.space.Collider(*wall)
 		check(b, err)
 		check(b, w.space.Remove(*wall))

@@ -4,8 +4,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/salvo-sim/salvo/internal/scene"
-	"github.com/salvo-sim/salvo/internal/shared"
+	"github.com/salvo-sim/salvo/internal/testkit/shared"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/repro"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -17,7 +17,7 @@ const rifleStep = 790.0 / 60
 func newRays(l *level.Level, length float32) *spatial.Rays {
 	rays := &spatial.Rays{Filter: layers.Filter{All: layers.Projectile}}
 	for i := range uint64(50_000) {
-		bits := repro.Mix(i)
+		bits := detmath.Mix(i)
 		s := l.Spawns[uint32(bits)%uint32(len(l.Spawns))]
 		rays.From, rays.Floor = append(rays.From, s.Position), append(rays.Floor, s.Floor)
 		rays.To = append(rays.To, s.Position.Add(scene.Direction(bits).Unit().Scale(length)))

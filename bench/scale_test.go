@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/repro"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -55,7 +55,7 @@ func scaleLoad(b *testing.B, l *level.Level) {
 
 // sortie returns the nth of an endless list of places and directions to fire in.
 func sortie(l *level.Level, n uint64) (level.Spawn, spatial.Vec) {
-	return l.Spawns[repro.Mix(2*n)%uint64(len(l.Spawns))], scene.Direction(repro.Mix(2*n + 1)).Unit()
+	return l.Spawns[detmath.Mix(2*n)%uint64(len(l.Spawns))], scene.Direction(detmath.Mix(2*n + 1)).Unit()
 }
 
 const sorties = 4096

@@ -6,8 +6,8 @@ import (
 	"runtime/pprof"
 	"testing"
 
-	"github.com/salvo-sim/salvo/internal/kernel"
-	"github.com/salvo-sim/salvo/internal/samples"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
+	"github.com/salvo-sim/salvo/internal/tools/samples"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/repro"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -118,7 +118,7 @@ func BenchmarkTickCatchUp(b *testing.B) {
 					for i := range s.Shooters {
 						sh := &s.Shooters[i]
 						shots++
-						_, err := s.World.Fire(salvo.Shot{Kind: "rifle", From: sh.From, Dir: scene.Direction(repro.Mix(shots)), Floor: sh.Floor, Owner: sh.Owner, Delay: delay})
+						_, err := s.World.Fire(salvo.Shot{Kind: "rifle", From: sh.From, Dir: scene.Direction(detmath.Mix(shots)), Floor: sh.Floor, Owner: sh.Owner, Delay: delay})
 						check(b, err)
 					}
 					s.Step()

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salvo-sim/salvo/internal/tiled"
+	"github.com/salvo-sim/salvo/internal/load/tiled"
 )
 
 // An Item is something in a Tiled map that could be solid: an object, a tile,

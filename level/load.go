@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/salvo-sim/salvo/internal/storage"
-	"github.com/salvo-sim/salvo/internal/tiled"
+	"github.com/salvo-sim/salvo/internal/load/storage"
+	"github.com/salvo-sim/salvo/internal/load/tiled"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

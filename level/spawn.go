@@ -4,8 +4,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/salvo-sim/salvo/internal/table"
-	"github.com/salvo-sim/salvo/internal/textfile"
+	"github.com/salvo-sim/salvo/internal/load/table"
+	"github.com/salvo-sim/salvo/internal/load/textfile"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/salvo-sim/salvo/internal/tiled"
+	"github.com/salvo-sim/salvo/internal/load/tiled"
 	"github.com/salvo-sim/salvo/layers"
 )
 

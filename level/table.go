@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salvo-sim/salvo/internal/spell"
-	"github.com/salvo-sim/salvo/internal/table"
-	"github.com/salvo-sim/salvo/internal/textfile"
+	"github.com/salvo-sim/salvo/internal/load/spell"
+	"github.com/salvo-sim/salvo/internal/load/table"
+	"github.com/salvo-sim/salvo/internal/load/textfile"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

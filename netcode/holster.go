@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/gunnery"
-	"github.com/salvo-sim/salvo/internal/repro"
 )
 
 // A holster is a player's guns. The client fires from one and the server
@@ -71,7 +71,7 @@ func (h *holster) fire(aim *salvo.Aim, number uint64, rate float64) salvo.Shot {
 	g := h.gun()
 	h.cooldown = g.Cycle(rate)
 	return salvo.Shot{
-		Kind: g.weapon.Projectile, Pellets: g.weapon.Pellets, Spread: g.weapon.Spread, Seed: repro.Mix(h.salt + number),
+		Kind: g.weapon.Projectile, Pellets: g.weapon.Pellets, Spread: g.weapon.Spread, Seed: detmath.Mix(h.salt + number),
 		From: aim.From, Dir: aim.Dir, Floor: aim.Floor, Muzzle: aim.Muzzle, Velocity: aim.Velocity, Owner: aim.Owner, User: aim.User,
 	}
 }

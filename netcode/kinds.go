@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/spell"
+	"github.com/salvo-sim/salvo/internal/load/spell"
 	"github.com/salvo-sim/salvo/systems"
 )
 

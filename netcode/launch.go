@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/gunnery"
-	"github.com/salvo-sim/salvo/internal/repro"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -28,7 +28,7 @@ func launchOf(s *salvo.Shot, k *kind) launch {
 	l := launch{from: s.From, floor: s.Floor, delay: momentOf(float64(s.Delay)), pellets: max(s.Pellets, 1), speed: s.Speed}
 	dir := s.Dir
 	if l.pellets > 1 {
-		l.spread, l.seed = s.Spread, uint16(repro.Mix(s.Seed))
+		l.spread, l.seed = s.Spread, uint16(detmath.Mix(s.Seed))
 	} else if s.Spread != 0 { // a lone round's spread is cheaper as part of its direction
 		dir = gunnery.Scatter(dir.Unit(), s.Spread, s.Seed, 0, 1)
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -133,7 +133,7 @@ func (s *Server) Accept() (*Peer, error) {
 	s.accepted++
 	p := &Peer{server: s, slot: slot, interest: s.config.Interest, rewind: s.config.MaxRewind}
 	p.link.in.window, p.link.now = commandWindow, s.now()
-	p.holster.salt = repro.Mix(repro.Mix(s.config.Seed) + s.accepted)
+	p.holster.salt = detmath.Mix(detmath.Mix(s.config.Seed) + s.accepted)
 	s.slots[slot], s.peers = p, append(s.peers, p)
 	return p, nil
 }

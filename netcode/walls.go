@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -69,7 +69,7 @@ func digestOf(c *coder, wall *spatial.Collider) uint64 {
 	codeWall(c, wall)
 	h := fnv.New64a()
 	h.Write(c.data)
-	return repro.Mix(h.Sum64())
+	return detmath.Mix(h.Sum64())
 }
 
 // A ledger says how the walls differ from the level that both ends began with.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/layers"
 )
 

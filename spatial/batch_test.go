@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/salvo-sim/salvo/internal/oracle/dice"
+	"github.com/salvo-sim/salvo/internal/testkit/dice"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/layers"
 )
 

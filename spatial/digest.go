@@ -3,7 +3,7 @@ package spatial
 import (
 	"math"
 
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 )
 
 // A record spans three cache lines, and most hits need only a few bytes of it.

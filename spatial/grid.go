@@ -1,7 +1,7 @@
 package spatial
 
 import (
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/layers"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 )
 
 // A Kernel is an implementation of the batched loops. All give the same bits.

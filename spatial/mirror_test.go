@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"github.com/salvo-sim/salvo/internal/oracle"
+	"github.com/salvo-sim/salvo/internal/testkit/oracle"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 	"pgregory.net/rapid"
 
-	"github.com/salvo-sim/salvo/internal/oracle"
-	"github.com/salvo-sim/salvo/internal/oracle/dice"
+	"github.com/salvo-sim/salvo/internal/testkit/dice"
+	"github.com/salvo-sim/salvo/internal/testkit/oracle"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

@@ -3,7 +3,7 @@ package spatial
 import (
 	"math"
 
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 )
 
 // A path is a ray as one collider sees it, with that collider's motion taken out.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/layers"
 )
 
@@ -128,7 +128,7 @@ func cellForDensity(samples []sample) float64 {
 		for _, s := range samples {
 			c := s.spine.a.add(s.spine.b).scale(0.5 / cell)
 			key := uint64(uint32(cellOf(c.x)))<<32 | uint64(uint32(cellOf(c.y)))
-			hash := repro.Mix(key + uint64(s.mask&(layers.AllFloors|layers.Projectile))*0x9e3779b97f4a7c15)
+			hash := detmath.Mix(key + uint64(s.mask&(layers.AllFloors|layers.Projectile))*0x9e3779b97f4a7c15)
 			word := &occupied[hash>>6&uint64(len(occupied)-1)]
 			cells += int(^*word >> (hash & 63) & 1)
 			*word |= 1 << (hash & 63)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 )
 
 // MaxCoordinate bounds the world: every point lies within ±MaxCoordinate on both axes.
@@ -42,7 +42,7 @@ func (v Vec) Lerp(w Vec, t float32) Vec {
 
 // Rotate returns v turned about the origin, from +x towards +y.
 func (v Vec) Rotate(degrees float32) Vec {
-	sin, cos := repro.Sincos(float64(degrees) / 360)
+	sin, cos := detmath.Sincos(float64(degrees) / 360)
 	p := v.wide()
 	return vec64{p.dot(vec64{cos, -sin}), p.dot(vec64{sin, cos})}.narrow()
 }

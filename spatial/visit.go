@@ -3,7 +3,7 @@ package spatial
 import (
 	"math/bits"
 
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/layers"
 )
 

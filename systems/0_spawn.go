@@ -4,8 +4,8 @@ import (
 	"sort"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/gunnery"
-	"github.com/salvo-sim/salvo/internal/kernel"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

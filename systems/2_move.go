@@ -1,7 +1,7 @@
 package systems
 
 import (
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -2,7 +2,7 @@ package systems
 
 import (
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -131,7 +131,7 @@ func (t *tracer) follow(l leg) {
 		return
 	}
 	if t.owed > 0 {
-		t.Velocity = t.Velocity.Scale(float32(repro.Exp(t.tuning.speedDecay * float64(t.owed))))
+		t.Velocity = t.Velocity.Scale(float32(detmath.Exp(t.tuning.speedDecay * float64(t.owed))))
 		t.owed = 0
 	}
 	t.settle()

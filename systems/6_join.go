@@ -6,7 +6,7 @@ import (
 
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/ecs"
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 )
 
 // A part holds the result of a chunk that was done before its turn.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 )
 
 // A glide is the effect of some time in flight. With velocity v and
@@ -33,11 +33,11 @@ func (t *Tuning) glideLinearly(seconds float64) glide {
 	case x == 0:
 		return glide{float32(seconds), 1, float32(seconds * seconds / 2)}
 	case x <= 1:
-		second := repro.Phi(2, -x)
+		second := detmath.Phi(2, -x)
 		first := 1 - float64(x*second)
 		return glide{float32(seconds * first), float32(1 - float64(x*first)), float32(seconds * seconds * second)}
 	default:
-		keep := repro.Exp(-x)
+		keep := detmath.Exp(-x)
 		travel := (1 - keep) / drag
 		return glide{float32(travel), float32(keep), float32((seconds - travel) / drag)}
 	}
@@ -58,7 +58,7 @@ func (t *Tuning) reachSlowing(speed, ticks float32, g glide, fraction float32) (
 	case fraction == 1 || left <= 0:
 		return ticks, g.keep
 	case t.curve == nil:
-		return min(float32(-repro.Log(left)/float64(t.spec.Drag)/t.seconds), ticks), float32(left)
+		return min(float32(-detmath.Log(left)/float64(t.spec.Drag)/t.seconds), ticks), float32(left)
 	}
 	// Newton's method. Travel is concave in time, so it closes in from below.
 	seconds := travel

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -183,7 +183,7 @@ func (t *tracer) bore(l *leg, to float32) bool {
 func (t *tracer) spend(cost float32) {
 	t.Penetration -= cost
 	if t.tuning.damageDecay != 0 {
-		t.Damage *= float32(repro.Exp(t.tuning.damageDecay * float64(cost)))
+		t.Damage *= float32(detmath.Exp(t.tuning.damageDecay * float64(cost)))
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 )
 
 // A Result is what a step leaves. Its slices are reused when it is passed again.

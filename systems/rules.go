@@ -3,7 +3,7 @@ package systems
 import (
 	"math"
 
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -79,9 +79,9 @@ func NewTuning(spec Spec, seconds float64) *Tuning {
 	t := &Tuning{spec: spec, seconds: seconds, lingers: spec.Fused || spec.BlastRadius > 0}
 	rest := max(spec.RestSpeed, stillSpeed)
 	t.restSquared = rest * rest
-	sine, _ := repro.Sincos(float64(spec.RicochetAngle) / 360)
+	sine, _ := detmath.Sincos(float64(spec.RicochetAngle) / 360)
 	t.maxSine = float32(sine) + 0x1p-20
-	t.damageDecay, t.speedDecay = repro.Log(1-float64(spec.DamageLoss)), repro.Log(1-float64(spec.SpeedLoss))
+	t.damageDecay, t.speedDecay = detmath.Log(1-float64(spec.DamageLoss)), detmath.Log(1-float64(spec.SpeedLoss))
 	if pull := float64(spec.Acceleration.Len()); pull > 0 {
 		// A chord of duration h strays from the parabola by pull*h*h/8.
 		const stray, most = 1e-3, 64

@@ -5,7 +5,7 @@ import (
 
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/ecs"
-	"github.com/salvo-sim/salvo/internal/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/pool"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jakecoffman/cp/v2"
 
-	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/internal/tools/script"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

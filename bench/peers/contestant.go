@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/internal/tools/script"
 )
 
 // A contestant is one way to cast rays, and how it has done so far.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 )
 
 const help = `Usage: peers [flags]

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/script"
-	"github.com/salvo-sim/salvo/internal/shared"
+	"github.com/salvo-sim/salvo/internal/testkit/shared"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/script"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"

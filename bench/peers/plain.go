@@ -3,7 +3,7 @@ package main
 import (
 	"math"
 
-	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/internal/tools/script"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

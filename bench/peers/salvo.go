@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/internal/tools/script"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 )
 
 // A tickTrial times the whole ticks of one scene, as the stress command does.

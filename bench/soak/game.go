@@ -10,7 +10,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/arsenal"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/netcode"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 )
 
 const hourHelp = `Usage: soak hour [flags]

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 )
 
 const limitsHelp = `Usage: soak limits [flags]

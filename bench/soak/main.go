@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 )
 
 const help = `Usage: soak COMMAND [flags]

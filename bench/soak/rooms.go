@@ -6,9 +6,9 @@ import (
 	"math"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/oracle/dice"
-	"github.com/salvo-sim/salvo/internal/oracle/siege"
+	"github.com/salvo-sim/salvo/internal/testkit/dice"
+	"github.com/salvo-sim/salvo/internal/testkit/siege"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 )
 
 const roomsHelp = `Usage: soak rooms [flags]

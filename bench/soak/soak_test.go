@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/oracle/dice"
-	"github.com/salvo-sim/salvo/internal/oracle/siege"
+	"github.com/salvo-sim/salvo/internal/testkit/dice"
+	"github.com/salvo-sim/salvo/internal/testkit/siege"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 )
 
 func TestCommandLine(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/script"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

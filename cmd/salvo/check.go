@@ -12,9 +12,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/outline"
-	"github.com/salvo-sim/salvo/internal/picture"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/outline"
+	"github.com/salvo-sim/salvo/internal/tools/picture"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"

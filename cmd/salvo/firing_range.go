@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/picture"
-	"github.com/salvo-sim/salvo/internal/script"
-	"github.com/salvo-sim/salvo/internal/table"
+	"github.com/salvo-sim/salvo/internal/load/table"
+	"github.com/salvo-sim/salvo/internal/tools/picture"
+	"github.com/salvo-sim/salvo/internal/tools/script"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )

@@ -7,8 +7,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/picture"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/picture"
 )
 
 const help = `Usage: salvo COMMAND [flags]

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salvo-sim/salvo/internal/shared"
+	"github.com/salvo-sim/salvo/internal/testkit/shared"
 	"github.com/salvo-sim/salvo/spatial"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/picture"
+	"github.com/salvo-sim/salvo/internal/tools/picture"
 )
 
 // A tracing collects the path of each shot, by its row.

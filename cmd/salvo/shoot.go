@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/picture"
-	"github.com/salvo-sim/salvo/internal/script"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/picture"
+	"github.com/salvo-sim/salvo/internal/tools/script"
 )
 
 const shootHelp = `Usage: salvo shoot -level FILE -shots FILE [flags]

@@ -16,10 +16,10 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/samples"
-	"github.com/salvo-sim/salvo/internal/scene"
-	"github.com/salvo-sim/salvo/internal/shared"
+	"github.com/salvo-sim/salvo/internal/testkit/shared"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/samples"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 )
 
 func output(ctx context.Context, t *testing.T, args ...string) string {

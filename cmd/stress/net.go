@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/match"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/match"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/netcode"
 )
 

@@ -10,8 +10,8 @@ import (
 	"os"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/picture"
-	"github.com/salvo-sim/salvo/internal/samples"
+	"github.com/salvo-sim/salvo/internal/tools/picture"
+	"github.com/salvo-sim/salvo/internal/tools/samples"
 )
 
 //go:embed page.html

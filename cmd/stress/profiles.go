@@ -14,7 +14,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salvo-sim/salvo/internal/cli"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 )
 
 // profiles records what the profiling flags ask for.

@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/salvo-sim/salvo/internal/match"
+	"github.com/salvo-sim/salvo/internal/tools/match"
 )
 
 // A report is the outcome of a run. Scripts depend on its JSON keys.

@@ -7,8 +7,8 @@ import (
 	"runtime/pprof"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/scene"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 )
 
 // A session is one run of a scene.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/cli"
-	"github.com/salvo-sim/salvo/internal/oracle"
+	"github.com/salvo-sim/salvo/internal/testkit/oracle"
+	"github.com/salvo-sim/salvo/internal/tools/cli"
 )
 
 const flightsVerifiedATick = 32

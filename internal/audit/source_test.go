@@ -73,7 +73,7 @@ func TestTheRootLinksOnlyArcheAndCpuid(t *testing.T) {
 
 // simulation lists the packages whose arithmetic must be the same everywhere.
 func simulation() []string {
-	return []string{".", "./spatial", "./systems", "./level", "./internal/kernel", "./internal/repro", "./internal/scene", "./internal/tiled", "./internal/gunnery", "./netcode", "./netcode/lag"}
+	return []string{".", "./spatial", "./systems", "./level", "./internal/collision/kernel", "./internal/detmath", "./internal/tools/scene", "./internal/load/tiled", "./internal/gunnery", "./netcode", "./netcode/lag"}
 }
 
 func TestSimulationHasNoFusedArithmetic(t *testing.T) {
@@ -81,21 +81,21 @@ func TestSimulationHasNoFusedArithmetic(t *testing.T) {
 	varying := regexp.MustCompile(`\((\S+\.go:\d+)\)\s+CALL\s+math\.(?i:(arch)?(exp|log|pow|a?sin|a?cos|a?tan|hypot|cbrt))`)
 	for _, target := range []string{"GOARCH=arm64", "GOARCH=amd64 GOAMD64=v3"} {
 		listing := goTool(t, "GOOS=linux "+target, append([]string{"build", "-gcflags=-S"}, simulation()...)...)
-		if !strings.Contains(listing, "repro.Sincos") {
+		if !strings.Contains(listing, "detmath.Sincos") {
 			t.Fatalf("%s: the compiler gave no listing", target)
 		}
 		for _, match := range fused.FindAllStringSubmatch(listing, -1) {
 			t.Errorf("%s: %s fuses a product and a sum: convert the product", target, match[1])
 		}
 		for _, match := range varying.FindAllStringSubmatch(listing, -1) {
-			t.Errorf("%s: %s calls a function that differs between CPUs: use package repro", target, match[1])
+			t.Errorf("%s: %s calls a function that differs between CPUs: use package detmath", target, match[1])
 		}
 	}
 }
 
 // The generator's register allocator would take AVX-512's registers without a word.
 func TestAVX2KernelsUseOnlyAVX2Registers(t *testing.T) {
-	source, err := os.ReadFile("../kernel/passes_amd64.s")
+	source, err := os.ReadFile("../collision/kernel/passes_amd64.s")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,7 @@ package gunnery
 import (
 	"math"
 
-	"github.com/salvo-sim/salvo/internal/repro"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -25,6 +25,6 @@ func Scatter(aimed spatial.Vec, spread float32, seed uint64, pellet, pellets int
 
 // turn is apart from Scatter so that a shot with no spread pays for no call.
 func turn(aimed spatial.Vec, spread float32, seed uint64, pellet, pellets int) spatial.Vec {
-	across := (float64(pellet)+repro.Uniform(seed, uint64(pellet)))/float64(max(pellets, 1)) - 0.5
+	across := (float64(pellet)+detmath.Uniform(seed, uint64(pellet)))/float64(max(pellets, 1)) - 0.5
 	return aimed.Rotate(float32(across * float64(spread)))
 }

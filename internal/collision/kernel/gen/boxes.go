@@ -1,0 +1,147 @@
+package main
+
+import (
+	"math"
+	"math/bits"
+	"reflect"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
+)
+
+// A quads is the blocks that test has in hand, one to each 128 bits of a vector.
+type quads struct {
+	isa
+	w      record
+	j      Register // the first of them, in the work list
+	blocks []record
+}
+
+// test takes a box to a lane, and so two or four blocks at once.
+func test(v isa) {
+	const lookAhead = 32 // blocks, enough to hide a miss in the second-level cache
+	v.begin("test", "func(w *Wave, work int)")
+	w := param[kernel.Wave]("w")
+	blocks, next := w.pointer("Grid", "Blocks"), Mem{Base: w.pointer("Grid", "Next")}
+	work := Load(Param("work"), GP64())
+
+	// Fill up the last vector with the empty block, for a walker not in use.
+	v.store(w.at("WorkBlock", work), v.bits(0))
+	v.store(w.at("WorkWord", work), v.bits(0))
+	v.store(w.at("WorkRay", work), v.bits(0))
+	v.store(w.at("WorkWalker", work), v.bits(kernel.Column-1))
+
+	v = v.holding(0, kernel.NoKey, kernel.Lanes-1, signBit-1, math.Float32bits(1), math.Float32bits(kernel.Tiny))
+	loop(work, v.lanes/kernel.Lanes, func(j Register) {
+		q := quads{isa: v, w: w, j: j}
+		line, extra := q.rays()
+		for n := range v.lanes / kernel.Lanes {
+			ahead := blockAt(blocks, q.work("WorkWord", n+lookAhead))
+			PREFETCHT0(ahead.field("UX"))
+			PREFETCHT0(ahead.field("HU"))
+			MOVL(index(next.Idx(q.work("WorkBlock", n), 4)).As32(), w.at("Block", q.work("WorkWalker", n)))
+			q.blocks = append(q.blocks, blockAt(blocks, q.work("WorkWord", n)))
+		}
+		layers, tags := q.fields("Layers", "Tag")
+		v.store(w.field("Tags").Idx(doubled(j), 8), tags)
+		wanted := v.unless(v.isZero(v.clear(v.splat(w.field("Layers")), layers)), v.test(VPCMPEQD, tags, q.each(extra, 1)))
+		lanes := v.pick(wanted, v.data.series(v.lanes, func(lane int) int { return lane % kernel.Lanes }), v.bits(kernel.NoKey))
+
+		near, met := q.clip(line, q.each(extra, 0), q.spread("WorkExit"))
+		keys := v.pick(met, v.or(v.clear(near, v.bits(kernel.Lanes-1)), lanes), v.bits(kernel.NoKey))
+		v.store(w.field("Keys").Idx(doubled(j), 8), keys)
+	})
+	RET()
+}
+
+// rank takes a block to a lane.
+func rank(v isa) {
+	v.begin("rank", "func(w *Wave, work int) (finds int)")
+	w, finds := param[kernel.Wave]("w"), zero()
+	least := func(a vec, b Op) vec { return v.op(VPMINUD, b, a) }
+	most := func(a, b vec) vec { return v.op(VPMAXUD, b, a) }
+	eachRow(v, Load(Param("work"), GP64()), func(j Register, rows vec, live mask) {
+		keys := w.field("Keys").Idx(doubled(j), 8)
+		k := v.columns(func(lane int) Op { return keys.Offset(4 * kernel.Lanes * lane) })
+		low, otherLow := least(k[0], k[1]), least(k[2], k[3])
+		first, second := least(low, otherLow), least(most(low, otherLow), least(most(k[0], k[1]), most(k[2], k[3])))
+		v.pack(v.unless(live, v.test(VPCMPEQD, v.bits(kernel.NoKey), first)), finds, func(put func(Mem, vec)) {
+			lane := v.and(first, v.bits(kernel.Lanes-1))
+			put(w.field("FindWalker"), v.load(w.at("WorkWalker", j)))
+			put(w.field("FindRay"), v.load(w.at("WorkRay", j)))
+			put(w.field("FindTag"), v.or(v.op(VPSLLD, U8(bits.TrailingZeros(kernel.Lanes)), rows), lane))
+			put(w.field("FindKey"), v.xor(first, lane))
+			put(w.field("FindBound"), least(v.clear(second, v.bits(kernel.Lanes-1)), w.at("WorkExit", j)))
+		})
+	})
+	Store(finds, Return("finds"))
+	RET()
+}
+
+// clip is Probe.Enter. It returns where each box is entered, and whether it is.
+func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
+	ux, uy := q.fields("UX", "UY")
+	dx, dy := q.each(line, 2), q.each(line, 3)
+	du := q.addProduct(q.plusProduct(q.float(kernel.Tiny), dx, ux), dy, uy)
+	dv := q.subProduct(q.plusProduct(q.float(kernel.Tiny), dy, ux), dx, uy)
+	ru, rv := q.div(q.float(1), du), q.div(q.float(1), dv)
+	ox, oy := q.each(line, 0), q.each(line, 1)
+	cu, cv := q.fields("CU", "CV")
+	pu := q.subProduct(q.subProduct(cu, ox, ux), oy, uy)
+	pv := q.addProduct(q.subProduct(cv, oy, ux), ox, uy)
+
+	near, far := q.bits(0), q.min(exit, q.float(1))
+	slab := func(centre, r, half vec) {
+		middle, reach, slowness := q.mul(centre, r), q.add(pad, half), q.abs(r)
+		// The new value goes first, so that a NaN is passed over.
+		near = q.max(q.subProduct(q.op(VMOVAPS, middle), reach, slowness), near)
+		far = q.min(q.addProduct(middle, reach, slowness), far)
+	}
+	hu, hv := q.fields("HU", "HV")
+	slab(pu, ru, hu)
+	slab(pv, rv, hv)
+	return near, q.compare(near, atMost, far)
+}
+
+// blockAt addresses the block that starts at an 8-byte word.
+func blockAt(blocks, word Register) record {
+	return record{Mem{Base: blocks}.Idx(word, 8), reflect.TypeFor[kernel.Block]()}
+}
+
+func (q quads) work(column string, n int) GPVirtual { return index(q.w.at(column, q.j).Offset(4 * n)) }
+
+// rays loads the Line and the Extra of each block's ray.
+func (q quads) rays() (line, extra vec) {
+	var rays []Register
+	for n := range q.lanes / kernel.Lanes {
+		rays = append(rays, q.work("WorkRay", n))
+	}
+	return q.assemble(func(n int) Op { return q.w.field("Lines").Idx(doubled(rays[n]), 8) }),
+		q.assemble(func(n int) Op { return q.w.field("Extras").Idx(rays[n], 8) })
+}
+
+// fields loads two neighbouring fields of every block.
+func (q quads) fields(first, second string) (vec, vec) {
+	if !q.wide() {
+		return q.assemble(func(n int) Op { return q.blocks[n].field(first) }),
+			q.assemble(func(n int) Op { return q.blocks[n].field(second) })
+	}
+	var halves [2]vec
+	for n := range halves {
+		halves[n] = q.vec()
+		VBROADCASTF64X4(q.blocks[2*n].field(first), halves[n])
+		VINSERTF64X4(U8(1), q.blocks[2*n+1].field(first), halves[n], halves[n])
+	}
+	return q.op(VSHUFF32X4, U8(0x88), halves[1], halves[0]), q.op(VSHUFF32X4, U8(0xdd), halves[1], halves[0])
+}
+
+// each repeats one of every four lanes in all four.
+func (q quads) each(a vec, lane int) vec { return q.op(VPSHUFD, U8(lane*0x55), a) }
+
+// spread gives each block's lanes its value in a column of the work list.
+func (q quads) spread(column string) vec {
+	return q.permute(q.w.at(column, q.j), func(lane int) int { return lane / kernel.Lanes })
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"math"
+	"math/bits"
+	"reflect"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
+)
+
+// A pair is a vector of points in float64.
+type pair struct{ x, y vec }
+
+// cross works in float64, so on half as many lanes. It fuses nothing: it must
+// round exactly as kernel.Crossing does.
+func cross(v isa) {
+	v.begin("cross", "func(w *Wave, segments []Segment, from, to []float32, listed int)")
+	w := param[kernel.Wave]("w")
+	segments, from, to := slice("segments"), slice("from"), slice("to")
+	half := isa{lanes: v.lanes / 2, data: v.data}
+	double := func(f float64) vec {
+		return v.op(VBROADCASTSD, v.data.table(uint32(math.Float64bits(f)), uint32(math.Float64bits(f)>>32)))
+	}
+	add := func(a, b vec) vec { return v.op(VADDPD, b, a) }
+	sub := func(a, b vec) vec { return v.op(VSUBPD, b, a) }
+	mul := func(a, b vec) vec { return v.op(VMULPD, b, a) }
+	minus := func(a, b pair) pair { return pair{sub(a.x, b.x), sub(a.y, b.y)} }
+	area := func(a, b pair) vec { return sub(mul(a.x, b.y), mul(a.y, b.x)) }
+	square := func(a pair) vec { return add(mul(a.x, a.x), mul(a.y, a.y)) }
+	points := func(row func(lane int) Op) (a, b pair) {
+		c := half.columns(row)
+		return pair{v.op(VCVTPS2PD, c[0]), v.op(VCVTPS2PD, c[1])}, pair{v.op(VCVTPS2PD, c[2]), v.op(VCVTPS2PD, c[3])}
+	}
+
+	loop(Load(Param("listed"), GP64()), half.lanes, func(k Register) {
+		ray := func(lane int) Register { return index(w.at("Listed", k).Offset(4 * lane)) }
+		a, b := points(func(lane int) Op {
+			tag := index(w.at("Nominee", ray(lane)))
+			SHLL(U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Segment]().Size()))), tag.As32()) // makes Unsure 0
+			return segments.Idx(tag, 1)
+		})
+		p, q := points(func(lane int) Op {
+			i, ends := ray(lane), XMM()
+			VMOVQ(from.Idx(i, 8), ends)
+			VMOVHPS(to.Idx(i, 8), ends, ends)
+			return ends
+		})
+		e, d, away := minus(b, a), minus(q, p), minus(p, a)
+
+		side, across, along := area(away, e), area(e, d), area(away, d)
+		size := add(add(square(e), square(d)), square(away))
+		least := v.op(VMINPD, mul(side, sub(across, side)), mul(along, sub(across, along)))
+		crosses := v.test(VCMPPD, U8(greater), mul(mul(size, size), double(kernel.Margin)), least)
+		t := v.op(VDIVPD, v.clear(across, double(math.Copysign(0, -1))), side)
+		if v.wide() {
+			VMOVAPD_Z(t, crosses, t)
+			half.store(w.at("T", k), half.op(VCVTPD2PS, t))
+		} else {
+			narrow := XMM()
+			VCVTPD2PSY(v.and(t, crosses), narrow)
+			half.store(w.at("T", k), narrow)
+		}
+	})
+	RET()
+}

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"math"
+	"math/bits"
+	"reflect"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
+)
+
+// The passes that take a ray, or a walker, to a lane.
+
+func launch(v isa) {
+	v.begin("launch", "func(w *Wave, from, to []float32, floors []uint8)")
+	w := param[kernel.Wave]("w")
+	from, to, floors, planes := slice("from"), slice("to"), slice("floors"), Mem{Base: w.pointer("Planes")}
+	grid := func(name string) vec { return v.splat(w.field("Grid", name)) }
+	loop(Load(Param("floors").Len(), GP64()), v.lanes, func(i Register) {
+		var starts, ends [2]vec
+		for half := range starts {
+			pairs := func(column Mem) vec { return v.load(column.Idx(i, 8).Offset(4 * v.lanes * half)) }
+			starts[half], ends[half] = pairs(from), pairs(to)
+			v.storeZipped(w.field("Lines").Idx(doubled(i), 8).Offset(8*v.lanes*half), 2, starts[half], v.sub(ends[half], starts[half]))
+		}
+		x0, y0 := v.unzip(starts[0], starts[1])
+		x1, y1 := v.unzip(ends[0], ends[1])
+		dx, dy := v.sub(x1, x0), v.sub(y1, y0)
+		radius, length := v.load(w.at("Radius", i)), v.add(v.abs(dx), v.abs(dy))
+		size := v.add(v.add(v.abs(x0), v.abs(y0)), v.add(v.add(length, radius), v.float(kernel.Slack)))
+		v.storeZipped(w.field("Extras").Idx(i, 8), 1, v.addProduct(v.op(VMOVAPS, radius), size, v.float(kernel.Slack)), v.load(w.at("Ignore", i)))
+		v.store(w.at("Ray", i), v.rows(i))
+		v.store(w.at("Block", i), v.bits(0))
+
+		// A NaN anywhere reaches length, and fails its comparison.
+		farthest := v.max(v.max(v.abs(x0), v.abs(y0)), v.max(v.abs(x1), v.abs(y1)))
+		sure := v.compare(farthest, atMost, v.float(kernel.Limit))
+		sure = v.both(sure, v.compare(v.mul(length, grid("PerUnit")), atMost, v.float(kernel.MaxCells)))
+		sure = v.both(sure, v.compare(v.bits(0), atMost, radius))
+		sure = v.both(sure, v.compare(radius, atMost, grid("Reach")))
+		plane := planeOf(v, planes, floors.Idx(i, 1))
+		sure = v.unless(sure, v.intGreater(v.bits(0), plane))
+		v.store(w.at("Nominee", i), v.pick(sure, w.at("Nominee", i), v.bits(kernel.Unsure)))
+		v.store(w.at("Key", i), v.pick(sure, w.at("Key", i), v.bits(0)))
+		v.store(w.at("Bound", i), v.pick(sure, w.at("Bound", i), v.bits(0)))
+
+		axis := func(name string, origin, d vec) (cell vec) {
+			at := v.mul(origin, grid("PerUnit"))
+			floor := v.floor(at)
+			backwards := v.compare(d, less, v.bits(0))
+			gap := v.pick(backwards, v.sub(at, floor), v.sub(v.add(floor, v.float(1)), at))
+			cells := v.addProduct(v.float(kernel.Tiny), v.abs(d), grid("PerUnit"))
+			rate := v.div(v.pick(backwards, v.float(-1), v.float(1)), cells)
+			v.store(w.at("Gap"+name, i), v.pick(sure, gap, v.float(kernel.Never)))
+			v.store(w.at("Rate"+name, i), v.pick(sure, rate, v.float(1)))
+			return v.op(VCVTTPS2DQ, floor)
+		}
+		cell := v.or(plane, v.and(axis("X", x0, dx), grid("MaskX")))
+		cell = v.or(cell, v.and(v.op(VPMULLD, grid("Width"), axis("Y", y0, dy)), grid("MaskY")))
+		v.store(w.at("Cell", i), v.pick(sure, cell, v.bits(0)))
+	})
+	RET()
+}
+
+// planeOf looks up a vector of floors in kernel.Planes.
+func planeOf(v isa, planes, floors Mem) vec {
+	if !v.wide() {
+		return v.gather(func(lane int) Mem {
+			floor := GP64()
+			MOVBLZX(floors.Offset(lane), floor.As32())
+			return planes.Idx(floor, 4)
+		})
+	}
+	floor, plane := v.op(VPMOVZXBD, floors), v.load(planes)
+	VPERMT2D(planes.Offset(4*v.lanes), floor, plane)
+	return v.pick(v.intGreater(v.bits(kernel.Floors), floor), plane, v.bits(math.MaxUint32))
+}
+
+func crossings(v isa, w record, a Register) (x, y vec) {
+	return v.mul(v.abs(w.at("RateX", a)), w.at("GapX", a)), v.mul(v.abs(w.at("RateY", a)), w.at("GapY", a))
+}
+
+// eachRow loops over the first n rows of padded columns. The lanes of live
+// are those below n.
+func eachRow(v isa, n Register, body func(i Register, rows vec, live mask)) {
+	rows, end := v.rows(zero()), v.broadcast(n)
+	loop(n, v.lanes, func(i Register) {
+		body(i, rows, v.intGreater(end, rows))
+		VPADDD(v.bits(uint32(v.lanes)), rows, rows)
+	})
+}
+
+func look(v isa) {
+	v.begin("look", "func(w *Wave, walkers int) (work int)")
+	w := param[kernel.Wave]("w")
+	cells, work := w.pointer("Grid", "Cells"), zero()
+	walkers := Load(Param("walkers"), GP64())
+	v.store(w.at("Cell", walkers), v.bits(0)) // lanes past the end read a cell too
+	eachRow(v, walkers, func(a Register, rows vec, live mask) {
+		first := v.gather(func(lane int) Mem { return Mem{Base: cells}.Idx(index(w.at("Cell", a).Offset(4*lane)), 4) })
+		block := v.load(w.at("Block", a))
+		block = v.pick(v.isZero(block), first, block)
+		x, y := crossings(v, w, a)
+		v.pack(v.unless(live, v.isZero(block)), work, func(put func(Mem, vec)) {
+			put(w.field("WorkWalker"), rows)
+			put(w.field("WorkRay"), v.load(w.at("Ray", a)))
+			put(w.field("WorkBlock"), block)
+			put(w.field("WorkWord"), v.op(VPSLLD, U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Block]().Size()/8))), block))
+			put(w.field("WorkExit"), v.min(x, y))
+		})
+	})
+	Store(work, Return("work"))
+	RET()
+}
+
+func advance(v isa) {
+	v.begin("advance", "func(w *Wave, walkers int) (left int)")
+	w := param[kernel.Wave]("w")
+	left := zero()
+	grid := func(name string) vec { return v.splat(w.field("Grid", name)) }
+	eachRow(v, Load(Param("walkers"), GP64()), func(a Register, _ vec, live mask) {
+		x, y := crossings(v, w, a)
+		block, cell := v.load(w.at("Block", a)), v.load(w.at("Cell", a))
+		leaving, xFirst := v.isZero(block), v.compare(x, less, y)
+		live = v.unless(live, v.both(leaving, v.compare(v.min(x, y), greater, v.float(1))))
+
+		rateX, rateY := v.load(w.at("RateX", a)), v.load(w.at("RateY", a))
+		sign := v.op(VPSRAD, U8(31), v.pick(xFirst, rateX, rateY))
+		stride := v.op(VPSUBD, sign, v.xor(v.pick(xFirst, v.bits(1), grid("Width")), sign))
+		changed := v.and(v.xor(cell, v.op(VPADDD, stride, cell)), v.pick(xFirst, grid("MaskX"), grid("MaskY")))
+		cell = v.pick(leaving, v.xor(cell, changed), cell)
+
+		widen := func(name string, m mask) vec {
+			gap := v.load(w.at(name, a))
+			return v.pick(m, v.add(gap, v.float(1)), gap)
+		}
+		gapX, gapY := widen("GapX", v.both(leaving, xFirst)), widen("GapY", v.unless(leaving, xFirst))
+		ray := v.load(w.at("Ray", a))
+		v.pack(live, left, func(put func(Mem, vec)) {
+			put(w.field("Ray"), ray)
+			put(w.field("Cell"), cell)
+			put(w.field("Block"), block)
+			put(w.field("GapX"), gapX)
+			put(w.field("GapY"), gapY)
+			put(w.field("RateX"), rateX)
+			put(w.field("RateY"), rateY)
+		})
+	})
+	Store(left, Return("left"))
+	RET()
+}
+
+func nominated(v isa) {
+	v.begin("nominated", "func(w *Wave, rays int) (listed int)")
+	w, listed := param[kernel.Wave]("w"), zero()
+	eachRow(v, Load(Param("rays"), GP64()), func(i Register, rows vec, live mask) {
+		v.pack(v.unless(live, v.isZero(w.at("Nominee", i))), listed, func(put func(Mem, vec)) { put(w.field("Listed"), rows) })
+	})
+	Store(listed, Return("listed"))
+	RET()
+}

@@ -1,0 +1,248 @@
+// Package scene is the load that the commands and benchmarks put on a world:
+// a level, and shooters who walk about in it and fire. The same Config gives
+// the same events with every kernel, worker count and architecture.
+package scene
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime/pprof"
+	"slices"
+	"strings"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/level"
+)
+
+// A Config describes a scene.
+type Config struct {
+	World    salvo.Config
+	Level    *level.Level // nil for the [Building] of Seed
+	Shooters int
+	Weapon   string // empty to hand out every weapon of the arsenal in turn
+	// Live, unless zero, has the shooters ignore their rate of fire and top
+	// the world up to this many projectiles before each tick.
+	Live int
+	Seed uint64
+	// Metre is the length of a metre in the level's units, by which shooters
+	// are sized and paced. Zero means 1.
+	Metre float32
+}
+
+// A Scene is a world with its shooters, and the count of what they have done.
+type Scene struct {
+	World    *salvo.World
+	Level    *level.Level
+	Shooters []Shooter
+	Tally
+
+	// The first Remote shooters leave their guns alone, for Stepper to fire.
+	// That steps the world in the scene's place, and says how many it fired.
+	Remote  int
+	Stepper func() (events []salvo.Event, fired int)
+
+	live   int
+	dice   uint64 // the state of the generator of directions
+	dirs   []salvo.Vec
+	next   int // the shooter whose turn it is to top up
+	labels [phases]context.Context
+}
+
+// New returns a scene at tick 0.
+func New(c Config) (*Scene, error) {
+	if c.Live > 0 && c.Shooters == 0 {
+		return nil, fmt.Errorf("%d live projectiles need at least one shooter", c.Live)
+	}
+	s := &Scene{Level: c.Level, live: c.Live, dice: detmath.Mix(c.Seed)}
+	if s.Level == nil {
+		s.Level = Building(c.Seed)
+	}
+	if c.World.Profile != nil {
+		for p, name := range [phases]string{"walk", "fire", "step", "read"} {
+			s.labels[p] = pprof.WithLabels(c.World.Profile, pprof.Labels("system", name))
+		}
+		c.World.Profile = s.labels[stepping]
+	}
+	c.World.Capacity = cmp.Or(c.World.Capacity, c.Live)
+	var err error
+	if s.World, err = salvo.New(c.World); err != nil {
+		return nil, err
+	}
+	if _, err := s.World.Space().AddAll(s.Level.Colliders); err != nil {
+		return nil, err
+	}
+	if err := s.populate(c); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Scene) populate(c Config) error {
+	g := ground{space: s.World.Space(), rng: rand.New(rand.NewPCG(c.Seed, 1)), metre: cmp.Or(c.Metre, 1)}
+	places, err := g.places(s.Level, c.Shooters)
+	if err != nil {
+		return err
+	}
+	for _, place := range places {
+		s.Shooters = append(s.Shooters, newShooter(&g, place, float32(s.World.Rate())))
+	}
+	var lastID uint32
+	for i := range s.Level.Colliders {
+		lastID = max(lastID, s.Level.Colliders[i].ID)
+	}
+	// Places take the floors in turn, so weapons are dealt in a shuffled order:
+	// otherwise a floor might have only one of them.
+	weapons, deal := s.World.Arsenal().Weapons, g.rng.Perm(len(s.Shooters))
+	for i := range s.Shooters {
+		sh := &s.Shooters[i]
+		sh.User = uint64(i + 1)
+		if err := sh.embody(g.space, g.metre, lastID+uint32(sh.User)); err != nil {
+			return fmt.Errorf("shooter at %v: %w", sh.From, err)
+		}
+		if sh.Gun, err = s.World.AddGun(cmp.Or(strings.TrimSpace(c.Weapon), weapons[deal[i]%len(weapons)].Name), g.rng.Uint64()); err != nil {
+			return err
+		}
+	}
+	return s.readWeapons()
+}
+
+// SetArsenal replaces the world's arsenal, between ticks.
+func (s *Scene) SetArsenal(a salvo.Arsenal) error {
+	if err := s.World.SetArsenal(a); err != nil {
+		return err
+	}
+	return s.readWeapons()
+}
+
+// readWeapons notes what each gun is now. A shooter whose kind of projectile
+// has left the arsenal is left with none.
+func (s *Scene) readWeapons() error {
+	kinds := s.World.Arsenal().Kinds
+	for i := range s.Shooters {
+		sh := &s.Shooters[i]
+		state, err := s.World.GunState(sh.Gun)
+		if err != nil {
+			return err
+		}
+		sh.Weapon, sh.kind = state.Weapon, ""
+		for _, k := range kinds {
+			if strings.EqualFold(k.Name, sh.Weapon.Projectile) {
+				sh.kind = k.Name
+			}
+		}
+	}
+	return nil
+}
+
+// Tick runs one whole tick: [Scene.Walk], [Scene.Fire] and [Scene.Step].
+func (s *Scene) Tick() ([]salvo.Event, error) {
+	if err := s.Walk(); err != nil {
+		return nil, err
+	}
+	if err := s.Fire(); err != nil {
+		return nil, err
+	}
+	return s.Step(), nil
+}
+
+// Walk moves and turns the shooters.
+func (s *Scene) Walk() error {
+	s.enter(walking)
+	space, rate := s.World.Space(), float32(s.World.Rate())
+	for i := range s.Shooters {
+		if err := s.Shooters[i].pace(space, rate); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Fire has the shooters work their guns, or top the world up.
+func (s *Scene) Fire() error {
+	s.enter(firing)
+	if s.live > 0 {
+		return s.topUp()
+	}
+	for i := s.Remote; i < len(s.Shooters); i++ {
+		if err := s.Shooters[i].shoot(s.World); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// topUp shares the missing projectiles among the shooters. What does not
+// divide evenly goes to each in turn.
+func (s *Scene) topUp() error {
+	missing, n := max(s.live-s.World.Len(), 0), len(s.Shooters)
+	for i := range min(missing, n) {
+		sh := &s.Shooters[(s.next+i)%n]
+		if err := s.spray(sh, (missing+n-1-i)/n); err != nil {
+			return err
+		}
+	}
+	s.next = (s.next + missing) % n
+	return nil
+}
+
+// spray fires single projectiles, each in a random direction of its own.
+func (s *Scene) spray(sh *Shooter, count int) error {
+	if sh.kind == "" {
+		return nil
+	}
+	shot := salvo.Shot{Kind: sh.kind, From: sh.From, Floor: sh.Floor, Velocity: sh.Velocity, Owner: sh.Owner, User: sh.User}
+	dice, dirs := s.dice, slices.Grow(s.dirs[:0], count)[:count]
+	for i := range dirs {
+		dice = dice*6364136223846793005 + 1442695040888963407 // Knuth's MMIX generator
+		dirs[i] = Direction(dice)
+	}
+	s.dice, s.dirs = dice, dirs
+	if _, err := s.World.FireEach(shot, dirs); err != nil {
+		return err
+	}
+	s.Shots += uint64(count)
+	return nil
+}
+
+// Step steps the world, and counts and hashes the events that it returns.
+func (s *Scene) Step() []salvo.Event {
+	s.enter(stepping)
+	flown := s.World.Len()
+	var events []salvo.Event
+	if s.Stepper == nil {
+		events = s.World.Step()
+	} else {
+		var fired int
+		events, fired = s.Stepper()
+		flown, s.Shots = flown+fired, s.Shots+uint64(fired)
+	}
+
+	s.enter(reading)
+	discharges := s.World.Discharges()
+	for i := range discharges {
+		pellets := max(discharges[i].Pellets, 1)
+		flown += pellets
+		s.Shots += uint64(pellets)
+	}
+	s.count(flown, events)
+	return events
+}
+
+type phase int
+
+const (
+	walking phase = iota
+	firing
+	stepping
+	reading
+	phases
+)
+
+func (s *Scene) enter(p phase) {
+	if s.labels[p] != nil {
+		pprof.SetGoroutineLabels(s.labels[p])
+	}
+}
