@@ -50,13 +50,13 @@ func (w *World) Register(kind Kind, f Factory) error {
 	more := Arsenal{Kinds: []Kind{kind}}
 	err := more.Validate()
 	if err == nil {
-		err = w.rearm(w.armoury.registered.With(more), w.armoury.given)
+		err = w.rearm(w.registry.registered.With(more), w.registry.given)
 	}
 	if err != nil {
 		return fmt.Errorf("register kind %q: %w", kind.Name, err)
 	}
 	w.hooks.kinds = append(w.hooks.kinds, kindHooks{name: kind.Name, Factory: f})
-	w.hooks.link(&w.armoury)
+	w.hooks.link(&w.registry)
 	return nil
 }
 
@@ -93,7 +93,7 @@ func (h *hooks) has(kind string) bool {
 	return slices.ContainsFunc(h.kinds, func(k kindHooks) bool { return foldName(k.name) == foldName(kind) })
 }
 
-func (h *hooks) link(a *armoury) {
+func (h *hooks) link(a *registry) {
 	h.byKind, h.aloft = make([]*kindHooks, len(a.kinds)), len(h.kinds) > 0
 	for i := range h.kinds {
 		if k := a.entry(h.kinds[i].name); k != nil {

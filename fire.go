@@ -73,7 +73,7 @@ func (w *World) fire(s *Shot) (ID, error) {
 
 // prepare fills in a shot's volley, and checks that there is room for count projectiles.
 func (w *World) prepare(v *volley, s *Shot, count int) error {
-	kind, err := w.armoury.recall(s.Kind)
+	kind, err := w.registry.recall(s.Kind)
 	if err == nil {
 		err = w.load(v, s, kind)
 	}
@@ -117,7 +117,7 @@ func (w *World) load(v *volley, s *Shot, kind *kindEntry) error {
 	if err := s.validate(); err != nil {
 		return err
 	}
-	k := &w.armoury.versions[kind.version].Kind
+	k := &w.registry.versions[kind.version].Kind
 	v.speed, v.inherited = cmp.Or(s.Speed, k.Speed), s.Velocity.Scale(k.Inherit)
 	v.Kind, v.Position, v.Floor, v.Owner, v.User = kind.id, s.From, s.Floor, s.Owner, s.User
 	v.Penetration, v.Damage = cmp.Or(s.Penetration, k.Penetration), cmp.Or(s.Damage, k.Damage)

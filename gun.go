@@ -68,9 +68,9 @@ func (w *Weapon) action() gunnery.Spec {
 // AddGun adds a loaded gun. The seed decides the spread of its shots.
 // It fires once it has been given an [Aim] and its trigger is pulled.
 func (w *World) AddGun(weapon string, seed uint64) (Gun, error) {
-	spec, ok := w.armoury.weapons[foldName(weapon)]
+	spec, ok := w.registry.weapons[foldName(weapon)]
 	if !ok {
-		return 0, fmt.Errorf("add gun: %w", unknown("weapon", weapon, w.armoury.whole.Weapons))
+		return 0, fmt.Errorf("add gun: %w", unknown("weapon", weapon, w.registry.whole.Weapons))
 	}
 	gs := &w.guns
 	if len(gs.free) == 0 {
@@ -183,7 +183,7 @@ func (w *World) fireGuns() {
 // canFire reports whether the world has room for a weapon's shot, and still has
 // its kind. A gun that holds its fire would otherwise make an error in every tick.
 func (w *World) canFire(weapon *Weapon) bool {
-	kind := w.armoury.entry(weapon.Projectile)
+	kind := w.registry.entry(weapon.Projectile)
 	return kind != nil && kind.offered && w.live+weapon.Pellets <= w.config.Capacity
 }
 
@@ -211,7 +211,7 @@ func (gs *guns) clear() {
 }
 
 // refit gives each gun its weapon's new values. One whose weapon is gone keeps the old.
-func (gs *guns) refit(a *armoury) {
+func (gs *guns) refit(a *registry) {
 	for i := range gs.slots {
 		if weapon, ok := a.weapons[foldName(gs.slots[i].weapon.Name)]; ok {
 			gs.slots[i].weapon = weapon

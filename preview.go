@@ -30,7 +30,7 @@ func (w *World) Preview(path *Path, s Shot) error {
 	}
 	var v volley
 	s.Spread, s.Delay = 0, 0
-	kind, err := w.armoury.offer(s.Kind)
+	kind, err := w.registry.offer(s.Kind)
 	if err == nil {
 		err = w.load(&v, &s, kind)
 	}

@@ -25,7 +25,7 @@ func (w *World) relayShot(v *volley, s *Shot) {
 	s.From, s.Muzzle = v.Position, Vec{}
 	rounded := w.relay.Launch(components.NewID(w.tick, w.fired), *s)
 	var reloaded volley
-	kind, err := w.armoury.recall(s.Kind)
+	kind, err := w.registry.recall(s.Kind)
 	if err == nil && rounded.Kind == s.Kind && rounded.Pellets == s.Pellets && w.load(&reloaded, &rounded, kind) == nil {
 		*v, *s = reloaded, rounded
 		w.past.due = w.past.due || s.Delay < 0

@@ -19,7 +19,7 @@ type snapshot struct {
 	fired     uint32
 	spawned   int
 	late      bool // a shot has been fired in the past since the last step
-	armoury   armoury
+	registry  registry
 	factories []string // the names of their kinds
 	rows      []components.Projectile
 	touches   []systems.Touch
@@ -40,10 +40,10 @@ func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
 		return dst, err
 	}
 	w.previews.mu.Lock() // a preview may be bringing the surfaces up to date
-	armoury := w.armoury
+	registry := w.registry
 	w.previews.mu.Unlock()
 	s := snapshot{
-		tick: w.tick, fired: w.fired, spawned: w.hooks.spawned, late: w.past.due, armoury: armoury,
+		tick: w.tick, fired: w.fired, spawned: w.hooks.spawned, late: w.past.due, registry: registry,
 		rows: make([]components.Projectile, w.store.Len()), touches: w.touches,
 		added: w.store.Save(), guns: w.guns, space: space,
 	}
@@ -73,9 +73,9 @@ func (w *World) Restore(data []byte) error {
 		return fmt.Errorf("restore: %w", err)
 	}
 	w.tick, w.fired, w.touches, w.guns, w.live = s.tick, s.fired, s.touches, s.guns, 0
-	w.armoury = s.armoury
+	w.registry = s.registry
 	w.hooks.spawned = s.spawned
-	w.hooks.link(&w.armoury)
+	w.hooks.link(&w.registry)
 	w.past.due = s.late
 	w.dropRows()
 	_, columns := w.store.Extend(len(s.rows))
@@ -102,16 +102,16 @@ func (w *World) readSnapshot(data []byte) (*snapshot, error) {
 	if crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(data[len(body):]) {
 		return nil, fmt.Errorf("the checksum of its %d bytes is wrong: the snapshot is cut short or damaged", len(data))
 	}
-	s := &snapshot{armoury: armoury{registered: w.armoury.registered}}
+	s := &snapshot{registry: registry{registered: w.registry.registered}}
 	c := codec.NewReader(body)
 	s.code(c)
 	if err := c.Finish(); err != nil {
 		return nil, err
 	}
-	if s.armoury.rate != w.config.Rate {
-		return nil, fmt.Errorf("the snapshot has %g ticks a second and the world %g", s.armoury.rate, w.config.Rate)
+	if s.registry.rate != w.config.Rate {
+		return nil, fmt.Errorf("the snapshot has %g ticks a second and the world %g", s.registry.rate, w.config.Rate)
 	}
-	if err := s.armoury.revive(); err != nil {
+	if err := s.registry.revive(); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(s.checkRows(w.config.Capacity), s.checkGuns(), w.store.Check(s.added, len(s.rows))); err != nil {
@@ -128,7 +128,7 @@ func (s *snapshot) matchFactories(h *hooks) error {
 			return fmt.Errorf("kind %q had a factory, and has none in this world", name)
 		}
 	}
-	if !slices.ContainsFunc(h.kinds, func(k kindHooks) bool { _, err := s.armoury.offer(k.name); return err != nil }) {
+	if !slices.ContainsFunc(h.kinds, func(k kindHooks) bool { _, err := s.registry.offer(k.name); return err != nil }) {
 		return nil
 	}
 	flights := make([]components.Flight, len(s.rows))
@@ -136,12 +136,12 @@ func (s *snapshot) matchFactories(h *hooks) error {
 		flights[row] = s.rows[row].Flight
 	}
 	var err error
-	s.armoury, err = s.armoury.successor(s.armoury.registered, s.armoury.given, flights)
+	s.registry, err = s.registry.successor(s.registry.registered, s.registry.given, flights)
 	return err
 }
 
-// revive checks an armoury that has been read, and fills in what was not stored.
-func (a *armoury) revive() error {
+// revive checks a registry that has been read, and fills in what was not stored.
+func (a *registry) revive() error {
 	if err := a.whole.Validate(); err != nil {
 		return err
 	}
@@ -164,7 +164,7 @@ func (a *armoury) revive() error {
 	return nil
 }
 
-func (a *armoury) has(version uint16) bool {
+func (a *registry) has(version uint16) bool {
 	return int(version) < len(a.versions) && a.versions[version].tuning != nil
 }
 
@@ -175,7 +175,7 @@ func (s *snapshot) checkRows(capacity int) error {
 		switch {
 		case p.ID.Compare(next) >= 0 || row > 0 && p.ID.Compare(s.rows[row-1].ID) <= 0:
 			return fmt.Errorf("projectile %v is out of order", p.ID)
-		case int(p.Kind) >= len(s.armoury.kinds) || !s.armoury.has(p.Flight.Tuning):
+		case int(p.Kind) >= len(s.registry.kinds) || !s.registry.has(p.Flight.Tuning):
 			return fmt.Errorf("projectile %v is of no known kind", p.ID)
 		case !(p.Flight.Carry.Len() <= 1):
 			return fmt.Errorf("projectile %v has a carry of %v", p.ID, p.Flight.Carry)

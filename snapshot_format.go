@@ -23,7 +23,7 @@ func (s *snapshot) code(c *codec.Coder) {
 	codec.Unsigned(c, &s.fired)
 	codec.Uint(c, &s.spawned, math.MaxInt32)
 	c.Bools(&s.late)
-	s.armoury.code(c)
+	s.registry.code(c)
 	codec.List(c, &s.factories, maxEntries, 1, func(name *string) { c.String(name, maxNameBytes) })
 	codec.List(c, &s.rows, math.MaxInt32, 20, func(p *components.Projectile) { codeProjectile(c, p) })
 	codec.List(c, &s.touches, math.MaxInt32, 7, func(t *systems.Touch) { codeTouch(c, t) })
@@ -37,7 +37,7 @@ func (s *snapshot) code(c *codec.Coder) {
 	c.Bytes(&s.space, math.MaxInt)
 }
 
-func (a *armoury) code(c *codec.Coder) {
+func (a *registry) code(c *codec.Coder) {
 	arms := arsenalCoder{Coder: c}
 	c.Float64s(&a.rate)
 	arms.arsenal(&a.given)

@@ -38,7 +38,7 @@ func (w *World) Step() []Event {
 
 // currentRules gives any new material of the space its surface.
 func (w *World) currentRules() systems.Rules {
-	a := &w.armoury
+	a := &w.registry
 	a.surfaces = a.surfaces.update(&w.space, a.materials)
 	return systems.Rules{Space: &w.space, Tunings: a.tunings, Surfaces: a.surfaces.list}
 }

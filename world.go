@@ -54,13 +54,13 @@ var (
 // nothing, so a process can run any number. The methods of one must not run
 // concurrently, unless all of them only read. Make one with [New], and do not copy it.
 type World struct {
-	config  Config
-	space   spatial.Space
-	store   *ecs.Store
-	armoury armoury
-	guns    guns
-	hooks   hooks
-	relay   Relay
+	config   Config
+	space    spatial.Space
+	store    *ecs.Store
+	registry registry
+	guns     guns
+	hooks    hooks
+	relay    Relay
 
 	tick      uint64
 	fired     uint32 // in this tick
@@ -93,7 +93,7 @@ func New(c Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{config: c, store: ecs.NewStore(), armoury: armoury{rate: c.Rate}}
+	w := &World{config: c, store: ecs.NewStore(), registry: registry{rate: c.Rate}}
 	w.config.Arsenal = Arsenal{}
 	w.store.Extend(min(c.Capacity, initialRows))
 	w.store.Truncate(0)

@@ -95,7 +95,7 @@ func TestSimulationHasNoFusedArithmetic(t *testing.T) {
 
 // The generator's register allocator would take AVX-512's registers without a word.
 func TestAVX2KernelsUseOnlyAVX2Registers(t *testing.T) {
-	source, err := os.ReadFile("../collision/kernel/passes_amd64.s")
+	source, err := os.ReadFile("../../internal/collision/kernel/passes_amd64.s")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package salvo_test
+package tests
 
 import (
 	"bytes"

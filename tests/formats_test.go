@@ -1,4 +1,4 @@
-package salvo_test
+package tests
 
 import (
 	"bytes"
@@ -20,7 +20,7 @@ import (
 // The files in testdata are what the first release wrote. They must never be
 // written again: a new version of a format gets a sample of its own.
 
-func sample(name string) []byte { return must(os.ReadFile("testdata/" + name)) }
+func sample(name string) []byte { return must(os.ReadFile("../testdata/" + name)) }
 
 // sampleArsenal has a different value in every field.
 func sampleArsenal() salvo.Arsenal {

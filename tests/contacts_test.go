@@ -1,4 +1,4 @@
-package salvo_test
+package tests
 
 import (
 	"slices"
@@ -8,8 +8,6 @@ import (
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
-
-// These are the smallest cases of faults that the oracle has found.
 
 func outcomesOf(events []timed) (outcomes []string) {
 	for _, e := range events {

@@ -15,8 +15,8 @@ import (
 // versions of them in flight.
 const maxVersions = math.MaxUint16 + 1
 
-// An armoury is a world's arsenal, made ready to fire from.
-type armoury struct {
+// A registry is a world's arsenal, made ready to fire from.
+type registry struct {
 	rate       float64
 	given      Arsenal // by the game
 	registered Arsenal // with factories
@@ -50,26 +50,26 @@ type kindVersion struct {
 // SetArsenal replaces the world's arsenal with the built-in one, plus the kinds
 // of its factories, plus a. Projectiles in flight keep the values that they
 // were fired with; guns take the new ones. If a is invalid, nothing changes.
-func (w *World) SetArsenal(a Arsenal) error { return w.rearm(w.armoury.registered, a) }
+func (w *World) SetArsenal(a Arsenal) error { return w.rearm(w.registry.registered, a) }
 
 func (w *World) rearm(registered, given Arsenal) error {
 	if w.hooks.running {
 		return fmt.Errorf("set the arsenal: %w", errInHook)
 	}
-	next, err := w.armoury.successor(registered, given, w.Projectiles().Flight)
+	next, err := w.registry.successor(registered, given, w.Projectiles().Flight)
 	if err != nil {
 		return err
 	}
-	w.armoury = next
-	w.guns.refit(&w.armoury)
-	w.hooks.link(&w.armoury)
+	w.registry = next
+	w.guns.refit(&w.registry)
+	w.hooks.link(&w.registry)
 	notify(w.relay.Rearmed)
 	return nil
 }
 
-// successor returns the armoury of another arsenal, while the given rounds are in flight.
-func (a *armoury) successor(registered, given Arsenal, flights []components.Flight) (armoury, error) {
-	next := armoury{rate: a.rate, registered: registered, given: Arsenal{}.With(given), whole: Builtin().With(registered).With(given)}
+// successor returns the registry of another arsenal, while the given rounds are in flight.
+func (a *registry) successor(registered, given Arsenal, flights []components.Flight) (registry, error) {
+	next := registry{rate: a.rate, registered: registered, given: Arsenal{}.With(given), whole: Builtin().With(registered).With(given)}
 	err := next.whole.Validate()
 	if err == nil {
 		err = next.succeed(a, flights)
@@ -82,7 +82,7 @@ func (a *armoury) successor(registered, given Arsenal, flights []components.Flig
 
 // succeed gives the kinds of a.whole their IDs and versions, keeping every ID
 // of old, and those of its versions that are in flight.
-func (a *armoury) succeed(old *armoury, flights []components.Flight) error {
+func (a *registry) succeed(old *registry, flights []components.Flight) error {
 	a.kinds, a.versions = slices.Clone(old.kinds), make([]kindVersion, len(old.versions))
 	for _, flight := range flights {
 		a.versions[flight.Tuning] = old.versions[flight.Tuning]
@@ -127,7 +127,7 @@ func newKindVersion(k Kind, rate float64) kindVersion {
 }
 
 // index fills in what is derived from the other fields.
-func (a *armoury) index() {
+func (a *registry) index() {
 	a.byName, a.weapons, a.materials = map[string]*kindEntry{}, map[string]Weapon{}, map[string]Material{}
 	for i := range a.kinds {
 		k := &a.kinds[i]
@@ -145,7 +145,7 @@ func (a *armoury) index() {
 	}
 }
 
-func (a *armoury) entry(name string) *kindEntry {
+func (a *registry) entry(name string) *kindEntry {
 	if k := a.byName[name]; k != nil {
 		return k
 	}
@@ -153,7 +153,7 @@ func (a *armoury) entry(name string) *kindEntry {
 }
 
 // offer returns a kind that can be fired.
-func (a *armoury) offer(name string) (*kindEntry, error) {
+func (a *registry) offer(name string) (*kindEntry, error) {
 	if k := a.entry(name); k != nil && k.offered {
 		return k, nil
 	}
@@ -161,7 +161,7 @@ func (a *armoury) offer(name string) (*kindEntry, error) {
 }
 
 // recall is like offer, but remembers its answer.
-func (a *armoury) recall(name string) (k *kindEntry, err error) {
+func (a *registry) recall(name string) (k *kindEntry, err error) {
 	if name == a.lastName && a.lastKind != nil {
 		return a.lastKind, nil
 	}
@@ -180,22 +180,22 @@ func unknown[E arsenalEntry](what, name string, entries []E) error {
 }
 
 // Arsenal returns a copy of the whole arsenal that the world fires from.
-func (w *World) Arsenal() Arsenal { return w.armoury.whole.With(Arsenal{}) }
+func (w *World) Arsenal() Arsenal { return w.registry.whole.With(Arsenal{}) }
 
 // KindID returns the ID of a kind that is, or ever was, in the world's arsenal.
 func (w *World) KindID(name string) (KindID, error) {
-	if k := w.armoury.entry(name); k != nil {
+	if k := w.registry.entry(name); k != nil {
 		return k.id, nil
 	}
-	return 0, unknown("kind", name, w.armoury.whole.Kinds)
+	return 0, unknown("kind", name, w.registry.whole.Kinds)
 }
 
 // KindName returns the name that an ID stands for, or "" if none.
 func (w *World) KindName(id KindID) string {
-	if int(id) >= len(w.armoury.kinds) {
+	if int(id) >= len(w.registry.kinds) {
 		return ""
 	}
-	return w.armoury.kinds[id].name
+	return w.registry.kinds[id].name
 }
 
 // surfaces is the arsenal's materials in the order of a space's.
