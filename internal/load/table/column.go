@@ -1,6 +1,7 @@
 package table
 
 import (
+	"encoding"
 	"fmt"
 	"math"
 	"reflect"
@@ -15,6 +16,7 @@ type column struct {
 	name     string
 	required bool
 	field    reflect.Value
+	form     form
 	position int // among a record's cells
 
 	// The first of the columns that fill one struct field validates it.
@@ -23,6 +25,34 @@ type column struct {
 }
 
 const absent = -1
+
+// A form is the way that a field is written in a table.
+type form uint8
+
+const (
+	asString form = iota
+	asBool
+	asNumber
+	asList
+	asGroup // a column for each field of a struct
+	asText  // whatever its UnmarshalText reads
+)
+
+func formOf(field reflect.Value) form {
+	switch {
+	case reflect.PointerTo(field.Type()).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		return asText
+	case field.CanFloat(), field.CanInt(), field.CanUint():
+		return asNumber
+	case field.Kind() == reflect.Bool:
+		return asBool
+	case field.Kind() == reflect.Slice:
+		return asList
+	case field.Kind() == reflect.Struct:
+		return asGroup
+	}
+	return asString
+}
 
 type validator interface{ Validate() error }
 
@@ -41,12 +71,13 @@ func appendColumns(columns []column, v reflect.Value) []column {
 		names := strings.Fields(tag)
 		for i, name := range names {
 			c := column{name: name, required: required, field: field, position: absent}
-			if field.Kind() == reflect.Struct {
+			if formOf(field) == asGroup {
 				c.field = field.Field(i)
 				if i == 0 {
 					c.group, c.groupNames = field, names
 				}
 			}
+			c.form = formOf(c.field)
 			columns = append(columns, c)
 		}
 	}
@@ -59,10 +90,6 @@ func (c *column) cell(cells []string) string {
 	}
 	return cells[c.position]
 }
-
-func (c *column) isNumber() bool { return c.field.CanFloat() || c.field.CanInt() || c.field.CanUint() }
-
-func (c *column) isList() bool { return c.field.Kind() == reflect.Slice }
 
 // validateGroup lays a struct's fault on the column with the largest magnitude.
 func (c *column) validateGroup() (name string, err error) {
@@ -92,11 +119,14 @@ func (r *Row) set(c *column, cell string) error {
 	switch {
 	case !c.field.CanSet():
 		return nil
-	case c.isNumber():
+	case c.form == asText:
+		text, _ := reflect.TypeAssert[encoding.TextUnmarshaler](c.field.Addr()) // formOf has seen to that
+		return text.UnmarshalText([]byte(cell))
+	case c.form == asNumber:
 		return r.setNumber(c, c.field, cell)
-	case c.isList():
+	case c.form == asList:
 		return r.setList(c, cell)
-	case c.field.Kind() == reflect.Bool:
+	case c.form == asBool:
 		return setBool(c.field, cell)
 	}
 	c.field.SetString(strings.Clone(cell)) // or it would keep the whole file alive

@@ -141,7 +141,7 @@ func (t *table) looksLikeData(cells []string) bool {
 		switch cell := c.cell(cells); {
 		case cell == "" && c.required:
 			return false
-		case cell == "" || !c.isNumber():
+		case cell == "" || c.form != asNumber:
 		case readNumber(cell) == number{}:
 			return false
 		default:

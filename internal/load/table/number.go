@@ -131,7 +131,7 @@ func (r *Row) plainNumber(c *column, cell string) (string, error) {
 	}
 	t := r.table
 	switch {
-	case c.isList() || t.isDecimal(mark): // a list is text, which no spreadsheet groups
+	case c.form == asList || t.isDecimal(mark): // a list is text, which no spreadsheet groups
 		return decimal, nil
 	case t.separator == inSheet:
 		return "", fmt.Errorf("%s is ambiguous in a sheet that holds numbers as text: convert them all to numbers", quote(cell))
@@ -181,9 +181,9 @@ func (t *table) survey() marks {
 	for rec := range t.body() {
 		for i := range t.columns {
 			c := &t.columns[i]
-			if c.isNumber() {
+			if c.form == asNumber {
 				t.marks |= readNumber(c.cell(rec.cells)).evidence()
-			} else if c.isList() && strings.Contains(c.cell(rec.cells), ",") {
+			} else if c.form == asList && strings.Contains(c.cell(rec.cells), ",") {
 				t.marks |= listEvidence(splitList(c.cell(rec.cells)))
 			}
 		}

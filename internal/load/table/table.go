@@ -8,8 +8,9 @@
 //		_    string      `table:"note"` // known, and ignored
 //	}
 //
-// A field may be a string, a bool, a number, a slice of numbers or a struct of
-// floats. The fields of an embedded struct count as the outer struct's own.
+// A field may be a string, a bool, a number, a slice of numbers, a struct of
+// floats or an [encoding.TextUnmarshaler]. The fields of an embedded struct
+// count as the outer struct's own.
 // A value with a Validate method must pass it.
 package table
 

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"math"
+	"net/netip"
 	"reflect"
 	"strings"
 	"testing"
@@ -190,6 +192,23 @@ func TestEachUnknownColumnWarnsOnce(t *testing.T) {
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestFieldsThatReadThemselves(t *testing.T) {
+	type row struct {
+		Level slog.Level `table:"level"` // an integer
+		Host  netip.Addr `table:"host"`  // a struct
+	}
+	read := func(text string) ([]row, error) {
+		return Read("t", textfile.From(strings.NewReader(text)), nil, row{Level: slog.LevelError}, func(_ Row, r row) row { return r })
+	}
+	want := []row{{Level: slog.LevelWarn}, {slog.LevelError, netip.IPv6Loopback()}}
+	if got, err := read("level,host\n Warn ,\n,::1"); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+	if _, err := read("level\nwarn\n4"); err == nil || !strings.HasPrefix(err.Error(), "t: line 3, column level: ") {
+		t.Errorf("got %v; want the cell named", err)
 	}
 }
 
