@@ -29,7 +29,7 @@ type Client struct {
 	terms  terms
 	err    error
 
-	link    link
+	channel link
 	greeted bool // the server has answered
 	flushed time.Duration
 
@@ -39,7 +39,7 @@ type Client struct {
 	clock    float64
 	time     moment // clock, as it is shown and claimed
 	replica  replica
-	shooter  shooter
+	guns     clientGuns
 	upcoming []Event // confirmed, and waiting for their time
 
 	events   []Event
@@ -68,11 +68,11 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 	config.Patience = cmp.Or(config.Patience, stretched(time.Second/2, world.Rate()))
 	c := &Client{world: world, rate: world.Rate(), config: config}
 	var err error
-	if c.replica.flier, err = newFlier(world.Config().Kernel); err != nil {
+	if c.replica.integrator, err = newIntegrator(world.Config().Kernel); err != nil {
 		return nil, fmt.Errorf("new client: %w", err)
 	}
 	c.terms = terms{version: protocolVersion, rate: c.rate}
-	c.replica.walls, c.terms.level = newMason(world.Space())
+	c.replica.walls, c.terms.level = newClientWalls(world.Space())
 	c.Reconnect()
 	return c, nil
 }
@@ -80,17 +80,17 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 // Reconnect makes the client ready for a new connection, with a new [Peer].
 // No packet of the old one may reach it afterwards.
 func (c *Client) Reconnect() {
-	c.link = link{in: inbox{window: maxWindow}, wary: math.MaxInt64}
+	c.channel = link{in: inbox{window: maxWindow}, wary: math.MaxInt64}
 	c.err, c.greeted, c.flushed = nil, false, -time.Hour
 	c.forget()
-	c.shooter.shots = 0
+	c.guns.shots = 0
 }
 
 // forget drops what the server has said.
 func (c *Client) forget() {
 	c.synced, c.frames, c.sizes, c.upcoming = false, c.frames[:0], c.sizes[:0], c.upcoming[:0]
 	c.replica.rounds, c.replica.bounces, c.replica.materials = c.replica.rounds[:0], c.replica.bounces[:0], nil
-	c.shooter.holster, c.shooter.unanswered = holster{}, c.shooter.unanswered[:0]
+	c.guns.loadout, c.guns.unanswered = loadout{}, c.guns.unanswered[:0]
 }
 
 // Err returns why the connection is of no more use, or nil: the server has
@@ -101,17 +101,17 @@ func (c *Client) Err() error { return c.err }
 type ClientStats struct{ Traffic }
 
 // Stats returns the client's counts.
-func (c *Client) Stats() ClientStats { return ClientStats{c.link.traffic()} }
+func (c *Client) Stats() ClientStats { return ClientStats{c.channel.traffic()} }
 
 // Receive takes in a packet from the server, and does not keep it. On an error,
 // which is [ErrMalformed], it is dropped whole and the client carries on.
 func (c *Client) Receive(packet []byte) error {
-	c.link.BytesReceived += uint64(len(packet))
+	c.channel.BytesReceived += uint64(len(packet))
 	tag, r, err := unseal(packet)
 	switch {
 	case err != nil:
 	case tag == tagData:
-		err = c.link.receive(&r, true)
+		err = c.channel.receive(&r, true)
 		c.greeted = c.greeted || err == nil
 	case tag == tagRefusal:
 		var theirs terms
@@ -122,7 +122,7 @@ func (c *Client) Receive(packet []byte) error {
 	default:
 		err = fmt.Errorf("a client takes no packet of type %#x", tag)
 	}
-	return c.link.reject(err)
+	return c.channel.reject(err)
 }
 
 // Flush calls send with each packet for the server. A packet is valid only
@@ -130,16 +130,16 @@ func (c *Client) Receive(packet []byte) error {
 // it sends about once a tick, and up to four times when there is news.
 func (c *Client) Flush(send func(packet []byte)) {
 	pause := 0.75
-	if c.link.out.sent < c.link.out.end() {
+	if c.channel.out.sent < c.channel.out.end() {
 		pause = 0.25
 	}
-	if c.err != nil || c.ticks(c.link.now-c.flushed) < pause {
+	if c.err != nil || c.ticks(c.channel.now-c.flushed) < pause {
 		return
 	}
-	if c.flushed = c.link.now; c.greeted {
-		c.link.flush(send)
+	if c.flushed = c.channel.now; c.greeted {
+		c.channel.flush(send)
 	} else {
-		c.link.emit(c.terms.packet(&c.link.packet, tagHello), send)
+		c.channel.emit(c.terms.packet(&c.channel.packet, tagHello), send)
 	}
 }
 
@@ -154,8 +154,8 @@ func (c *Client) Send(message []byte) error {
 	case !c.hasRoom(len(message)):
 		return fmt.Errorf("send: %w", ErrBacklog)
 	}
-	c.link.out.put(itemMessage, message)
+	c.channel.out.put(itemMessage, message)
 	return nil
 }
 
-func (c *Client) hasRoom(bytes int) bool { return len(c.link.out.data)+bytes <= commandWindow }
+func (c *Client) hasRoom(bytes int) bool { return len(c.channel.out.data)+bytes <= commandWindow }

@@ -7,9 +7,9 @@ import (
 	"github.com/salvo-sim/salvo"
 )
 
-// A shooter is a client's own player.
-type shooter struct {
-	holster    holster
+// clientGuns are those of a client's own player.
+type clientGuns struct {
+	loadout    loadout
 	aim        salvo.Aim
 	pulled     bool
 	owed       bool // the pull found no gun, and is for the next
@@ -34,7 +34,7 @@ func (c *Client) Aim(aim salvo.Aim) error {
 	case !(aim.Velocity.Len() <= maxSpeed):
 		err = fmt.Errorf("velocity %v is above %d", aim.Velocity, maxSpeed)
 	default:
-		c.shooter.aim = aim
+		c.guns.aim = aim
 		return nil
 	}
 	return fmt.Errorf("aim: %w", err)
@@ -43,8 +43,8 @@ func (c *Client) Aim(aim salvo.Aim) error {
 // SetTrigger pulls or releases the trigger, as [salvo.World.SetTrigger] does.
 // The next [Client.Advance] fires, from the [Client.Time] that the player saw.
 func (c *Client) SetTrigger(pulled bool) {
-	s := &c.shooter
-	g := s.holster.gun()
+	s := &c.guns
+	g := s.loadout.gun()
 	if s.pulled, s.owed = pulled, pulled && g == nil && (s.owed || !s.pulled); g != nil {
 		g.SetTrigger(pulled)
 	}
@@ -52,17 +52,17 @@ func (c *Client) SetTrigger(pulled bool) {
 
 // Reload starts to refill the drawn gun, if there is one and it is not full.
 func (c *Client) Reload() {
-	g := c.shooter.holster.gun()
+	g := c.guns.loadout.gun()
 	if g != nil && !g.Reloading && g.Ammo < g.Spec.Magazine && c.hasRoom(commandRoom) {
 		g.Reload(0, c.rate)
-		c.command(command{typ: commandReload, seen: c.shooter.holster.now})
+		c.command(command{typ: commandReload, seen: c.guns.loadout.now})
 	}
 }
 
 // SwitchGun changes at once to another of the guns given by [Peer.Arm]. It cannot
 // fire until the last one could have fired again, reloading aside.
 func (c *Client) SwitchGun(slot int) error {
-	h := &c.shooter.holster
+	h := &c.guns.loadout
 	switch {
 	case slot < 0 || slot >= len(h.guns):
 		return fmt.Errorf("switch gun: slot %d is not one of the player's %d", slot, len(h.guns))
@@ -72,7 +72,7 @@ func (c *Client) SwitchGun(slot int) error {
 		return fmt.Errorf("switch gun: %w", ErrBacklog)
 	}
 	h.draw(slot)
-	h.gun().Held = c.shooter.pulled // held, which is not a new pull
+	h.gun().Held = c.guns.pulled // held, which is not a new pull
 	c.command(command{typ: commandDraw, seen: h.now, slot: slot})
 	return nil
 }
@@ -80,40 +80,40 @@ func (c *Client) SwitchGun(slot int) error {
 // Gun returns the slot and state of the drawn gun, as predicted. With no guns
 // the state is zero.
 func (c *Client) Gun() (slot int, state salvo.GunState) {
-	return c.shooter.holster.drawn, c.shooter.holster.state(c.rate)
+	return c.guns.loadout.drawn, c.guns.loadout.state(c.rate)
 }
 
 // SetPrediction says whether later shots are shown at once, as they are by
 // default, or only when the server has fired them.
-func (c *Client) SetPrediction(on bool) { c.shooter.blind = !on }
+func (c *Client) SetPrediction(on bool) { c.guns.blind = !on }
 
 func (c *Client) command(m command) {
-	m.edition = c.shooter.holster.edition
+	m.edition = c.guns.loadout.edition
 	c.scratch.reset()
 	m.code(&c.scratch)
-	c.link.out.put(itemCommand, c.scratch.data)
+	c.channel.out.put(itemCommand, c.scratch.data)
 }
 
 // rearm takes the server's word for the player's guns.
 func (c *Client) rearm(data []byte) error {
-	var h holster
+	var h loadout
 	r := reader(data)
-	h.code(&r, &c.replica.catalogue)
+	h.code(&r, &c.replica.registry)
 	if err := r.finish(); err != nil {
-		return fmt.Errorf("holster: %w", err)
+		return fmt.Errorf("loadout: %w", err)
 	}
 	h.passTo(c.time)
-	c.shooter.holster = h
+	c.guns.loadout = h
 	if g := h.gun(); g != nil {
-		g.Held = c.shooter.pulled && !c.shooter.owed // which is not a new pull
-		c.SetTrigger(c.shooter.pulled)
+		g.Held = c.guns.pulled && !c.guns.owed // which is not a new pull
+		c.SetTrigger(c.guns.pulled)
 	}
 	return nil
 }
 
 // pullTrigger fires the shots that fall between the last frame and this one.
 func (c *Client) pullTrigger() {
-	s, h := &c.shooter, &c.shooter.holster
+	s, h := &c.guns, &c.guns.loadout
 	if g := h.gun(); g != nil { // a jump of the clock is not a burst of fire, and loses no pull
 		owed := g.Owed
 		h.passTo(c.time - momentOf(c.ticks(stretched(maxSlip, c.rate))))

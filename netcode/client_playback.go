@@ -31,7 +31,7 @@ func (c *Client) Confirmed() uint64 { return c.replica.confirmed }
 // The events are valid until the next call.
 func (c *Client) Advance(elapsed time.Duration) []Event {
 	elapsed = max(elapsed, 0)
-	c.link.now += elapsed
+	c.channel.now += elapsed
 	c.events, c.rounds, c.corners, c.messages = c.events[:0], c.rounds[:0], c.corners[:0], c.messages[:0]
 	if c.err == nil {
 		c.err = c.read()
@@ -59,7 +59,7 @@ func (c *Client) Advance(elapsed time.Duration) []Event {
 // read takes the items that have arrived.
 func (c *Client) read() error {
 	for {
-		typ, body, ok, err := c.link.in.take()
+		typ, body, ok, err := c.channel.in.take()
 		switch {
 		case !ok:
 			return err
@@ -93,7 +93,7 @@ func (c *Client) sync(body []byte) error {
 	c.synced, c.replica.confirmed, c.replica.coder = true, item.tick, frameCoder{grid: item.grid()}
 	c.clock, c.drawn, c.time = float64(item.tick), float64(item.tick), startOf(item.tick)
 	c.events = append(c.events, Event{Type: Synced, Time: c.clock})
-	c.replica.walls.rebuild()
+	c.replica.walls.queueUndo()
 	return nil
 }
 

@@ -15,7 +15,7 @@ type prediction struct {
 	kind    string
 	user    uint64
 	seen    float64
-	expires time.Duration // on the link's clock, which unlike the client's time never waits
+	expires time.Duration // on the channel's clock, which unlike the client's time never waits
 	pellets []standIn
 }
 
@@ -41,7 +41,7 @@ const (
 // predict shows a shot at once. Its stand-ins follow previews, so they stop and
 // bounce where the client's walls say, and cause no effects.
 func (c *Client) predict(shot salvo.Shot, seen moment) {
-	s, k := &c.shooter, c.replica.catalogue.kind(shot.Kind)
+	s, k := &c.guns, c.replica.registry.kind(shot.Kind)
 	if k == nil {
 		return
 	}
@@ -51,8 +51,8 @@ func (c *Client) predict(shot salvo.Shot, seen moment) {
 	// Reuse the memory of a prediction that has been answered.
 	s.unanswered = slices.Grow(s.unanswered, 1)[:len(s.unanswered)+1]
 	p, l := &s.unanswered[len(s.unanswered)-1], launchOf(&shot, k)
-	patience := min(max(c.config.Patience, 2*c.link.RTT), 2*maxAge)
-	*p = prediction{s.shots, k.Name, shot.User, seen.ticks(), c.link.now + patience, slices.Grow(p.pellets[:0], l.pellets)[:l.pellets]}
+	patience := min(max(c.config.Patience, 2*c.channel.RTT), 2*maxAge)
+	*p = prediction{s.shots, k.Name, shot.User, seen.ticks(), c.channel.now + patience, slices.Grow(p.pellets[:0], l.pellets)[:l.pellets]}
 
 	life, horizon := cmp.Or(k.Fuse, k.Lifetime), float32((patience + time.Second).Seconds())
 	shot.Pellets, shot.Velocity, shot.Lifetime = 1, salvo.Vec{}, min(life, horizon)
@@ -94,11 +94,11 @@ func (in *standIn) follow(path *salvo.Path, start float64, shot *salvo.Shot, who
 }
 
 func (c *Client) drawStandIns() {
-	for i := range c.shooter.unanswered {
-		p := &c.shooter.unanswered[i]
+	for i := range c.guns.unanswered {
+		p := &c.guns.unanswered[i]
 		for n := range p.pellets {
 			in := &p.pellets[n]
-			if in.over = in.over || c.link.now > p.expires; in.over {
+			if in.over = in.over || c.channel.now > p.expires; in.over {
 				continue
 			}
 			at, past := along(in.path, c.Time())
@@ -117,10 +117,10 @@ func (c *Client) drawStandIns() {
 	}
 }
 
-// settle takes the server's answer to a shot. Answers come in order, so any
+// takeAnswer takes the server's answer to a shot. Answers come in order, so any
 // prediction before it will get none.
-func (c *Client) settle(m *record) {
-	s, w := &c.shooter, &c.replica
+func (c *Client) takeAnswer(m *record) {
+	s, w := &c.guns, &c.replica
 	if m.refusal != 0 {
 		c.events = append(c.events, Event{Type: Refused, Time: float64(w.confirmed), Role: Predicted, ShotNumber: m.shot, Refusal: m.refusal})
 	}

@@ -11,15 +11,15 @@ import (
 
 // A replica is what a client knows of the server's world.
 type replica struct {
-	confirmed uint64
-	coder     frameCoder
-	catalogue catalogue
-	materials []string
-	walls     *mason
-	flier     *flier
-	rounds    []round    // in order of ID
-	waypoints []waypoint // of all the rounds, in the last tick
-	bounces   []bounce   // in order of ID and time
+	confirmed  uint64
+	coder      frameCoder
+	registry   registry
+	materials  []string
+	walls      *clientWalls
+	integrator *integrator
+	rounds     []round    // in order of ID
+	waypoints  []waypoint // of all the rounds, in the last tick
+	bounces    []bounce   // in order of ID and time
 
 	// Working memory for one frame.
 	updates []record
@@ -62,7 +62,7 @@ func (c *Client) apply(frame []byte) error {
 		}
 	}
 	var err error
-	if c.events, err = w.walls.work(c.events, float64(w.confirmed)); err != nil {
+	if c.events, err = w.walls.applyPending(c.events, float64(w.confirmed)); err != nil {
 		return err
 	}
 	slices.SortFunc(w.rounds, func(a, b round) int { return a.id.Compare(b.id) })
@@ -73,7 +73,7 @@ func (c *Client) apply(frame []byte) error {
 		}
 		w.flights = append(w.flights, &w.rounds[i].flight)
 	}
-	w.flier.fly(w.flights, w.confirmed)
+	w.integrator.fly(w.flights, w.confirmed)
 	if err := c.update(); err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (c *Client) take(m *record) error {
 	case recordEffect, recordWhizz, recordCorrection:
 		w.updates = append(w.updates, *m)
 	case recordLaunch, recordEntry, recordSound:
-		k, err := w.catalogue.resolve(m.kind, c.rate)
+		k, err := w.registry.resolve(m.kind, c.rate)
 		if err != nil {
 			return err
 		}
@@ -103,23 +103,23 @@ func (c *Client) take(m *record) error {
 		}
 		c.upcoming = append(c.upcoming, e)
 	case recordAnswer:
-		c.settle(m)
+		c.takeAnswer(m)
 	case recordMaterial:
 		if len(w.materials) > 1<<16 || len(m.data) > maxName {
 			return fmt.Errorf("material %d, of %d bytes, is past the limits", len(w.materials), len(m.data))
 		}
 		w.materials = append(w.materials, string(m.data))
 	case recordWall:
-		return w.walls.order(m.data)
-	case recordHolster:
+		return w.walls.queue(m.data)
+	case recordLoadout:
 		return c.rearm(m.data)
 	case recordArsenal:
 		var arsenal salvo.Arsenal
 		if err := arsenal.UnmarshalBinary(m.data); err != nil {
 			return err
 		}
-		w.catalogue.stock(arsenal, c.rate)
-		c.shooter.holster.refit(&w.catalogue)
+		w.registry.replace(arsenal, c.rate)
+		c.guns.loadout.refit(&w.registry)
 		return c.world.SetArsenal(arsenal)
 	}
 	return nil

@@ -6,19 +6,19 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// A mason makes a server's edits to a client's walls.
-type mason struct {
+// clientWalls makes a server's edits to a client's walls.
+type clientWalls struct {
 	space   *spatial.Space
 	handles map[uint64][]spatial.Handle // by digest
-	ledger  ledger
-	orders  ledger // what is yet to be done, so that edits that cancel touch nothing
+	diff    wallDiff
+	pending wallDiff // what is yet to be done, so that edits that cancel touch nothing
 	scratch coder
 }
 
-// newMason is like newSurveyor.
-func newMason(space *spatial.Space) (*mason, uint64) {
-	s, level := newSurveyor(space)
-	m := &mason{space: space, handles: map[uint64][]spatial.Handle{}, ledger: ledger{}, orders: ledger{}}
+// newClientWalls is like newServerWalls.
+func newClientWalls(space *spatial.Space) (*clientWalls, uint64) {
+	s, level := newServerWalls(space)
+	m := &clientWalls{space: space, handles: map[uint64][]spatial.Handle{}, diff: wallDiff{}, pending: wallDiff{}}
 	for h := range space.All() {
 		if digest, ok := s.digests[h]; ok {
 			m.handles[digest] = append(m.handles[digest], h)
@@ -27,16 +27,16 @@ func newMason(space *spatial.Space) (*mason, uint64) {
 	return m, level
 }
 
-// rebuild orders the level back, for the edits of a first frame to start from.
-func (m *mason) rebuild() {
-	clear(m.orders)
-	for digest, s := range m.ledger {
-		m.orders[digest] = surplus{-s.count, s.wall}
+// queueUndo queues the edits that bring the level back, for the edits of a first frame to start from.
+func (m *clientWalls) queueUndo() {
+	clear(m.pending)
+	for digest, s := range m.diff {
+		m.pending[digest] = wallCount{-s.count, s.wall}
 	}
 }
 
-// order takes an encoded edit.
-func (m *mason) order(data []byte) error {
+// queue takes an encoded edit.
+func (m *clientWalls) queue(data []byte) error {
 	var e wallEdit
 	r := reader(data)
 	e.code(&r)
@@ -46,17 +46,17 @@ func (m *mason) order(data []byte) error {
 	if e.add {
 		e.digest = digestOf(&m.scratch, &e.wall)
 	}
-	m.orders.note(&e)
+	m.pending.note(&e)
 	return nil
 }
 
-// work carries out the orders, and appends an event for each.
-func (m *mason) work(events []Event, time float64) ([]Event, error) {
-	if len(m.orders) == 0 {
+// applyPending makes the queued edits, and appends an event for each.
+func (m *clientWalls) applyPending(events []Event, time float64) ([]Event, error) {
+	if len(m.pending) == 0 {
 		return events, nil
 	}
-	defer clear(m.orders)
-	for _, e := range m.orders.edits() {
+	defer clear(m.pending)
+	for _, e := range m.pending.edits() {
 		event, apply := Event{Type: WallRemoved, Time: time}, m.remove
 		if e.add {
 			event.Type, apply = WallAdded, m.add
@@ -65,13 +65,13 @@ func (m *mason) work(events []Event, time float64) ([]Event, error) {
 		if event.Wall, err = apply(&e); err != nil {
 			return events, err
 		}
-		m.ledger.note(&e)
+		m.diff.note(&e)
 		events = append(events, event)
 	}
 	return events, nil
 }
 
-func (m *mason) add(e *wallEdit) (spatial.Handle, error) {
+func (m *clientWalls) add(e *wallEdit) (spatial.Handle, error) {
 	h, err := m.space.Add(e.wall)
 	if err == nil {
 		m.handles[e.digest] = append(m.handles[e.digest], h)
@@ -80,7 +80,7 @@ func (m *mason) add(e *wallEdit) (spatial.Handle, error) {
 }
 
 // remove fills in the edit's wall, so that it can be undone.
-func (m *mason) remove(e *wallEdit) (h spatial.Handle, err error) {
+func (m *clientWalls) remove(e *wallEdit) (h spatial.Handle, err error) {
 	twins := m.handles[e.digest]
 	if len(twins) == 0 {
 		return 0, fmt.Errorf("there is no wall %016x to remove", e.digest)

@@ -19,7 +19,7 @@ const (
 // from 1 by counting the fire commands, so no number travels with them.
 type command struct {
 	typ     commandType
-	edition uint32 // of the holster that the client had
+	edition uint32 // of the loadout that the client had
 	seen    moment // what the player saw
 	slot    int
 	aim     salvo.Aim // without Owner and User, which are the server's to say

@@ -58,8 +58,8 @@ func (f *flight) ahead(distance float32) salvo.Vec {
 	return f.start.position.Add(f.start.velocity.Unit().Scale(distance))
 }
 
-// A flier flies rounds through empty space, with the systems of a world.
-type flier struct {
+// An integrator flies rounds through empty space, with the systems of a world.
+type integrator struct {
 	stepper *systems.Stepper
 	space   spatial.Space
 	rules   systems.Rules
@@ -68,15 +68,15 @@ type flier struct {
 	late    []*flight
 }
 
-func newFlier(kernel spatial.Kernel) (*flier, error) {
+func newIntegrator(kernel spatial.Kernel) (*integrator, error) {
 	stepper, err := systems.NewStepper(systems.Options{Kernel: kernel, Workers: 1})
-	f := &flier{stepper: stepper}
+	f := &integrator{stepper: stepper}
 	f.rules = systems.Rules{Space: &f.space, Surfaces: make([]systems.Surface, 1)}
 	return f, err
 }
 
 // fly takes rounds through the given tick, and first through any that they missed.
-func (f *flier) fly(rounds []*flight, tick uint64) {
+func (f *integrator) fly(rounds []*flight, tick uint64) {
 	f.late = f.late[:0]
 	var missed float32
 	for _, r := range rounds {
@@ -96,7 +96,7 @@ func (f *flier) fly(rounds []*flight, tick uint64) {
 	f.step(rounds, 1)
 }
 
-func (f *flier) step(rounds []*flight, ticks int) {
+func (f *integrator) step(rounds []*flight, ticks int) {
 	if len(rounds) == 0 {
 		return
 	}
@@ -119,7 +119,7 @@ func (f *flier) step(rounds []*flight, ticks int) {
 	}
 }
 
-func (f *flier) slot(k *kind) uint16 {
+func (f *integrator) slot(k *kind) uint16 {
 	if list := f.rules.Tunings; int(k.slot) >= len(list) || list[k.slot] != k.tuning {
 		k.slot, f.rules.Tunings = uint16(len(list)), append(f.rules.Tunings, k.tuning)
 	}
@@ -127,7 +127,7 @@ func (f *flier) slot(k *kind) uint16 {
 }
 
 // columns returns n rows of working memory.
-func (f *flier) columns(n int) components.Columns {
+func (f *integrator) columns(n int) components.Columns {
 	if n > f.rows.Len() {
 		size := 2 * n
 		f.rows = components.Columns{

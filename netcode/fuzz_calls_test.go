@@ -21,7 +21,7 @@ func calls(r *rig) []func(p *player, n int) {
 		all := append(slices.Collect(space.All()), 0)
 		return all[n%len(all)]
 	}
-	// Errors are of stale handles, empty holsters and the like, and change nothing.
+	// Errors are of stale handles, empty loadouts and the like, and change nothing.
 	return []func(p *player, n int){
 		func(_ *player, n int) { r.run(n % 32) },
 		func(p *player, n int) { p.SetTrigger(n%4 != 0) },

@@ -34,17 +34,17 @@ func clients(t testing.TB) func() *Client {
 	space, arsenal := p.world.Space(), p.world.Arsenal()
 	level, last := must(space.MarshalBinary()), p.Client
 	return func() *Client {
-		if !slices.Equal(last.replica.catalogue.kinds, p.replica.catalogue.kinds) {
+		if !slices.Equal(last.replica.registry.kinds, p.replica.registry.kinds) {
 			check(p.world.SetArsenal(arsenal))
 		}
 		check(space.UnmarshalBinary(level))
 		c := *p.Client
-		cloneLink(&c.link)
+		cloneLink(&c.channel)
 		c.frames, c.sizes, c.upcoming = slices.Clone(c.frames), slices.Clone(c.sizes), slices.Clone(c.upcoming)
-		w, s := &c.replica, &c.shooter
+		w, s := &c.replica, &c.guns
 		w.rounds, w.waypoints = slices.Clone(w.rounds), slices.Clone(w.waypoints)
-		w.walls, _ = newMason(space)
-		s.holster.guns, s.unanswered = slices.Clone(s.holster.guns), slices.Clip(slices.Clone(s.unanswered))
+		w.walls, _ = newClientWalls(space)
+		s.loadout.guns, s.unanswered = slices.Clone(s.loadout.guns), slices.Clip(slices.Clone(s.unanswered))
 		pellets := slices.Clone(s.unanswered[0].pellets)
 		for i := range pellets {
 			pellets[i].path = slices.Clone(pellets[i].path)
@@ -62,8 +62,8 @@ func peers(t testing.TB) func() *Peer {
 		check(r.world.Restore(world))
 		r.server.startAfresh()
 		*p.peer, r.server.steps = saved, steps
-		cloneLink(&p.peer.link)
-		p.peer.holster.guns, p.peer.trail = slices.Clone(saved.holster.guns), nil
+		cloneLink(&p.peer.channel)
+		p.peer.loadout.guns, p.peer.trail = slices.Clone(saved.loadout.guns), nil
 		return p.peer
 	}
 }
@@ -149,8 +149,8 @@ func runServer(t *testing.T, p *Peer) {
 		p.Flush(func(packet []byte) { mustParse(t, packet) })
 	}
 	// There is the first round, and time for one shot, which may be a volley of 14.
-	if s.world.Len() > 15 || len(p.link.in.data) > commandWindow {
-		t.Fatalf("the server has %d rounds, and %d of the client's bytes", s.world.Len(), len(p.link.in.data))
+	if s.world.Len() > 15 || len(p.channel.in.data) > commandWindow {
+		t.Fatalf("the server has %d rounds, and %d of the client's bytes", s.world.Len(), len(p.channel.in.data))
 	}
 }
 
@@ -199,14 +199,14 @@ func seedPackets(f *testing.F, l *link, t terms, tag byte) {
 
 func FuzzServerPackets(f *testing.F) {
 	_, p := skirmish(f)
-	seedPackets(f, &p.link, p.terms, tagHello)
+	seedPackets(f, &p.channel, p.terms, tagHello)
 	next := peers(f)
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		peer := next()
 		stranger := must(peer.server.Accept())
 		defer stranger.Close()
 		for _, p := range []*Peer{peer, stranger} {
-			offer(t, &p.link, p.Receive, first, second)
+			offer(t, &p.channel, p.Receive, first, second)
 			runServer(t, p)
 		}
 	})
@@ -214,12 +214,12 @@ func FuzzServerPackets(f *testing.F) {
 
 func FuzzClientPackets(f *testing.F) {
 	_, p := skirmish(f)
-	seedPackets(f, &p.peer.link, p.terms, tagRefusal)
+	seedPackets(f, &p.peer.channel, p.terms, tagRefusal)
 	next := clients(f)
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		c := next()
 		for range 2 {
-			offer(t, &c.link, c.Receive, first, second)
+			offer(t, &c.channel, c.Receive, first, second)
 			runClient(t, c)
 			c.Reconnect()
 		}
@@ -230,7 +230,7 @@ func FuzzClientPackets(f *testing.F) {
 func FuzzCommands(f *testing.F) {
 	_, p := skirmish(f)
 	encode := func(m command) []byte {
-		m.edition, m.seen = p.shooter.holster.edition, p.time
+		m.edition, m.seen = p.guns.loadout.edition, p.time
 		var c coder
 		m.code(&c)
 		return c.data
@@ -245,8 +245,8 @@ func FuzzCommands(f *testing.F) {
 		for _, body := range [][]byte{first, second, third} {
 			out.put(itemCommand, body)
 		}
-		peer.link.in = inbox{window: commandWindow}
-		peer.link.in.put(piece{0, out.data})
+		peer.channel.in = inbox{window: commandWindow}
+		peer.channel.in.put(piece{0, out.data})
 		runServer(t, peer)
 	})
 }
@@ -265,7 +265,7 @@ func FuzzFrames(f *testing.F) {
 		give := func(typ itemType, body []byte) {
 			var out outbox
 			out.put(typ, body)
-			c.link.in.put(piece{c.link.in.whole, out.data})
+			c.channel.in.put(piece{c.channel.in.whole, out.data})
 		}
 		give(itemFrame, first)
 		if runClient(t, c); len(sync) > 0 {

@@ -9,10 +9,10 @@ import (
 	"github.com/salvo-sim/salvo/internal/gunnery"
 )
 
-// A holster is a player's guns. The client fires from one and the server
+// A loadout is a player's guns. The client fires from one and the server
 // checks with its twin. Both run on the time that the player sees, so they
 // agree however the commands are delayed.
-type holster struct {
+type loadout struct {
 	edition  uint32 // rises whenever the server replaces the client's copy
 	salt     uint64
 	now      moment
@@ -41,14 +41,14 @@ func specOf(w salvo.Weapon) gunnery.Spec {
 }
 
 // gun returns the one that is drawn, or nil if there are none.
-func (h *holster) gun() *gun {
+func (h *loadout) gun() *gun {
 	if len(h.guns) == 0 {
 		return nil
 	}
 	return &h.guns[h.drawn]
 }
 
-func (h *holster) passTo(t moment) {
+func (h *loadout) passTo(t moment) {
 	if t <= h.now {
 		return
 	}
@@ -59,7 +59,7 @@ func (h *holster) passTo(t moment) {
 	h.now, h.cooldown = t, h.cooldown-min(h.cooldown, span)
 }
 
-func (h *holster) draw(slot int) {
+func (h *loadout) draw(slot int) {
 	h.gun().Held, h.gun().Owed = false, 0
 	h.drawn = slot
 	h.gun().Wait = max(h.gun().Wait, h.cooldown)
@@ -67,7 +67,7 @@ func (h *holster) draw(slot int) {
 
 // fire accounts for a shot of the drawn gun, and returns it. Its spread comes
 // from its number, which the client cannot choose.
-func (h *holster) fire(aim *salvo.Aim, number uint64, rate float64) salvo.Shot {
+func (h *loadout) fire(aim *salvo.Aim, number uint64, rate float64) salvo.Shot {
 	g := h.gun()
 	h.cooldown = g.Cycle(rate)
 	return salvo.Shot{
@@ -76,7 +76,7 @@ func (h *holster) fire(aim *salvo.Aim, number uint64, rate float64) salvo.Shot {
 	}
 }
 
-func (h *holster) state(rate float64) salvo.GunState {
+func (h *loadout) state(rate float64) salvo.GunState {
 	g := h.gun()
 	if g == nil {
 		return salvo.GunState{}
@@ -85,7 +85,7 @@ func (h *holster) state(rate float64) salvo.GunState {
 }
 
 // refit gives each gun its weapon's current values, and drops those whose weapon is gone.
-func (h *holster) refit(c *catalogue) {
+func (h *loadout) refit(c *registry) {
 	for i := len(h.guns) - 1; i >= 0; i-- {
 		g := &h.guns[i]
 		if weapon, err := c.weapon(g.weapon.Name); err == nil {
@@ -100,8 +100,8 @@ func (h *holster) refit(c *catalogue) {
 	}
 }
 
-// code names each weapon, which a reader then finds in the catalogue.
-func (h *holster) code(c *coder, arsenal *catalogue) {
+// code names each weapon, which a reader then finds in the registry.
+func (h *loadout) code(c *coder, arsenal *registry) {
 	number(c, &h.edition, 2, math.MaxUint32)
 	fixed(c, &h.salt, 64)
 	number(c, &h.now, 16, startOf(maxTick))

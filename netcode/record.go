@@ -24,7 +24,7 @@ const (
 	recordOrigin                       // where later places are measured from
 	recordWall                         // a wall is added or removed
 	recordMaterial                     // the name of the next material
-	recordHolster                      // the client's guns
+	recordLoadout                      // the client's guns
 	recordArsenal
 )
 

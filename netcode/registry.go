@@ -17,7 +17,7 @@ type kind struct {
 	encoded []byte // as an arsenal of just this
 	index   int    // in the current arsenal, from 1; 0 once it has been replaced
 	tuning  *systems.Tuning
-	slot    uint16 // in a flier's list of tunings, if it is there
+	slot    uint16 // in an integrator's list of tunings, if it is there
 }
 
 // newKind takes a valid kind. Its tuning holds only what free flight needs.
@@ -30,17 +30,17 @@ func newKind(k salvo.Kind, rate float64) *kind {
 	return &kind{Kind: k, encoded: encoded, tuning: systems.NewTuning(spec, 1/rate)}
 }
 
-// A catalogue is the current arsenal, numbered as on the wire.
-type catalogue struct {
+// A registry is the current arsenal, numbered as on the wire.
+type registry struct {
 	kinds   []*kind
 	byName  map[string]*kind // as spelt, and in lower case
 	weapons []salvo.Weapon
 	retired []*kind // the last few that were sent in full
 }
 
-// stock replaces the arsenal. A kind that has not changed stays the same *kind.
-func (c *catalogue) stock(a salvo.Arsenal, rate float64) {
-	next := catalogue{byName: map[string]*kind{}, weapons: a.Weapons}
+// replace replaces the arsenal. A kind that has not changed stays the same *kind.
+func (c *registry) replace(a salvo.Arsenal, rate float64) {
+	next := registry{byName: map[string]*kind{}, weapons: a.Weapons}
 	for _, k := range c.kinds {
 		k.index = 0
 	}
@@ -55,14 +55,14 @@ func (c *catalogue) stock(a salvo.Arsenal, rate float64) {
 	*c = next
 }
 
-func (c *catalogue) kind(name string) *kind {
+func (c *registry) kind(name string) *kind {
 	if k := c.byName[name]; k != nil {
 		return k
 	}
 	return c.byName[strings.ToLower(name)]
 }
 
-func (c *catalogue) weapon(name string) (salvo.Weapon, error) {
+func (c *registry) weapon(name string) (salvo.Weapon, error) {
 	i := slices.IndexFunc(c.weapons, func(w salvo.Weapon) bool { return strings.EqualFold(w.Name, name) })
 	if i < 0 {
 		var names []string
@@ -91,7 +91,7 @@ func (r *kindRef) code(c *coder) {
 
 const maxRetired = 64
 
-func (c *catalogue) resolve(r kindRef, rate float64) (*kind, error) {
+func (c *registry) resolve(r kindRef, rate float64) (*kind, error) {
 	if r.index > len(c.kinds) {
 		return nil, fmt.Errorf("kind %d is not in the arsenal", r.index)
 	}

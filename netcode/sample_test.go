@@ -67,7 +67,7 @@ func readCommands(t *testing.T, packets [][]byte) (lines []string) {
 
 // playBack applies each frame as it arrives, so that the result does not depend on how a client keeps time.
 func playBack(t *testing.T, c *Client, packets [][]byte) (lines []string) {
-	pretendToHaveSent(&c.link)
+	pretendToHaveSent(&c.channel)
 	for _, packet := range packets {
 		p := mustParse(t, packet)
 		lines = append(lines, fmt.Sprintln("data", p.stamp, p.echo, p.acked, p.gaps[:p.nGaps], p.sent, p.restart))
@@ -84,7 +84,7 @@ func playBack(t *testing.T, c *Client, packets [][]byte) (lines []string) {
 		lines = append(lines, fmt.Sprintln("round", r.Role, r.ID, r.Kind, r.User, r.Position, r.Velocity, r.Floor))
 	}
 	slot, gun := c.Gun()
-	_, level := newSurveyor(c.world.Space())
+	_, level := newServerWalls(c.world.Space())
 	return trimmed(append(lines, fmt.Sprintln("gun", slot, gun.Weapon.Name, gun.Ammo, gun.Shots), fmt.Sprintf("walls %016x", level)))
 }
 

@@ -56,11 +56,11 @@ type Server struct {
 	accepted uint64
 	shooter  *Peer // whose shot is being fired
 
-	catalogue catalogue
-	arsenal   []byte // encoded
-	rearmed   bool
-	walls     *surveyor
-	tracker   tracker
+	registry registry
+	arsenal  []byte // encoded
+	rearmed  bool
+	walls    *serverWalls
+	tracker  tracker
 
 	notices   []Notice
 	shots     []clientShot
@@ -99,14 +99,14 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 	}
 	s := &Server{world: world, rate: world.Rate(), config: c, sync: syncItem{exponent: exponent}, bodies: map[spatial.Handle]*Peer{}}
 	if err == nil {
-		s.tracker.flier, err = newFlier(world.Config().Kernel)
+		s.tracker.integrator, err = newIntegrator(world.Config().Kernel)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("new server: %w", err)
 	}
 	s.tracker.server, s.tracker.grid, s.tracker.departed, s.replaced = s, s.sync.grid(), map[spatial.Handle]spatial.Handle{}, true
 	s.terms = terms{version: protocolVersion, rate: s.rate}
-	s.walls, s.terms.level = newSurveyor(world.Space())
+	s.walls, s.terms.level = newServerWalls(world.Space())
 	s.rearm()
 	// With two ticks at least, it shows if the history is lost within a step.
 	s.history = min(max(int(math.Ceil(c.MaxRewind.Seconds()*s.rate)), 1), maxRewindTicks) + 1
@@ -132,8 +132,8 @@ func (s *Server) Accept() (*Peer, error) {
 	}
 	s.accepted++
 	p := &Peer{server: s, slot: slot, interest: s.config.Interest, rewind: s.config.MaxRewind}
-	p.link.in.window, p.link.now = commandWindow, s.now()
-	p.holster.salt = detmath.Mix(detmath.Mix(s.config.Seed) + s.accepted)
+	p.channel.in.window, p.channel.now = commandWindow, s.now()
+	p.loadout.salt = detmath.Mix(detmath.Mix(s.config.Seed) + s.accepted)
 	s.slots[slot], s.peers = p, append(s.peers, p)
 	return p, nil
 }
@@ -160,7 +160,7 @@ func (s *Server) Step() []salvo.Event {
 	events := s.stepWorld()
 	s.steps, s.next, s.remembered = s.steps+1, tick+1, min(s.remembered+1, s.history)
 
-	s.walls.surveyTick()
+	s.walls.scanEdited()
 	for _, p := range s.peers {
 		p.describeWorld()
 	}
@@ -198,11 +198,11 @@ func (s *Server) keepHistory() {
 func (s *Server) startAfresh() {
 	s.keepHistory()
 	s.replaced, s.next, s.remembered = false, s.world.Tick(), s.world.Space().History()
-	s.walls.surveyAll()
+	s.walls.scanAll()
 	s.walls.edits = nil
 	s.tracker.adopt()
 	for _, p := range s.peers {
-		p.trail, p.fired, p.holster.now = p.trail[:0], false, min(p.holster.now, startOf(s.world.Tick()))
+		p.trail, p.fired, p.loadout.now = p.trail[:0], false, min(p.loadout.now, startOf(s.world.Tick()))
 		if p.phase == synced {
 			p.phase = joining
 		}
@@ -211,11 +211,11 @@ func (s *Server) startAfresh() {
 
 func (s *Server) rearm() {
 	arsenal := s.world.Arsenal()
-	s.catalogue.stock(arsenal, s.rate)
+	s.registry.replace(arsenal, s.rate)
 	s.arsenal, _ = arsenal.MarshalBinary() // a world's arsenal is valid
 	s.rearmed = true
 	for _, p := range s.peers {
-		p.holster.refit(&s.catalogue)
+		p.loadout.refit(&s.registry)
 		p.reissue()
 	}
 }

@@ -16,12 +16,12 @@ const (
 	maxAge       = 3 * time.Second
 )
 
-// hear handles what a client has sent.
-func (p *Peer) hear() {
+// readCommands handles what a client has sent.
+func (p *Peer) readCommands() {
 	for range maxItems {
-		typ, body, ok, err := p.link.in.take()
+		typ, body, ok, err := p.channel.in.take()
 		if err != nil {
-			p.link.Malformed++
+			p.channel.Malformed++
 			p.fail(err)
 		}
 		if !ok {
@@ -32,9 +32,9 @@ func (p *Peer) hear() {
 		if typ == itemMessage && len(body) <= MaxMessage {
 			p.notify(Notice{Type: NoticeMessage, Message: keep(&p.server.messages, body)})
 		} else if m.code(&c); typ == itemCommand && c.finish() == nil {
-			p.obey(&m)
+			p.execute(&m)
 		} else {
-			p.link.Malformed++
+			p.channel.Malformed++
 		}
 	}
 }
@@ -45,8 +45,8 @@ func keep(arena *[]byte, b []byte) []byte {
 	return slices.Clip((*arena)[len(*arena)-len(b):])
 }
 
-func (p *Peer) obey(m *command) {
-	s, h := p.server, &p.holster
+func (p *Peer) execute(m *command) {
+	s, h := p.server, &p.loadout
 	var refusal Refusal
 	switch {
 	case m.edition != h.edition || h.gun() == nil:
@@ -73,14 +73,14 @@ func (p *Peer) admitShot(m *command, refusal Refusal) {
 	p.shots++
 	n := Notice{Type: NoticeShot, ShotNumber: p.shots, Seen: m.seen.ticks(), Refusal: refusal}
 	if refusal == 0 {
-		n.Refusal = p.discharge(m, &n)
+		n.Refusal = p.workGun(m, &n)
 	}
 	p.server.shots = append(p.server.shots, clientShot{notice: len(p.server.notices)})
 	p.notify(n)
 }
 
-func (p *Peer) discharge(m *command, n *Notice) Refusal {
-	s, g := p.server, p.holster.gun()
+func (p *Peer) workGun(m *command, n *Notice) Refusal {
+	s, g := p.server, p.loadout.gun()
 	switch {
 	case g.Ready(actionMoment): // the client rounded its time down
 	case g.Reloading:
@@ -93,20 +93,20 @@ func (p *Peer) discharge(m *command, n *Notice) Refusal {
 		m.aim.Velocity = m.aim.Velocity.Scale(s.config.MaxSpeed / speed)
 	}
 	// From here on a refusal costs the round, as it has on the client.
-	n.Shot = p.holster.fire(&m.aim, n.ShotNumber, s.rate)
+	n.Shot = p.loadout.fire(&m.aim, n.ShotNumber, s.rate)
 
 	age, now := startOf(s.world.Tick())-m.seen, startOf(s.steps)
 	allowance := stretched(ageAllowance, s.rate)
 	switch {
 	case !s.world.Space().Has(p.body):
 		return RefusedUnarmed
-	case age > s.moments(min(p.link.RTT+allowance, stretched(maxAge, s.rate))):
+	case age > s.moments(min(p.channel.RTT+allowance, stretched(maxAge, s.rate))):
 		return RefusedTime
 	case p.busyUntil > now+s.moments(allowance+maxExtrapolation):
 		return RefusedRate
 	}
-	p.busyUntil = max(p.busyUntil, now) + moment(p.holster.cooldown/actionMoment)
-	allowed := s.moments(min(p.link.RTT+stretched(viewAllowance, s.rate), p.rewind))
+	p.busyUntil = max(p.busyUntil, now) + moment(p.loadout.cooldown/actionMoment)
+	allowed := s.moments(min(p.channel.RTT+stretched(viewAllowance, s.rate), p.rewind))
 	rewind := min(age, allowed, startOf(uint64(s.world.Space().History())))
 	n.Shot.Delay = float32((-max(rewind, 0)).ticks())
 	return 0

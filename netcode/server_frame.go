@@ -34,7 +34,7 @@ func (p *Peer) beginTick(tick uint64) {
 	}
 	p.frame.reset()
 	p.frame.begin(tick)
-	p.hear()
+	p.readCommands()
 }
 
 // locate follows the peer's body.
@@ -61,7 +61,7 @@ func (p *Peer) locate() {
 func (p *Peer) sync(tick uint64) {
 	s := p.server
 	p.stall()
-	p.phase, p.fresh, p.progress, p.backlog, p.named = synced, true, p.link.now, maxFirstFrame, 0
+	p.phase, p.fresh, p.progress, p.backlog, p.named = synced, true, p.channel.now, maxFirstFrame, 0
 	p.frame = frameCoder{coder: p.frame.coder, grid: s.tracker.grid}
 	p.stats.Syncs++
 	p.reissue()
@@ -75,16 +75,16 @@ func (p *Peer) sync(tick uint64) {
 // stall drops all that is kept for a client that has fallen behind.
 func (p *Peer) stall() {
 	p.phase = stalled
-	p.link.out.abandon()
+	p.channel.out.abandon()
 	p.server.tracker.forget(p)
 }
 
 func (p *Peer) put(t itemType, body []byte) {
-	if len(p.link.out.data)+len(body) > p.backlog {
+	if len(p.channel.out.data)+len(body) > p.backlog {
 		p.stall()
 		return
 	}
-	p.link.out.put(t, body)
+	p.channel.out.put(t, body)
 }
 
 // describeWorld writes what has changed of the things that rounds refer to.
@@ -99,15 +99,15 @@ func (p *Peer) describeWorld() {
 	if p.reissued {
 		p.reissued = false
 		s.scratch.reset()
-		p.holster.code(&s.scratch, &s.catalogue)
-		p.frame.record(&record{typ: recordHolster, data: s.scratch.data})
+		p.loadout.code(&s.scratch, &s.registry)
+		p.frame.record(&record{typ: recordLoadout, data: s.scratch.data})
 	}
 	for ; p.named < space.NumMaterials(); p.named++ {
 		p.frame.record(&record{typ: recordMaterial, data: []byte(space.MaterialName(spatial.MaterialID(p.named)))})
 	}
 	edits := s.walls.edits
 	if p.fresh {
-		edits = s.walls.ledger.edits()
+		edits = s.walls.diff.edits()
 	}
 	for i := range edits {
 		s.scratch.reset()
@@ -120,16 +120,16 @@ func (p *Peer) describeWorld() {
 }
 
 // waiting returns how many bytes have been written for the peer and never sent.
-func (p *Peer) waiting() int { return int(p.link.out.end()-p.link.out.sent) + len(p.frame.data) }
+func (p *Peer) waiting() int { return int(p.channel.out.end()-p.channel.out.sent) + len(p.frame.data) }
 
 func (p *Peer) endTick() {
-	p.link.now = p.server.now()
+	p.channel.now = p.server.now()
 	size := len(p.frame.data)
 	switch {
 	case p.phase != synced:
 	case p.fresh && size > maxFirstFrame:
 		p.fail(fmt.Errorf("the arsenal and wall edits take %d bytes, and a client can be sent %d", size, maxFirstFrame))
-	case p.link.now-p.progress > stretched(maxSilence, p.server.rate)+2*min(p.link.RTT, maxAge):
+	case p.channel.now-p.progress > stretched(maxSilence, p.server.rate)+2*min(p.channel.RTT, maxAge):
 		p.stall()
 	default:
 		if p.fresh {

@@ -36,9 +36,9 @@ func (s peerSet) slots() iter.Seq[int] {
 	}
 }
 
-// An audience is the spatial index of who may care about a place. It is a grid
+// An interestGrid is the spatial index of who may care about a place. It is a grid
 // kept as its columns, rows and floors: a cell's peers are those in all three.
-type audience struct {
+type interestGrid struct {
 	cell          float32
 	columns, rows axis
 	floors        [layers.Floors]peerSet
@@ -47,9 +47,9 @@ type audience struct {
 // An axis wraps around, which only adds peers that the exact test then rejects.
 type axis [64]peerSet
 
-// index replaces the audience with the peers that are in step.
-func (a *audience) index(peers []*Peer) {
-	*a = audience{cell: 1. / 1024}
+// index replaces the grid with the peers that are in step.
+func (a *interestGrid) index(peers []*Peer) {
+	*a = interestGrid{cell: 1. / 1024}
 	for _, p := range peers {
 		a.cell = max(a.cell, p.interest.reach()/4)
 	}
@@ -66,10 +66,10 @@ func (a *audience) index(peers []*Peer) {
 	}
 }
 
-func (a *audience) cellOf(x float32) int { return int(math.Floor(float64(x / a.cell))) }
+func (a *interestGrid) cellOf(x float32) int { return int(math.Floor(float64(x / a.cell))) }
 
 // near returns a superset of the peers that have a segment within their reach.
-func (a *audience) near(from, to salvo.Vec, floor layers.Floor) peerSet {
+func (a *interestGrid) near(from, to salvo.Vec, floor layers.Floor) peerSet {
 	if a.floors[floor] == (peerSet{}) {
 		return peerSet{}
 	}

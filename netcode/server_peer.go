@@ -20,12 +20,12 @@ const maxArrivals = 64
 
 // A Peer is a server's end of the connection to one client.
 type Peer struct {
-	server *Server
-	slot   int
-	phase  phase
-	err    error
-	link   link
-	stats  PeerStats
+	server  *Server
+	slot    int
+	phase   phase
+	err     error
+	channel link
+	stats   PeerStats
 
 	arrivals int           // packets in this tick
 	progress time.Duration // when the client last acknowledged something new
@@ -44,8 +44,8 @@ type Peer struct {
 	trail    []footprint // oldest first
 
 	rewind   time.Duration
-	holster  holster
-	reissued bool   // the client has yet to be sent the holster
+	loadout  loadout
+	reissued bool   // the client has yet to be sent the loadout
 	shots    uint64 // fire commands so far
 	// busyUntil is when, on the server's clock, its gun would be ready if
 	// each shot had waited for the one before.
@@ -81,7 +81,7 @@ type PeerStats struct {
 // Stats returns the peer's counts.
 func (p *Peer) Stats() PeerStats {
 	stats := p.stats
-	stats.Traffic = p.link.traffic()
+	stats.Traffic = p.channel.traffic()
 	return stats
 }
 
@@ -102,14 +102,14 @@ func (p *Peer) Close() {
 func (p *Peer) fail(err error) {
 	if p.err == nil {
 		p.stall()
-		p.phase, p.err, p.link.in = failed, err, inbox{window: commandWindow}
+		p.phase, p.err, p.channel.in = failed, err, inbox{window: commandWindow}
 	}
 }
 
 // Receive takes in a packet from the client, and does not keep it. On an error,
 // which is [ErrMalformed] or [ErrFlood], it is dropped whole and the peer carries on.
 func (p *Peer) Receive(packet []byte) error {
-	p.link.BytesReceived += uint64(len(packet))
+	p.channel.BytesReceived += uint64(len(packet))
 	if p.arrivals++; p.arrivals > maxArrivals {
 		return ErrFlood
 	}
@@ -117,24 +117,24 @@ func (p *Peer) Receive(packet []byte) error {
 	switch {
 	case err != nil:
 	case tag == tagHello:
-		err = p.greet(&c)
+		err = p.receiveHello(&c)
 	case tag != tagData:
 		err = fmt.Errorf("a server takes no packet of type %#x", tag)
 	case p.phase == greeting:
 		err = errors.New("data came before a hello")
 	case p.phase != failed:
-		acked := p.link.out.acked
-		if err = p.link.receive(&c, false); err == nil && p.phase == stalled {
+		acked := p.channel.out.acked
+		if err = p.channel.receive(&c, false); err == nil && p.phase == stalled {
 			p.phase = joining
 		}
-		if p.link.out.acked > acked {
-			p.progress = p.link.now
+		if p.channel.out.acked > acked {
+			p.progress = p.channel.now
 		}
 	}
-	return p.link.reject(err)
+	return p.channel.reject(err)
 }
 
-func (p *Peer) greet(c *coder) error {
+func (p *Peer) receiveHello(c *coder) error {
 	var theirs terms
 	theirs.code(c)
 	if err := c.finish(); err != nil {
@@ -156,9 +156,9 @@ func (p *Peer) Flush(send func(packet []byte)) {
 	switch {
 	case p.owed:
 		p.owed = false
-		p.link.emit(p.server.terms.packet(&p.link.packet, tagRefusal), send)
+		p.channel.emit(p.server.terms.packet(&p.channel.packet, tagRefusal), send)
 	case p.phase != greeting && p.phase != failed:
-		p.link.flush(send)
+		p.channel.flush(send)
 	}
 }
 
@@ -221,21 +221,21 @@ func (p *Peer) Arm(weapons ...string) error {
 	}
 	guns := make([]gun, len(weapons))
 	for i, name := range weapons {
-		weapon, err := p.server.catalogue.weapon(name)
+		weapon, err := p.server.registry.weapon(name)
 		if err != nil {
 			return fmt.Errorf("arm: %w", err)
 		}
 		guns[i] = gun{gunnery.Loaded(specOf(weapon)), weapon}
 	}
-	p.holster.guns, p.holster.drawn, p.holster.cooldown = guns, 0, 0
+	p.loadout.guns, p.loadout.drawn, p.loadout.cooldown = guns, 0, 0
 	p.reissue()
 	return nil
 }
 
-func (p *Peer) reissue() { p.holster.edition, p.reissued, p.busyUntil = p.holster.edition+1, true, 0 }
+func (p *Peer) reissue() { p.loadout.edition, p.reissued, p.busyUntil = p.loadout.edition+1, true, 0 }
 
 // Gun returns the slot and state of the client's drawn gun, as of its last
 // command. With no guns the state is zero.
 func (p *Peer) Gun() (slot int, state salvo.GunState) {
-	return p.holster.drawn, p.holster.state(p.server.rate)
+	return p.loadout.drawn, p.loadout.state(p.server.rate)
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/salvo-sim/salvo/layers"
 )
 
-// news is what one round, or one new volley, did in a tick, and whom that concerns.
-type news struct {
+// activity is what one round, or one new volley, did in a tick, and whom that concerns.
+type activity struct {
 	effects  []effect
 	whizzes  []whizz
 	seen     peerSet // its path is in their sight
@@ -34,10 +34,10 @@ const (
 	maxReplay = 64
 )
 
-// gather fills in the news.
+// gather fills in the activity.
 func (t *tracker) gather(rounds []track, fresh bool, events []salvo.Event) {
-	n := &t.news
-	*n = news{effects: n.effects[:0], whizzes: n.whizzes[:0]}
+	n := &t.activity
+	*n = activity{effects: n.effects[:0], whizzes: n.whizzes[:0]}
 	for i := range rounds {
 		r := &rounds[i]
 		if r.shooter != nil {
@@ -67,7 +67,7 @@ func (t *tracker) gather(rounds []track, fresh bool, events []salvo.Event) {
 
 // end sees that a round that is gone has an end, whatever hooks made of its events.
 func (t *tracker) end(r *track, at waypoint) {
-	n := &t.news
+	n := &t.activity
 	if int(r.effects[0]) == len(n.effects) || n.effects[len(n.effects)-1].end == 0 {
 		n.effects = append(n.effects, effect{
 			typ: salvo.End, end: salvo.EndLeft, time: wholeTick - 1, ahead: offLine, position: at.position, floor: at.floor,
@@ -105,7 +105,7 @@ func (t *tracker) effectOf(r *track, e *salvo.Event) (effect, bool) {
 	}
 	f.target, f.damage = e.ColliderUser, e.Damage
 	if victim := t.server.bodies[body]; victim != nil {
-		t.news.involved.add(victim.slot)
+		t.activity.involved.add(victim.slot)
 		r.whizzed.add(victim.slot)
 	}
 	return f, true
@@ -120,7 +120,7 @@ func (t *tracker) sweep(r *track, from, to waypoint, atMuzzle bool) {
 	if atMuzzle {
 		earliest = 0
 	}
-	for slot := range t.audience.near(from.position, to.position, from.floor).slots() {
+	for slot := range t.interests.near(from.position, to.position, from.floor).slots() {
 		p := t.server.slots[slot]
 		along := earliest
 		if squared > 0 {
@@ -130,20 +130,20 @@ func (t *tracker) sweep(r *track, from, to waypoint, atMuzzle bool) {
 		nearest := from.position.Lerp(to.position, fraction)
 		distance := nearest.Sub(p.position).Len()
 		if distance <= p.interest.Sight {
-			t.news.seen.add(slot)
+			t.activity.seen.add(slot)
 		}
 		if distance <= p.interest.Whizz && along > earliest && along < 1 && p.floor == from.floor && p != r.shooter && !r.whizzed.has(slot) {
 			r.whizzed.add(slot)
-			t.news.seen.add(slot)
+			t.activity.seen.add(slot)
 			time := min(momentOf(from.time+float64(float64(fraction)*(to.time-from.time))), wholeTick-1)
-			t.news.whizzes = append(t.news.whizzes, whizz{p, r.id, effect{time: time, position: t.grid.snap(nearest), floor: from.floor}})
+			t.activity.whizzes = append(t.activity.whizzes, whizz{p, r.id, effect{time: time, position: t.grid.snap(nearest), floor: from.floor}})
 		}
 	}
 }
 
-// tell writes the news for everyone whom it concerns.
-func (t *tracker) tell(rounds []track, fresh bool, tick uint64) {
-	n, first := &t.news, &rounds[0]
+// writeActivity writes the activity for everyone whom it concerns.
+func (t *tracker) writeActivity(rounds []track, fresh bool, tick uint64) {
+	n, first := &t.activity, &rounds[0]
 	for slot := range n.seen.or(n.involved).but(first.knows).slots() {
 		t.admit(t.server.slots[slot], rounds, fresh, tick)
 	}
@@ -176,7 +176,7 @@ func (t *tracker) admit(p *Peer, rounds []track, fresh bool, tick uint64) {
 	if p.phase != synced {
 		return
 	}
-	if p.rounds >= 2*maxRounds || !t.news.involved.has(p.slot) && (p.rounds >= maxRounds || p.waiting() > shedRounds) {
+	if p.rounds >= 2*maxRounds || !t.activity.involved.has(p.slot) && (p.rounds >= maxRounds || p.waiting() > shedRounds) {
 		p.stats.Shed++
 		return
 	}
@@ -189,7 +189,7 @@ func (t *tracker) admit(p *Peer, rounds []track, fresh bool, tick uint64) {
 	case r.launch.pellets > 1:
 		m.pellet = int(r.pellet) + 1
 	}
-	p.bill(&m)
+	p.writeCounted(&m)
 	p.stats.Shots, p.stats.Rounds = p.stats.Shots+1, p.stats.Rounds+uint64(len(rounds))
 	p.rounds += len(rounds)
 	for i := range rounds {
@@ -200,7 +200,7 @@ func (t *tracker) admit(p *Peer, rounds []track, fresh bool, tick uint64) {
 // sound tells those in earshot that do not know of a round.
 func (t *tracker) sound(r *track, at effect) {
 	at.position = t.grid.snap(at.position)
-	for slot := range t.audience.near(at.position, at.position, at.floor).but(r.knows).slots() {
+	for slot := range t.interests.near(at.position, at.position, at.floor).but(r.knows).slots() {
 		switch p := t.server.slots[slot]; {
 		case p.position.Sub(at.position).Len() > p.interest.Earshot:
 		case p.waiting() > shedSounds:
@@ -219,7 +219,7 @@ func (p *Peer) update(r *track, effects []effect) {
 	m := record{typ: recordEffect, id: r.id}
 	for _, m.effect = range effects {
 		if m.effect.end != 0 {
-			p.bill(&m)
+			p.writeCounted(&m)
 			p.rounds--
 			return
 		}
@@ -231,8 +231,8 @@ func (p *Peer) update(r *track, effects []effect) {
 	}
 }
 
-// bill writes a record that begins or ends a round.
-func (p *Peer) bill(m *record) {
+// writeCounted writes a record that begins or ends a round.
+func (p *Peer) writeCounted(m *record) {
 	before := p.frame.at
 	p.frame.record(m)
 	p.stats.ShotBits += uint64(p.frame.at - before)

@@ -23,9 +23,9 @@ func (s *Server) fireShots() {
 		oldest = max(oldest, ticksAgo(s.notices[shot.notice].Shot.Delay))
 	}
 	for ago := range s.world.Space().Past(oldest) {
-		s.judgeMuzzles(ago)
+		s.checkMuzzles(ago)
 	}
-	s.judgeMuzzles(0)
+	s.checkMuzzles(0)
 	for _, shot := range s.shots {
 		n := &s.notices[shot.notice]
 		if n.Refusal == 0 {
@@ -38,16 +38,16 @@ func (s *Server) fireShots() {
 // ticksAgo returns which tick before the current one holds a time that is not after its start.
 func ticksAgo(delay float32) int { return int(math.Ceil(float64(-delay))) }
 
-func (s *Server) judgeMuzzles(ago int) {
+func (s *Server) checkMuzzles(ago int) {
 	for i := range s.shots {
 		if n := &s.notices[s.shots[i].notice]; n.Refusal == 0 && ticksAgo(n.Shot.Delay) == ago {
-			s.shots[i].start, n.Refusal = n.Peer.judgeMuzzle(n.Shot)
+			s.shots[i].start, n.Refusal = n.Peer.checkMuzzle(n.Shot)
 		}
 	}
 }
 
-// judgeMuzzle returns where a shot starts, in the space as it is.
-func (p *Peer) judgeMuzzle(shot salvo.Shot) (start salvo.Vec, refusal Refusal) {
+// checkMuzzle returns where a shot starts, in the space as it is.
+func (p *Peer) checkMuzzle(shot salvo.Shot) (start salvo.Vec, refusal Refusal) {
 	s := p.server
 	switch {
 	case !p.reaches(&shot):

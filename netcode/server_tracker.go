@@ -16,15 +16,15 @@ import (
 // whatever bends a flight, be it a wall, a hook or the game, is corrected
 // without having to be known about.
 type tracker struct {
-	server   *Server
-	grid     grid
-	flier    *flier
-	audience audience
-	tracks   []track // in order of ID
-	flights  []*flight
-	next     []int32 // by event: the following one of the same round, or none
-	news     news
-	departed map[spatial.Handle]spatial.Handle // colliders of events that are gone since, and what bodyOf was
+	server     *Server
+	grid       grid
+	integrator *integrator
+	interests  interestGrid
+	tracks     []track // in order of ID
+	flights    []*flight
+	next       []int32 // by event: the following one of the same round, or none
+	activity   activity
+	departed   map[spatial.Handle]spatial.Handle // colliders of events that are gone since, and what bodyOf was
 }
 
 type track struct {
@@ -48,7 +48,7 @@ const none = -1
 // launch is the world's Relay.Launch. The world flies exactly what is sent.
 func (t *tracker) launch(first salvo.ID, shot salvo.Shot) salvo.Shot {
 	s := t.server
-	k := s.catalogue.kind(shot.Kind)
+	k := s.registry.kind(shot.Kind)
 	l := launchOf(&shot, k)
 	if snapped := t.grid.snap(shot.From); snapped != shot.From {
 		// If a wall or a link is in the way, the exact point travels instead.
@@ -83,7 +83,7 @@ func (t *tracker) adopt() {
 	retired := map[string]*kind{}
 	for row := range rows.Len() {
 		name := s.world.KindName(rows.Kind[row])
-		k := s.catalogue.kind(name)
+		k := s.registry.kind(name)
 		if k == nil { // corrections make up for not knowing how it flies
 			if retired[name] == nil {
 				retired[name] = newKind(salvo.NewKind(name, 1), s.rate)
@@ -128,11 +128,11 @@ func (t *tracker) replicate(tick uint64, events []salvo.Event) {
 	for i := range flown {
 		flown[i].first, t.flights = none, append(t.flights, &flown[i].flight)
 	}
-	t.flier.fly(t.flights, tick)
+	t.integrator.fly(t.flights, tick)
 	t.chain(events)
 	t.recall(events)
 	t.compare(flown)
-	t.audience.index(t.server.peers)
+	t.interests.index(t.server.peers)
 
 	var shots uint64
 	for len(flown) > 0 {
@@ -141,7 +141,7 @@ func (t *tracker) replicate(tick uint64, events []salvo.Event) {
 			n, shots = flown[0].launch.pellets, shots+1
 		}
 		t.gather(flown[:n], fresh, events)
-		t.tell(flown[:n], fresh, tick)
+		t.writeActivity(flown[:n], fresh, tick)
 		flown = flown[n:]
 	}
 	for _, p := range t.server.peers {

@@ -7,19 +7,19 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// A surveyor finds the edits of a server's walls.
-type surveyor struct {
+// serverWalls finds the edits of a server's walls.
+type serverWalls struct {
 	space   *spatial.Space
 	digests map[spatial.Handle]uint64
-	ledger  ledger
+	diff    wallDiff
 	edits   []wallEdit // since they were last cleared
 	handles []spatial.Handle
 	scratch coder
 }
 
-// newSurveyor takes the walls of a space for the level, and returns their hash too.
-func newSurveyor(space *spatial.Space) (s *surveyor, level uint64) {
-	s = &surveyor{space: space, digests: map[spatial.Handle]uint64{}, ledger: ledger{}}
+// newServerWalls takes the walls of a space for the level, and returns their hash too.
+func newServerWalls(space *spatial.Space) (s *serverWalls, level uint64) {
+	s = &serverWalls{space: space, digests: map[spatial.Handle]uint64{}, diff: wallDiff{}}
 	for h := range space.All() {
 		if wall, _ := space.Collider(h); !wall.Body {
 			s.digests[h] = digestOf(&s.scratch, &wall)
@@ -29,19 +29,19 @@ func newSurveyor(space *spatial.Space) (s *surveyor, level uint64) {
 	return s, level
 }
 
-// surveyTick looks at what was edited in the last tick.
-func (s *surveyor) surveyTick() {
+// scanEdited looks at what was edited in the last tick.
+func (s *serverWalls) scanEdited() {
 	s.handles = s.space.AppendEdits(s.handles[:0])
-	s.survey()
+	s.scan()
 }
 
-// surveyAll looks at everything, for when the space's own list cannot be trusted.
-func (s *surveyor) surveyAll() {
+// scanAll looks at everything, for when the space's own list cannot be trusted.
+func (s *serverWalls) scanAll() {
 	s.handles = slices.AppendSeq(slices.Sorted(maps.Keys(s.digests)), s.space.All())
-	s.survey()
+	s.scan()
 }
 
-func (s *surveyor) survey() {
+func (s *serverWalls) scan() {
 	for _, h := range s.handles {
 		old, was := s.digests[h]
 		wall, err := s.space.Collider(h)
@@ -63,7 +63,7 @@ func (s *surveyor) survey() {
 	}
 }
 
-func (s *surveyor) note(e wallEdit) {
-	s.ledger.note(&e)
+func (s *serverWalls) note(e wallEdit) {
+	s.diff.note(&e)
 	s.edits = append(s.edits, e)
 }

@@ -72,16 +72,16 @@ func digestOf(c *coder, wall *spatial.Collider) uint64 {
 	return detmath.Mix(h.Sum64())
 }
 
-// A ledger says how the walls differ from the level that both ends began with.
-type ledger map[uint64]surplus
+// A wallDiff says how the walls differ from the level that both ends began with.
+type wallDiff map[uint64]wallCount
 
-type surplus struct {
+type wallCount struct {
 	count int
 	wall  spatial.Collider
 }
 
 // note counts an edit in. Its wall may be missing, if it is a removal.
-func (l ledger) note(e *wallEdit) {
+func (l wallDiff) note(e *wallEdit) {
 	s := l[e.digest]
 	if s.count--; e.add {
 		s.count += 2
@@ -95,7 +95,7 @@ func (l ledger) note(e *wallEdit) {
 }
 
 // edits returns those that make the level into the walls, the removals first.
-func (l ledger) edits() (edits []wallEdit) {
+func (l wallDiff) edits() (edits []wallEdit) {
 	digests := slices.Sorted(maps.Keys(l))
 	for _, sign := range []int{-1, 1} {
 		for _, digest := range digests {

@@ -25,7 +25,7 @@ func vectors() (lines []string) {
 	var space spatial.Space
 	wall = must(space.Collider(must(space.Add(wall))))
 	coded("wall", func(c *coder) { codeWall(c, &wall) })
-	_, level := newSurveyor(&space)
+	_, level := newServerWalls(&space)
 	add("level", fmt.Sprintf("%016x", level))
 	add("hello", fmt.Sprintf("%x", terms{protocolVersion, 60, level}.packet(new(coder), tagHello)))
 	coded("command", (&command{typ: commandFire, edition: 2, seen: momentOf(100.5), aim: salvo.Aim{From: salvo.V(1, 0), Dir: east}}).code)
@@ -47,7 +47,7 @@ func vectors() (lines []string) {
 	end.out.put(itemFrame, frame.data)
 	end.flush(func(packet []byte) { add("data", fmt.Sprintf("%x", packet)) })
 
-	flier, f := must(newFlier(0)), flight{id: id, kind: k, state: l.pellet(k, 1)}
+	flier, f := must(newIntegrator(0)), flight{id: id, kind: k, state: l.pellet(k, 1)}
 	for tick := range uint64(61) {
 		if tick < 2 || tick == 60 {
 			var words []string
