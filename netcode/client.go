@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 )
 
 // A ClientConfig describes a new client. The zero value is ready to use.
@@ -29,7 +31,7 @@ type Client struct {
 	terms  terms
 	err    error
 
-	channel link
+	channel reliable.Channel
 	greeted bool // the server has answered
 	flushed time.Duration
 
@@ -47,7 +49,7 @@ type Client struct {
 	corners  []salvo.Vec // their bounces
 	drawn    float64     // the time at which they were last shown
 	messages []byte
-	scratch  coder
+	scratch  bitpack.Coder
 }
 
 // NewClient makes a client that has the level in the given world, which must
@@ -80,7 +82,7 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 // Reconnect makes the client ready for a new connection, with a new [Peer].
 // No packet of the old one may reach it afterwards.
 func (c *Client) Reconnect() {
-	c.channel = link{in: inbox{window: maxWindow}, wary: math.MaxInt64}
+	c.channel = reliable.Channel{In: reliable.Inbox{Window: reliable.MaxWindow}, Wary: math.MaxInt64}
 	c.err, c.greeted, c.flushed = nil, false, -time.Hour
 	c.forget()
 	c.guns.shots = 0
@@ -101,28 +103,28 @@ func (c *Client) Err() error { return c.err }
 type ClientStats struct{ Traffic }
 
 // Stats returns the client's counts.
-func (c *Client) Stats() ClientStats { return ClientStats{c.channel.traffic()} }
+func (c *Client) Stats() ClientStats { return ClientStats{Traffic(c.channel.Stats())} }
 
 // Receive takes in a packet from the server, and does not keep it. On an error,
 // which is [ErrMalformed], it is dropped whole and the client carries on.
 func (c *Client) Receive(packet []byte) error {
 	c.channel.BytesReceived += uint64(len(packet))
-	tag, r, err := unseal(packet)
+	tag, r, err := reliable.Unseal(packet)
 	switch {
 	case err != nil:
-	case tag == tagData:
-		err = c.channel.receive(&r, true)
+	case tag == reliable.TagData:
+		err = c.channel.Receive(&r, true)
 		c.greeted = c.greeted || err == nil
 	case tag == tagRefusal:
 		var theirs terms
 		theirs.code(&r)
-		if err = r.finish(); err == nil && !c.greeted {
+		if err = r.Finish(); err == nil && !c.greeted {
 			c.err = agree(theirs, c.terms)
 		}
 	default:
 		err = fmt.Errorf("a client takes no packet of type %#x", tag)
 	}
-	return c.channel.reject(err)
+	return reject(&c.channel, err)
 }
 
 // Flush calls send with each packet for the server. A packet is valid only
@@ -130,16 +132,16 @@ func (c *Client) Receive(packet []byte) error {
 // it sends about once a tick, and up to four times when there is news.
 func (c *Client) Flush(send func(packet []byte)) {
 	pause := 0.75
-	if c.channel.out.sent < c.channel.out.end() {
+	if c.channel.Out.Sent < c.channel.Out.End() {
 		pause = 0.25
 	}
-	if c.err != nil || c.ticks(c.channel.now-c.flushed) < pause {
+	if c.err != nil || c.ticks(c.channel.Now-c.flushed) < pause {
 		return
 	}
-	if c.flushed = c.channel.now; c.greeted {
-		c.channel.flush(send)
+	if c.flushed = c.channel.Now; c.greeted {
+		c.channel.Flush(send)
 	} else {
-		c.channel.emit(c.terms.packet(&c.channel.packet, tagHello), send)
+		c.channel.Emit(c.terms.packet(&c.channel.Packet, tagHello), send)
 	}
 }
 
@@ -154,8 +156,8 @@ func (c *Client) Send(message []byte) error {
 	case !c.hasRoom(len(message)):
 		return fmt.Errorf("send: %w", ErrBacklog)
 	}
-	c.channel.out.put(itemMessage, message)
+	c.channel.Out.Put(itemMessage, message)
 	return nil
 }
 
-func (c *Client) hasRoom(bytes int) bool { return len(c.channel.out.data)+bytes <= commandWindow }
+func (c *Client) hasRoom(bytes int) bool { return len(c.channel.Out.Data)+bytes <= commandWindow }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 )
 
 // clientGuns are those of a client's own player.
@@ -89,17 +90,17 @@ func (c *Client) SetPrediction(on bool) { c.guns.blind = !on }
 
 func (c *Client) command(m command) {
 	m.edition = c.guns.loadout.edition
-	c.scratch.reset()
+	c.scratch.Reset()
 	m.code(&c.scratch)
-	c.channel.out.put(itemCommand, c.scratch.data)
+	c.channel.Out.Put(itemCommand, c.scratch.Data)
 }
 
 // rearm takes the server's word for the player's guns.
 func (c *Client) rearm(data []byte) error {
 	var h loadout
-	r := reader(data)
+	r := bitpack.Reader(data)
 	h.code(&r, &c.replica.registry)
-	if err := r.finish(); err != nil {
+	if err := r.Finish(); err != nil {
 		return fmt.Errorf("loadout: %w", err)
 	}
 	h.passTo(c.time)

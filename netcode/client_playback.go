@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 )
 
 const (
@@ -31,7 +34,7 @@ func (c *Client) Confirmed() uint64 { return c.replica.confirmed }
 // The events are valid until the next call.
 func (c *Client) Advance(elapsed time.Duration) []Event {
 	elapsed = max(elapsed, 0)
-	c.channel.now += elapsed
+	c.channel.Now += elapsed
 	c.events, c.rounds, c.corners, c.messages = c.events[:0], c.rounds[:0], c.corners[:0], c.messages[:0]
 	if c.err == nil {
 		c.err = c.read()
@@ -59,7 +62,7 @@ func (c *Client) Advance(elapsed time.Duration) []Event {
 // read takes the items that have arrived.
 func (c *Client) read() error {
 	for {
-		typ, body, ok, err := c.channel.in.take()
+		typ, body, ok, err := c.channel.In.Take()
 		switch {
 		case !ok:
 			return err
@@ -71,8 +74,8 @@ func (c *Client) read() error {
 			return errors.New("the server's stream is out of order")
 		case typ == itemMessage:
 			c.events = append(c.events, Event{Type: Message, Time: float64(c.newest()), Message: keep(&c.messages, body)})
-		case len(c.frames) > maxWindow:
-			return fmt.Errorf("more than %d bytes of frames are waiting", maxWindow)
+		case len(c.frames) > reliable.MaxWindow:
+			return fmt.Errorf("more than %d bytes of frames are waiting", reliable.MaxWindow)
 		default:
 			c.frames, c.sizes = append(c.frames, body...), append(c.sizes, len(body))
 		}
@@ -84,9 +87,9 @@ func (c *Client) newest() uint64 { return c.replica.confirmed + uint64(len(c.siz
 
 func (c *Client) sync(body []byte) error {
 	var item syncItem
-	r := reader(body)
+	r := bitpack.Reader(body)
 	item.code(&r)
-	if err := r.finish(); err != nil {
+	if err := r.Finish(); err != nil {
 		return err
 	}
 	c.forget()

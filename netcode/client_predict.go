@@ -52,7 +52,7 @@ func (c *Client) predict(shot salvo.Shot, seen moment) {
 	s.unanswered = slices.Grow(s.unanswered, 1)[:len(s.unanswered)+1]
 	p, l := &s.unanswered[len(s.unanswered)-1], launchOf(&shot, k)
 	patience := min(max(c.config.Patience, 2*c.channel.RTT), 2*maxAge)
-	*p = prediction{s.shots, k.Name, shot.User, seen.ticks(), c.channel.now + patience, slices.Grow(p.pellets[:0], l.pellets)[:l.pellets]}
+	*p = prediction{s.shots, k.Name, shot.User, seen.ticks(), c.channel.Now + patience, slices.Grow(p.pellets[:0], l.pellets)[:l.pellets]}
 
 	life, horizon := cmp.Or(k.Fuse, k.Lifetime), float32((patience + time.Second).Seconds())
 	shot.Pellets, shot.Velocity, shot.Lifetime = 1, salvo.Vec{}, min(life, horizon)
@@ -98,7 +98,7 @@ func (c *Client) drawStandIns() {
 		p := &c.guns.unanswered[i]
 		for n := range p.pellets {
 			in := &p.pellets[n]
-			if in.over = in.over || c.channel.now > p.expires; in.over {
+			if in.over = in.over || c.channel.Now > p.expires; in.over {
 				continue
 			}
 			at, past := along(in.path, c.Time())

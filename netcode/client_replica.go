@@ -7,6 +7,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 )
 
 // A replica is what a client knows of the server's world.
@@ -49,13 +50,13 @@ const maxHeld = 2*maxRounds + maxPellets
 // apply takes the replica through the tick of a frame.
 func (c *Client) apply(frame []byte) error {
 	w := &c.replica
-	w.coder.coder = reader(frame)
+	w.coder.Coder = bitpack.Reader(frame)
 	w.coder.begin(w.confirmed)
 	w.updates, w.answers = w.updates[:0], w.answers[:0]
-	for !w.coder.done() {
+	for !w.coder.Done() {
 		var m record
-		if w.coder.record(&m); w.coder.err != nil {
-			return w.coder.err
+		if w.coder.record(&m); w.coder.Err != nil {
+			return w.coder.Err
 		}
 		if err := c.take(&m); err != nil {
 			return err
@@ -105,7 +106,7 @@ func (c *Client) take(m *record) error {
 	case recordAnswer:
 		c.takeAnswer(m)
 	case recordMaterial:
-		if len(w.materials) > 1<<16 || len(m.data) > maxName {
+		if len(w.materials) > 1<<16 || len(m.data) > bitpack.MaxName {
 			return fmt.Errorf("material %d, of %d bytes, is past the limits", len(w.materials), len(m.data))
 		}
 		w.materials = append(w.materials, string(m.data))

@@ -3,6 +3,7 @@ package netcode
 import (
 	"fmt"
 
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -12,7 +13,7 @@ type clientWalls struct {
 	handles map[uint64][]spatial.Handle // by digest
 	diff    wallDiff
 	pending wallDiff // what is yet to be done, so that edits that cancel touch nothing
-	scratch coder
+	scratch bitpack.Coder
 }
 
 // newClientWalls is like newServerWalls.
@@ -38,9 +39,9 @@ func (m *clientWalls) queueUndo() {
 // queue takes an encoded edit.
 func (m *clientWalls) queue(data []byte) error {
 	var e wallEdit
-	r := reader(data)
+	r := bitpack.Reader(data)
 	e.code(&r)
-	if err := r.finish(); err != nil {
+	if err := r.Finish(); err != nil {
 		return fmt.Errorf("wall: %w", err)
 	}
 	if e.add {

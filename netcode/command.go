@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 )
 
 type commandType uint8
@@ -25,19 +26,19 @@ type command struct {
 	aim     salvo.Aim // without Owner and User, which are the server's to say
 }
 
-func (m *command) code(c *coder) {
-	number(c, &m.typ, 0, commandDraw)
-	number(c, &m.edition, 2, math.MaxUint32)
-	number(c, &m.seen, 20, startOf(maxTick))
+func (m *command) code(c *bitpack.Coder) {
+	bitpack.Number(c, &m.typ, 0, commandDraw)
+	bitpack.Number(c, &m.edition, 2, math.MaxUint32)
+	bitpack.Number(c, &m.seen, 20, startOf(maxTick))
 	switch m.typ {
 	case commandDraw:
-		number(c, &m.slot, 2, MaxGuns-1)
+		bitpack.Number(c, &m.slot, 2, MaxGuns-1)
 	case commandFire:
-		c.vec(&m.aim.From)
-		c.vec(&m.aim.Dir)
-		c.vec(&m.aim.Muzzle)
-		c.vec(&m.aim.Velocity)
-		fixed(c, &m.aim.Floor, floorBits)
+		c.Vec(&m.aim.From)
+		c.Vec(&m.aim.Dir)
+		c.Vec(&m.aim.Muzzle)
+		c.Vec(&m.aim.Velocity)
+		bitpack.Fixed(c, &m.aim.Floor, floorBits)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/spatial"
 	"github.com/salvo-sim/salvo/systems"
 )
@@ -31,14 +32,14 @@ func (s *state) valid() bool {
 		s.carry.Len() <= 1 && s.wait >= -spatial.MaxHistory && finite(s.wait)
 }
 
-func (s *state) code(c *coder) {
-	c.floats(&s.position.X, &s.position.Y)
-	c.vec(&s.velocity)
-	c.vec(&s.carry)
-	c.optional(&s.wait)
-	fixed(c, &s.floor, floorBits)
-	s.resting = c.flag(s.resting)
-	c.require(!c.reading || s.valid(), "a round's state is out of range")
+func (s *state) code(c *bitpack.Coder) {
+	c.Floats(&s.position.X, &s.position.Y)
+	c.Vec(&s.velocity)
+	c.Vec(&s.carry)
+	c.Optional(&s.wait)
+	bitpack.Fixed(c, &s.floor, floorBits)
+	s.resting = c.Flag(s.resting)
+	c.Require(!c.Reading || s.valid(), "a round's state is out of range")
 }
 
 const floorBits = 5

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/netcode/lag"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -23,8 +25,8 @@ func skirmish(t testing.TB) (*rig, *player) {
 	return r, p
 }
 
-func cloneLink(l *link) {
-	l.out.data, l.in.data, l.in.ahead = slices.Clone(l.out.data), slices.Clone(l.in.data), slices.Clone(l.in.ahead)
+func cloneLink(l *reliable.Channel) {
+	l.Out.Data, l.In.Data, l.In.Ahead = slices.Clone(l.Out.Data), slices.Clone(l.In.Data), slices.Clone(l.In.Ahead)
 }
 
 // clients returns a function that yields the client of a skirmish as it first
@@ -101,27 +103,27 @@ func seedFrames(t testing.TB) (frames [][]byte) {
 		start := p.peer.frame
 		r.server.Step()
 		in := start
-		in.coder = reader(p.peer.frame.data)
+		in.Coder = bitpack.Reader(p.peer.frame.Data)
 		in.begin(r.world.Tick() - 1)
 		var records []record
-		for !in.done() {
+		for !in.Done() {
 			var m record
 			in.record(&m)
 			records, seen[m.typ] = append(records, m), true
 		}
-		check(in.err)
+		check(in.Err)
 		for _, m := range records {
 			out := start
-			out.coder = coder{}
+			out.Coder = bitpack.Coder{}
 			out.begin(in.tick)
 			for _, other := range records {
 				if other.id == m.id && (m.id != salvo.ID{} || reflect.DeepEqual(other, m)) {
 					out.record(&other)
 				}
 			}
-			frames = append(frames, out.data)
+			frames = append(frames, out.Data)
 		}
-		frames = append(frames, p.peer.frame.data)
+		frames = append(frames, p.peer.frame.Data)
 	}
 	if len(seen) != int(recordArsenal)+1 {
 		t.Fatalf("the seeds have only the records %v", seen)
@@ -149,16 +151,16 @@ func runServer(t *testing.T, p *Peer) {
 		p.Flush(func(packet []byte) { mustParse(t, packet) })
 	}
 	// There is the first round, and time for one shot, which may be a volley of 14.
-	if s.world.Len() > 15 || len(p.channel.in.data) > commandWindow {
-		t.Fatalf("the server has %d rounds, and %d of the client's bytes", s.world.Len(), len(p.channel.in.data))
+	if s.world.Len() > 15 || len(p.channel.In.Data) > commandWindow {
+		t.Fatalf("the server has %d rounds, and %d of the client's bytes", s.world.Len(), len(p.channel.In.Data))
 	}
 }
 
-func mustParse(t testing.TB, packet []byte) (p dataPacket) {
-	tag, c, err := unseal(packet)
-	if err == nil && tag == tagData {
-		p.code(&c)
-		err = c.finish()
+func mustParse(t testing.TB, packet []byte) (p reliable.DataPacket) {
+	tag, c, err := reliable.Unseal(packet)
+	if err == nil && tag == reliable.TagData {
+		p.Code(&c)
+		err = c.Finish()
 	}
 	if err != nil {
 		t.Fatalf("% x was sent: %v", packet, err)
@@ -167,7 +169,7 @@ func mustParse(t testing.TB, packet []byte) (p dataPacket) {
 }
 
 // offer checks that each packet is either taken, or dropped whole and counted. It adds their checksums.
-func offer(t *testing.T, l *link, receive func([]byte) error, bodies ...[]byte) {
+func offer(t *testing.T, l *reliable.Channel, receive func([]byte) error, bodies ...[]byte) {
 	for _, body := range bodies {
 		want := *l
 		want.Malformed, want.BytesReceived = want.Malformed+1, want.BytesReceived+uint64(len(body)+4)
@@ -178,23 +180,23 @@ func offer(t *testing.T, l *link, receive func([]byte) error, bodies ...[]byte) 
 }
 
 // seedPackets adds pairs of packets that an end might send next, out of order.
-func seedPackets(f *testing.F, l *link, t terms, tag byte) {
+func seedPackets(f *testing.F, l *reliable.Channel, t terms, tag byte) {
 	body := func(packet []byte) []byte { return slices.Clone(packet[:len(packet)-4]) }
-	data := func(p dataPacket) (b []byte) {
-		l.send(&p, func(packet []byte) { b = body(packet) })
+	data := func(p reliable.DataPacket) (b []byte) {
+		l.Send(&p, func(packet []byte) { b = body(packet) })
 		return b
 	}
-	from := l.out.sent
-	l.out.put(itemMessage, []byte("hello"))
-	l.out.sent = l.out.end()
-	middle := l.out.sent - 3
-	head, tail := l.out.piece(from, middle), l.out.piece(middle, l.out.sent)
-	f.Add(data(dataPacket{pieces: [maxPieces]piece{tail}, nPieces: 1}), data(dataPacket{pieces: [maxPieces]piece{head}, nPieces: 1}))
-	l.in.whole, l.in.known = l.in.whole-min(l.in.whole, 9), l.in.whole
-	f.Add(data(dataPacket{restart: middle}), data(dataPacket{pieces: [maxPieces]piece{tail, head}, nPieces: 2}))
+	from := l.Out.Sent
+	l.Out.Put(itemMessage, []byte("hello"))
+	l.Out.Sent = l.Out.End()
+	middle := l.Out.Sent - 3
+	head, tail := l.Out.Piece(from, middle), l.Out.Piece(middle, l.Out.Sent)
+	f.Add(data(reliable.DataPacket{Pieces: [reliable.MaxPieces]reliable.Piece{tail}, NumPieces: 1}), data(reliable.DataPacket{Pieces: [reliable.MaxPieces]reliable.Piece{head}, NumPieces: 1}))
+	l.In.Arrived, l.In.Known = l.In.Arrived-min(l.In.Arrived, 9), l.In.Arrived
+	f.Add(data(reliable.DataPacket{Restart: middle}), data(reliable.DataPacket{Pieces: [reliable.MaxPieces]reliable.Piece{tail, head}, NumPieces: 2}))
 	other := t
 	other.version++
-	f.Add(body(t.packet(new(coder), tag)), body(other.packet(new(coder), tag)))
+	f.Add(body(t.packet(new(bitpack.Coder), tag)), body(other.packet(new(bitpack.Coder), tag)))
 }
 
 func FuzzServerPackets(f *testing.F) {
@@ -231,9 +233,9 @@ func FuzzCommands(f *testing.F) {
 	_, p := skirmish(f)
 	encode := func(m command) []byte {
 		m.edition, m.seen = p.guns.loadout.edition, p.time
-		var c coder
+		var c bitpack.Coder
 		m.code(&c)
-		return c.data
+		return c.Data
 	}
 	fire := encode(command{aim: salvo.Aim{From: salvo.V(0.5, 0), Dir: east, Muzzle: east, Velocity: salvo.V(0, 20)}})
 	f.Add(fire, encode(command{typ: commandReload}), fire)
@@ -241,31 +243,31 @@ func FuzzCommands(f *testing.F) {
 	next := peers(f)
 	f.Fuzz(func(t *testing.T, first, second, third []byte) {
 		peer := next()
-		var out outbox
+		var out reliable.Outbox
 		for _, body := range [][]byte{first, second, third} {
-			out.put(itemCommand, body)
+			out.Put(itemCommand, body)
 		}
-		peer.channel.in = inbox{window: commandWindow}
-		peer.channel.in.put(piece{0, out.data})
+		peer.channel.In = reliable.Inbox{Window: commandWindow}
+		peer.channel.In.Put(reliable.Piece{Offset: 0, Data: out.Data})
 		runServer(t, peer)
 	})
 }
 
 // FuzzFrames gives a client two frames. The second may follow a sync.
 func FuzzFrames(f *testing.F) {
-	var sync coder
+	var sync bitpack.Coder
 	(&syncItem{tick: 5, exponent: -5}).code(&sync)
 	for _, frame := range seedFrames(f) {
 		f.Add(frame, []byte{}, []byte{})
 	}
-	f.Add([]byte{}, sync.data, []byte{})
+	f.Add([]byte{}, sync.Data, []byte{})
 	next := clients(f)
 	f.Fuzz(func(t *testing.T, first, sync, second []byte) {
 		c := next()
-		give := func(typ itemType, body []byte) {
-			var out outbox
-			out.put(typ, body)
-			c.channel.in.put(piece{c.channel.in.whole, out.data})
+		give := func(typ reliable.ItemType, body []byte) {
+			var out reliable.Outbox
+			out.Put(typ, body)
+			c.channel.In.Put(reliable.Piece{Offset: c.channel.In.Arrived, Data: out.Data})
 		}
 		give(itemFrame, first)
 		if runClient(t, c); len(sync) > 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -58,19 +59,19 @@ const (
 
 func (l *launch) code(c *frameCoder) {
 	c.place(&l.from, &l.floor)
-	fixed(&c.coder, &l.aim, aimBits)
-	ticks := c.signed(int64(l.delay>>momentBits), 0, spatial.MaxHistory)
-	l.delay = moment(ticks)*wholeTick + moment(c.bits(uint64(l.delay&(wholeTick-1)), momentBits))
-	if !c.flag(l.pellets > 1 || l.speed != 0 || l.carried != salvo.Vec{}) {
+	bitpack.Fixed(&c.Coder, &l.aim, aimBits)
+	ticks := c.Signed(int64(l.delay>>momentBits), 0, spatial.MaxHistory)
+	l.delay = moment(ticks)*wholeTick + moment(c.Bits(uint64(l.delay&(wholeTick-1)), momentBits))
+	if !c.Flag(l.pellets > 1 || l.speed != 0 || l.carried != salvo.Vec{}) {
 		l.pellets = 1
 		return
 	}
-	if l.pellets = 1 + int(c.golomb(uint64(max(l.pellets-1, 0)), 3, maxPellets-1)); l.pellets > 1 {
-		c.optional(&l.spread)
-		fixed(&c.coder, &l.seed, 16)
+	if l.pellets = 1 + int(c.Golomb(uint64(max(l.pellets-1, 0)), 3, maxPellets-1)); l.pellets > 1 {
+		c.Optional(&l.spread)
+		bitpack.Fixed(&c.Coder, &l.seed, 16)
 	}
-	c.optional(&l.speed)
-	c.vec(&l.carried)
-	c.require(l.spread >= 0 && l.spread <= 360 && l.speed >= 0 && l.speed <= maxSpeed && l.carried.Len() <= 2*maxSpeed,
+	c.Optional(&l.speed)
+	c.Vec(&l.carried)
+	c.Require(l.spread >= 0 && l.spread <= 360 && l.speed >= 0 && l.speed <= maxSpeed && l.carried.Len() <= 2*maxSpeed,
 		"a launch's spread or speed is out of range")
 }

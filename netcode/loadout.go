@@ -7,6 +7,7 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/gunnery"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 )
 
 // A loadout is a player's guns. The client fires from one and the server
@@ -101,28 +102,28 @@ func (h *loadout) refit(c *registry) {
 }
 
 // code names each weapon, which a reader then finds in the registry.
-func (h *loadout) code(c *coder, arsenal *registry) {
-	number(c, &h.edition, 2, math.MaxUint32)
-	fixed(c, &h.salt, 64)
-	number(c, &h.now, 16, startOf(maxTick))
-	number(c, &h.cooldown, 32, 2*gunnery.MaxWait)
+func (h *loadout) code(c *bitpack.Coder, arsenal *registry) {
+	bitpack.Number(c, &h.edition, 2, math.MaxUint32)
+	bitpack.Fixed(c, &h.salt, 64)
+	bitpack.Number(c, &h.now, 16, startOf(maxTick))
+	bitpack.Number(c, &h.cooldown, 32, 2*gunnery.MaxWait)
 	n := len(h.guns)
-	if number(c, &n, 2, MaxGuns); c.reading {
+	if bitpack.Number(c, &n, 2, MaxGuns); c.Reading {
 		h.guns = make([]gun, n)
 	}
-	number(c, &h.drawn, 2, max(n-1, 0))
+	bitpack.Number(c, &h.drawn, 2, max(n-1, 0))
 	for i := range h.guns {
 		g := &h.guns[i]
-		if c.name(&g.weapon.Name); c.reading {
+		if c.Name(&g.weapon.Name); c.Reading {
 			weapon, err := arsenal.weapon(g.weapon.Name)
 			if err != nil {
-				c.fail(err)
+				c.Fail(err)
 			}
 			g.weapon, g.Spec = weapon, specOf(weapon)
 		}
-		number(c, &g.Wait, 32, 2*gunnery.MaxWait)
-		number(c, &g.Shots, 4, math.MaxUint64)
-		number(c, &g.Ammo, 4, g.Spec.Magazine)
-		g.Reloading = c.flag(g.Reloading)
+		bitpack.Number(c, &g.Wait, 32, 2*gunnery.MaxWait)
+		bitpack.Number(c, &g.Shots, 4, math.MaxUint64)
+		bitpack.Number(c, &g.Ammo, 4, g.Spec.Magazine)
+		g.Reloading = c.Flag(g.Reloading)
 	}
 }

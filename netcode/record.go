@@ -6,6 +6,8 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -70,7 +72,7 @@ const (
 
 // A frameCoder codes the records of a stream of frames, each relative to those before.
 type frameCoder struct {
-	coder
+	bitpack.Coder
 	grid   grid
 	origin salvo.Vec // on the grid
 	floor  layers.Floor
@@ -81,7 +83,7 @@ type frameCoder struct {
 func (c *frameCoder) begin(tick uint64) { c.tick, c.last = tick, components.NewID(tick, 0) }
 
 func (c *frameCoder) record(r *record) {
-	number(&c.coder, &r.typ, 0, recordArsenal)
+	bitpack.Number(&c.Coder, &r.typ, 0, recordArsenal)
 	e := &r.effect
 	switch r.typ {
 	case recordEffect:
@@ -90,85 +92,85 @@ func (c *frameCoder) record(r *record) {
 	case recordLaunch:
 		c.round(r)
 		if r.launch.code(c); r.launch.pellets > 1 {
-			number(&c.coder, &r.pellet, 0, r.launch.pellets)
+			bitpack.Number(&c.Coder, &r.pellet, 0, r.launch.pellets)
 		}
 	case recordEntry:
 		c.round(r)
-		r.state.code(&c.coder)
+		r.state.code(&c.Coder)
 	case recordCorrection:
 		c.id(&r.id)
-		r.state.code(&c.coder)
+		r.state.code(&c.Coder)
 	case recordSound:
-		if c.flag(e.typ == salvo.Blast) {
+		if c.Flag(e.typ == salvo.Blast) {
 			e.typ = salvo.Blast
 		}
-		r.kind.code(&c.coder)
+		r.kind.code(&c.Coder)
 		c.place(&e.position, &e.floor)
 	case recordWhizz:
 		c.id(&r.id)
-		fixed(&c.coder, &e.time, momentBits)
+		bitpack.Fixed(&c.Coder, &e.time, momentBits)
 		c.place(&e.position, &e.floor)
 	case recordAnswer:
-		number(&c.coder, &r.shot, 8, math.MaxUint64)
-		if number(&c.coder, &r.refusal, 0, lastRefusal); r.refusal == 0 {
+		bitpack.Number(&c.Coder, &r.shot, 8, math.MaxUint64)
+		if bitpack.Number(&c.Coder, &r.refusal, 0, lastRefusal); r.refusal == 0 {
 			c.id(&r.id)
 		}
 	case recordOrigin:
 		c.place(&e.position, &e.floor)
 		c.origin, c.floor = c.grid.snap(e.position), e.floor
 	default:
-		r.data = c.bytes(r.data, maxWindow)
+		r.data = c.Bytes(r.data, reliable.MaxWindow)
 	}
 }
 
 func (c *frameCoder) round(r *record) {
 	c.id(&r.id)
-	r.kind.code(&c.coder)
-	number(&c.coder, &r.user, 4, math.MaxUint64)
-	r.own = c.flag(r.own)
+	r.kind.code(&c.Coder)
+	bitpack.Number(&c.Coder, &r.user, 4, math.MaxUint64)
+	r.own = c.Flag(r.own)
 }
 
 func (c *frameCoder) id(id *salvo.ID) {
-	if !c.flag(*id == c.last) {
-		age := c.golomb(c.tick-id.Tick(), 0, c.tick)
-		c.last = components.NewID(c.tick-age, uint32(c.golomb(uint64(id.Index()), 2, math.MaxUint32)))
+	if !c.Flag(*id == c.last) {
+		age := c.Golomb(c.tick-id.Tick(), 0, c.tick)
+		c.last = components.NewID(c.tick-age, uint32(c.Golomb(uint64(id.Index()), 2, math.MaxUint32)))
 	}
 	*id = c.last
 }
 
 // place codes a point in the world, exactly: as steps from the origin if it is on the grid.
 func (c *frameCoder) place(p *salvo.Vec, floor *layers.Floor) {
-	if c.flag(*floor == c.floor) {
+	if c.Flag(*floor == c.floor) {
 		*floor = c.floor
 	} else {
-		fixed(&c.coder, floor, floorBits)
+		bitpack.Fixed(&c.Coder, floor, floorBits)
 	}
-	if c.flag(*p == c.grid.snap(*p)) {
+	if c.Flag(*p == c.grid.snap(*p)) {
 		*p = salvo.V(c.steps(p.X, c.origin.X), c.steps(p.Y, c.origin.Y))
 	} else {
-		c.floats(&p.X, &p.Y)
+		c.Floats(&p.X, &p.Y)
 	}
-	c.require(p.InWorld(), "a place is outside the world")
+	c.Require(p.InWorld(), "a place is outside the world")
 }
 
 func (c *frameCoder) steps(x, origin float32) float32 {
 	step := float64(c.grid)
-	n := c.signed(int64((float64(x)-float64(origin))/step), 9, maxSteps)
+	n := c.Signed(int64((float64(x)-float64(origin))/step), 9, maxSteps)
 	return float32(float64(origin) + float64(float64(n)*step))
 }
 
 func (e *effect) code(c *frameCoder) {
-	if c.flag(e.typ == salvo.Hit && e.outcome == salvo.OutcomeStopped && e.end == salvo.EndStopped) {
+	if c.Flag(e.typ == salvo.Hit && e.outcome == salvo.OutcomeStopped && e.end == salvo.EndStopped) {
 		e.typ, e.outcome, e.end = salvo.Hit, salvo.OutcomeStopped, salvo.EndStopped
 	} else {
-		fixed(&c.coder, &e.typ, 3)
-		fixed(&c.coder, &e.outcome, 2)
-		fixed(&c.coder, &e.end, 3)
-		c.require(e.typ >= salvo.Hit && e.typ <= salvo.End && e.end <= salvo.EndRemoved, "an effect is of no known type")
+		bitpack.Fixed(&c.Coder, &e.typ, 3)
+		bitpack.Fixed(&c.Coder, &e.outcome, 2)
+		bitpack.Fixed(&c.Coder, &e.end, 3)
+		c.Require(e.typ >= salvo.Hit && e.typ <= salvo.End && e.end <= salvo.EndRemoved, "an effect is of no known type")
 	}
-	fixed(&c.coder, &e.time, momentBits)
-	if c.flag(e.ahead != offLine) {
-		number(&c.coder, &e.ahead, 8, maxSteps)
+	bitpack.Fixed(&c.Coder, &e.time, momentBits)
+	if c.Flag(e.ahead != offLine) {
+		bitpack.Number(&c.Coder, &e.ahead, 8, maxSteps)
 	} else {
 		e.ahead = offLine
 		c.place(&e.position, &e.floor)
@@ -176,17 +178,17 @@ func (e *effect) code(c *frameCoder) {
 	if e.typ == salvo.End {
 		return
 	}
-	if c.flag(e.normal != salvo.Vec{}) {
-		if c.reading {
-			e.normal = bearing(c.read(normalBits)).dir(normalBits).Unit()
+	if c.Flag(e.normal != salvo.Vec{}) {
+		if c.Reading {
+			e.normal = bearing(c.Bits(0, normalBits)).dir(normalBits).Unit()
 		} else {
-			c.bits(uint64(bearingOf(e.normal, normalBits)), normalBits)
+			c.Bits(uint64(bearingOf(e.normal, normalBits)), normalBits)
 		}
 	}
-	number(&c.coder, &e.material, 1, math.MaxUint16)
-	if e.body = c.flag(e.body); e.body {
-		number(&c.coder, &e.target, 4, math.MaxUint64)
-		c.floats(&e.damage)
+	bitpack.Number(&c.Coder, &e.material, 1, math.MaxUint16)
+	if e.body = c.Flag(e.body); e.body {
+		bitpack.Number(&c.Coder, &e.target, 4, math.MaxUint64)
+		c.Floats(&e.damage)
 	}
 }
 
@@ -201,9 +203,9 @@ const (
 	maxTick     = 1 << 46 // so that a float64 holds every moment
 )
 
-func (s *syncItem) code(c *coder) {
-	number(c, &s.tick, 16, maxTick)
-	s.exponent = int(c.signed(int64(s.exponent), 2, maxExponent))
+func (s *syncItem) code(c *bitpack.Coder) {
+	bitpack.Number(c, &s.tick, 16, maxTick)
+	s.exponent = int(c.Signed(int64(s.exponent), 2, maxExponent))
 }
 
 func (s *syncItem) grid() grid { return grid(math.Ldexp(1, s.exponent)) }

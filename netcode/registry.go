@@ -8,6 +8,8 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/load/spell"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/systems"
 )
 
@@ -83,9 +85,9 @@ type kindRef struct {
 
 func (k *kind) ref() kindRef { return kindRef{k.index, k.encoded} }
 
-func (r *kindRef) code(c *coder) {
-	if number(c, &r.index, 3, 1<<16); r.index == 0 {
-		r.encoded = c.bytes(r.encoded, maxWindow)
+func (r *kindRef) code(c *bitpack.Coder) {
+	if bitpack.Number(c, &r.index, 3, 1<<16); r.index == 0 {
+		r.encoded = c.Bytes(r.encoded, reliable.MaxWindow)
 	}
 }
 

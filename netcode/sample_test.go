@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -41,25 +43,27 @@ func TestVersion1StillDecodes(t *testing.T) {
 }
 
 // pretendToHaveSent lets a link take acknowledgements that were meant for another.
-func pretendToHaveSent(l *link) { l.out = outbox{base: maxOffset, sent: maxOffset} }
+func pretendToHaveSent(l *reliable.Channel) {
+	l.Out = reliable.Outbox{Base: reliable.MaxOffset, Sent: reliable.MaxOffset}
+}
 
 func readCommands(t *testing.T, packets [][]byte) (lines []string) {
-	in := inbox{window: commandWindow}
+	in := reliable.Inbox{Window: commandWindow}
 	for _, packet := range packets {
 		p := mustParse(t, packet)
-		for _, piece := range p.pieces[:p.nPieces] {
-			in.put(piece)
+		for _, piece := range p.Pieces[:p.NumPieces] {
+			in.Put(piece)
 		}
 	}
-	for typ, body, ok, _ := in.take(); ok; typ, body, ok, _ = in.take() {
+	for typ, body, ok, _ := in.Take(); ok; typ, body, ok, _ = in.Take() {
 		if typ == itemMessage {
 			lines = append(lines, fmt.Sprintf("message %q", body))
 			continue
 		}
 		var m command
-		c := reader(body)
+		c := bitpack.Reader(body)
 		m.code(&c)
-		check(c.finish())
+		check(c.Finish())
 		lines = append(lines, fmt.Sprintln("command", m.typ, m.edition, m.seen, m.slot, m.aim.From, m.aim.Dir, m.aim.Muzzle, m.aim.Velocity, m.aim.Floor))
 	}
 	return trimmed(lines)
@@ -70,7 +74,7 @@ func playBack(t *testing.T, c *Client, packets [][]byte) (lines []string) {
 	pretendToHaveSent(&c.channel)
 	for _, packet := range packets {
 		p := mustParse(t, packet)
-		lines = append(lines, fmt.Sprintln("data", p.stamp, p.echo, p.acked, p.gaps[:p.nGaps], p.sent, p.restart))
+		lines = append(lines, fmt.Sprintln("data", p.Stamp, p.Echo, p.Acked, p.Gaps[:p.NumGaps], p.Sent, p.Restart))
 		check(errors.Join(c.Receive(packet), c.read()))
 		c.time = startOf(c.newest())
 		check(c.applyDue())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -67,7 +68,7 @@ type Server struct {
 	messages  []byte
 	path      salvo.Path
 	crossings []spatial.Crossing
-	scratch   coder
+	scratch   bitpack.Coder
 }
 
 // maxRewindTicks leaves the history one tick, to look back on a step that has ended.
@@ -132,7 +133,7 @@ func (s *Server) Accept() (*Peer, error) {
 	}
 	s.accepted++
 	p := &Peer{server: s, slot: slot, interest: s.config.Interest, rewind: s.config.MaxRewind}
-	p.channel.in.window, p.channel.now = commandWindow, s.now()
+	p.channel.In.Window, p.channel.Now = commandWindow, s.now()
 	p.loadout.salt = detmath.Mix(detmath.Mix(s.config.Seed) + s.accepted)
 	s.slots[slot], s.peers = p, append(s.peers, p)
 	return p, nil

@@ -3,6 +3,8 @@ package netcode
 import (
 	"slices"
 	"time"
+
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 // readCommands handles what a client has sent.
 func (p *Peer) readCommands() {
 	for range maxItems {
-		typ, body, ok, err := p.channel.in.take()
+		typ, body, ok, err := p.channel.In.Take()
 		if err != nil {
 			p.channel.Malformed++
 			p.fail(err)
@@ -28,10 +30,10 @@ func (p *Peer) readCommands() {
 			return
 		}
 		var m command
-		c := reader(body)
+		c := bitpack.Reader(body)
 		if typ == itemMessage && len(body) <= MaxMessage {
 			p.notify(Notice{Type: NoticeMessage, Message: keep(&p.server.messages, body)})
-		} else if m.code(&c); typ == itemCommand && c.finish() == nil {
+		} else if m.code(&c); typ == itemCommand && c.Finish() == nil {
 			p.execute(&m)
 		} else {
 			p.channel.Malformed++

@@ -90,8 +90,8 @@ func TestMalformedCommandIsCountedAndSkipped(t *testing.T) {
 	r := newRig(t)
 	p := r.join(salvo.Vec{}, lag.Conditions{}, "rifle")
 	r.run(10)
-	p.channel.out.put(itemCommand, []byte{0xff})
-	p.channel.out.put(itemFrame, nil)
+	p.channel.Out.Put(itemCommand, []byte{0xff})
+	p.channel.Out.Put(itemFrame, nil)
 	p.tap()
 	r.run(10)
 	equal(t, "malformed", p.peer.Stats().Malformed, 2)
@@ -102,7 +102,7 @@ func TestFireCannotBeSavedUpByFeigningLag(t *testing.T) {
 	r := newRig(t)
 	p := r.join(salvo.Vec{}, lag.Conditions{}, "rifle")
 	r.run(200)
-	p.before = func() { p.channel.stamp = 1 } // so its echoes are seconds old
+	p.before = func() { p.channel.Stamp = 1 } // so its echoes are seconds old
 	r.run(60)
 	for i := range 28 {
 		p.claim(float64(6*i-170), salvo.Aim{Dir: east})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -14,12 +15,12 @@ const (
 	maxBacklog = 256 << 10
 	maxSilence = 2 * time.Second
 	// maxFirstFrame bounds the arsenal, wall edits and rounds that start a client.
-	maxFirstFrame = maxWindow / 2
+	maxFirstFrame = reliable.MaxWindow / 2
 
 	// With this many bytes waiting for their first flush, a client is sent no
 	// sounds, and then no new rounds but its own and those that hit it.
-	shedSounds = maxBurst * pieceRoom / 2
-	shedRounds = maxBurst * pieceRoom
+	shedSounds = reliable.MaxBurst * reliable.PieceRoom / 2
+	shedRounds = reliable.MaxBurst * reliable.PieceRoom
 
 	// maxStray is how many steps of the grid a client gets from its origin.
 	maxStray = 128
@@ -32,7 +33,7 @@ func (p *Peer) beginTick(tick uint64) {
 	if p.phase == joining {
 		p.sync(tick)
 	}
-	p.frame.reset()
+	p.frame.Reset()
 	p.frame.begin(tick)
 	p.readCommands()
 }
@@ -61,30 +62,30 @@ func (p *Peer) locate() {
 func (p *Peer) sync(tick uint64) {
 	s := p.server
 	p.stall()
-	p.phase, p.fresh, p.progress, p.backlog, p.named = synced, true, p.channel.now, maxFirstFrame, 0
-	p.frame = frameCoder{coder: p.frame.coder, grid: s.tracker.grid}
+	p.phase, p.fresh, p.progress, p.backlog, p.named = synced, true, p.channel.Now, maxFirstFrame, 0
+	p.frame = frameCoder{Coder: p.frame.Coder, grid: s.tracker.grid}
 	p.stats.Syncs++
 	p.reissue()
 	s.sync.tick = tick
-	s.scratch.reset()
+	s.scratch.Reset()
 	s.sync.code(&s.scratch)
-	p.put(itemSync, s.scratch.data)
+	p.put(itemSync, s.scratch.Data)
 	p.notify(Notice{Type: NoticeSynced})
 }
 
 // stall drops all that is kept for a client that has fallen behind.
 func (p *Peer) stall() {
 	p.phase = stalled
-	p.channel.out.abandon()
+	p.channel.Out.Abandon()
 	p.server.tracker.forget(p)
 }
 
-func (p *Peer) put(t itemType, body []byte) {
-	if len(p.channel.out.data)+len(body) > p.backlog {
+func (p *Peer) put(t reliable.ItemType, body []byte) {
+	if len(p.channel.Out.Data)+len(body) > p.backlog {
 		p.stall()
 		return
 	}
-	p.channel.out.put(t, body)
+	p.channel.Out.Put(t, body)
 }
 
 // describeWorld writes what has changed of the things that rounds refer to.
@@ -98,9 +99,9 @@ func (p *Peer) describeWorld() {
 	}
 	if p.reissued {
 		p.reissued = false
-		s.scratch.reset()
+		s.scratch.Reset()
 		p.loadout.code(&s.scratch, &s.registry)
-		p.frame.record(&record{typ: recordLoadout, data: s.scratch.data})
+		p.frame.record(&record{typ: recordLoadout, data: s.scratch.Data})
 	}
 	for ; p.named < space.NumMaterials(); p.named++ {
 		p.frame.record(&record{typ: recordMaterial, data: []byte(space.MaterialName(spatial.MaterialID(p.named)))})
@@ -110,9 +111,9 @@ func (p *Peer) describeWorld() {
 		edits = s.walls.diff.edits()
 	}
 	for i := range edits {
-		s.scratch.reset()
+		s.scratch.Reset()
 		edits[i].code(&s.scratch)
-		p.frame.record(&record{typ: recordWall, data: s.scratch.data})
+		p.frame.record(&record{typ: recordWall, data: s.scratch.Data})
 	}
 	if grid := p.frame.grid; p.floor != p.frame.floor || p.position.Sub(p.frame.origin).Len() > maxStray*float32(grid) {
 		p.frame.record(&record{typ: recordOrigin, effect: effect{position: grid.snap(p.position), floor: p.floor}})
@@ -120,21 +121,21 @@ func (p *Peer) describeWorld() {
 }
 
 // waiting returns how many bytes have been written for the peer and never sent.
-func (p *Peer) waiting() int { return int(p.channel.out.end()-p.channel.out.sent) + len(p.frame.data) }
+func (p *Peer) waiting() int { return int(p.channel.Out.End()-p.channel.Out.Sent) + len(p.frame.Data) }
 
 func (p *Peer) endTick() {
-	p.channel.now = p.server.now()
-	size := len(p.frame.data)
+	p.channel.Now = p.server.now()
+	size := len(p.frame.Data)
 	switch {
 	case p.phase != synced:
 	case p.fresh && size > maxFirstFrame:
 		p.fail(fmt.Errorf("the arsenal and wall edits take %d bytes, and a client can be sent %d", size, maxFirstFrame))
-	case p.channel.now-p.progress > stretched(maxSilence, p.server.rate)+2*min(p.channel.RTT, maxAge):
+	case p.channel.Now-p.progress > stretched(maxSilence, p.server.rate)+2*min(p.channel.RTT, maxAge):
 		p.stall()
 	default:
 		if p.fresh {
 			p.fresh, p.backlog = false, maxBacklog+size
 		}
-		p.put(itemFrame, p.frame.data)
+		p.put(itemFrame, p.frame.Data)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -24,7 +26,7 @@ type Peer struct {
 	slot    int
 	phase   phase
 	err     error
-	channel link
+	channel reliable.Channel
 	stats   PeerStats
 
 	arrivals int           // packets in this tick
@@ -81,7 +83,7 @@ type PeerStats struct {
 // Stats returns the peer's counts.
 func (p *Peer) Stats() PeerStats {
 	stats := p.stats
-	stats.Traffic = p.channel.traffic()
+	stats.Traffic = Traffic(p.channel.Stats())
 	return stats
 }
 
@@ -102,7 +104,7 @@ func (p *Peer) Close() {
 func (p *Peer) fail(err error) {
 	if p.err == nil {
 		p.stall()
-		p.phase, p.err, p.channel.in = failed, err, inbox{window: commandWindow}
+		p.phase, p.err, p.channel.In = failed, err, reliable.Inbox{Window: commandWindow}
 	}
 }
 
@@ -113,31 +115,31 @@ func (p *Peer) Receive(packet []byte) error {
 	if p.arrivals++; p.arrivals > maxArrivals {
 		return ErrFlood
 	}
-	tag, c, err := unseal(packet)
+	tag, c, err := reliable.Unseal(packet)
 	switch {
 	case err != nil:
 	case tag == tagHello:
 		err = p.receiveHello(&c)
-	case tag != tagData:
+	case tag != reliable.TagData:
 		err = fmt.Errorf("a server takes no packet of type %#x", tag)
 	case p.phase == greeting:
 		err = errors.New("data came before a hello")
 	case p.phase != failed:
-		acked := p.channel.out.acked
-		if err = p.channel.receive(&c, false); err == nil && p.phase == stalled {
+		acked := p.channel.Out.Acked
+		if err = p.channel.Receive(&c, false); err == nil && p.phase == stalled {
 			p.phase = joining
 		}
-		if p.channel.out.acked > acked {
-			p.progress = p.channel.now
+		if p.channel.Out.Acked > acked {
+			p.progress = p.channel.Now
 		}
 	}
-	return p.channel.reject(err)
+	return reject(&p.channel, err)
 }
 
-func (p *Peer) receiveHello(c *coder) error {
+func (p *Peer) receiveHello(c *bitpack.Coder) error {
 	var theirs terms
 	theirs.code(c)
-	if err := c.finish(); err != nil {
+	if err := c.Finish(); err != nil {
 		return err
 	}
 	switch err := agree(p.server.terms, theirs); {
@@ -156,9 +158,9 @@ func (p *Peer) Flush(send func(packet []byte)) {
 	switch {
 	case p.owed:
 		p.owed = false
-		p.channel.emit(p.server.terms.packet(&p.channel.packet, tagRefusal), send)
+		p.channel.Emit(p.server.terms.packet(&p.channel.Packet, tagRefusal), send)
 	case p.phase != greeting && p.phase != failed:
-		p.channel.flush(send)
+		p.channel.Flush(send)
 	}
 }
 

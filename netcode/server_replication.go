@@ -233,7 +233,7 @@ func (p *Peer) update(r *track, effects []effect) {
 
 // writeCounted writes a record that begins or ends a round.
 func (p *Peer) writeCounted(m *record) {
-	before := p.frame.at
+	before := p.frame.At
 	p.frame.record(m)
-	p.stats.ShotBits += uint64(p.frame.at - before)
+	p.stats.ShotBits += uint64(p.frame.At - before)
 }

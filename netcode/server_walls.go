@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -14,7 +15,7 @@ type serverWalls struct {
 	diff    wallDiff
 	edits   []wallEdit // since they were last cleared
 	handles []spatial.Handle
-	scratch coder
+	scratch bitpack.Coder
 }
 
 // newServerWalls takes the walls of a space for the level, and returns their hash too.

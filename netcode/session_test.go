@@ -11,6 +11,8 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/netcode/lag"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -232,7 +234,7 @@ func TestMalformedPacketIsDroppedWholeAndCounted(t *testing.T) {
 	equal(t, "one packet too many", p.peer.Receive(good), ErrFlood)
 }
 
-func resealed(body []byte) []byte { return seal(&coder{data: slices.Clone(body)}) }
+func resealed(body []byte) []byte { return reliable.Seal(&bitpack.Coder{Data: slices.Clone(body)}) }
 
 func TestSlotsAreReusedClean(t *testing.T) {
 	r := newRig(t)

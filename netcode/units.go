@@ -64,3 +64,5 @@ func (g grid) snap(p salvo.Vec) salvo.Vec {
 	round := func(x float32) float32 { return float32(float32(math.Round(float64(x/float32(g))))*float32(g)) + 0 }
 	return salvo.V(round(p.X), round(p.Y))
 }
+
+func finite(x float32) bool { return x >= -math.MaxFloat32 && x <= math.MaxFloat32 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -20,36 +21,36 @@ type wallEdit struct {
 	wall   spatial.Collider // sent for one that is added
 }
 
-func (e *wallEdit) code(c *coder) {
-	if e.add = c.flag(e.add); e.add {
+func (e *wallEdit) code(c *bitpack.Coder) {
+	if e.add = c.Flag(e.add); e.add {
 		codeWall(c, &e.wall)
 	} else {
-		fixed(c, &e.digest, 64)
+		bitpack.Fixed(c, &e.digest, 64)
 	}
 }
 
-func codeWall(c *coder, w *spatial.Collider) {
+func codeWall(c *bitpack.Coder, w *spatial.Collider) {
 	var few [4]salvo.Vec
 	form, radius, points := w.Shape.Form(), w.Shape.Radius(), w.Shape.AppendPoints(few[:0])
-	fixed(c, &form, 3)
-	c.optional(&radius)
+	bitpack.Fixed(c, &form, 3)
+	c.Optional(&radius)
 	n := len(points)
-	if number(c, &n, 1, spatial.MaxPolygonPoints); c.reading {
-		points = make([]salvo.Vec, min(n, 4*len(c.data)))
+	if bitpack.Number(c, &n, 1, spatial.MaxPolygonPoints); c.Reading {
+		points = make([]salvo.Vec, min(n, 4*len(c.Data)))
 	}
 	for i := range points {
-		c.vec(&points[i])
+		c.Vec(&points[i])
 	}
-	c.vec(&w.Position)
-	fixed(c, &w.Mask, 64)
-	number(c, &w.ID, 4, math.MaxUint32)
-	number(c, &w.User, 4, math.MaxUint64)
-	if w.Link = c.flag(w.Link); w.Link {
-		fixed(c, &w.ToFloor, floorBits)
+	c.Vec(&w.Position)
+	bitpack.Fixed(c, &w.Mask, 64)
+	bitpack.Number(c, &w.ID, 4, math.MaxUint32)
+	bitpack.Number(c, &w.User, 4, math.MaxUint64)
+	if w.Link = c.Flag(w.Link); w.Link {
+		bitpack.Fixed(c, &w.ToFloor, floorBits)
 	}
-	c.name(&w.Material)
+	c.Name(&w.Material)
 	switch {
-	case !c.reading || c.err != nil:
+	case !c.Reading || c.Err != nil:
 	case form == spatial.FormSegment && n == 2:
 		w.Shape = spatial.Segment(points[0], points[1])
 	case form == spatial.FormCircle && n == 1:
@@ -59,16 +60,16 @@ func codeWall(c *coder, w *spatial.Collider) {
 	case form == spatial.FormPolygon:
 		w.Shape = spatial.Polygon(slices.Clone(points)...)
 	default:
-		c.require(false, "a wall has no known shape")
+		c.Require(false, "a wall has no known shape")
 	}
 }
 
 // digestOf hashes a wall's encoding, using c as working memory.
-func digestOf(c *coder, wall *spatial.Collider) uint64 {
-	c.reset()
+func digestOf(c *bitpack.Coder, wall *spatial.Collider) uint64 {
+	c.Reset()
 	codeWall(c, wall)
 	h := fnv.New64a()
-	h.Write(c.data)
+	h.Write(c.Data)
 	return detmath.Mix(h.Sum64())
 }
 

@@ -10,24 +10,31 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
 func vectors() (lines []string) {
 	add := func(name, value string) { lines = append(lines, fmt.Sprintf("%-9s %s", name, value)) }
-	coded := func(name string, code func(*coder)) {
-		var c coder
+	coded := func(name string, code func(*bitpack.Coder)) {
+		var c bitpack.Coder
 		code(&c)
-		add(name, fmt.Sprintf("%x", c.data))
+		add(name, fmt.Sprintf("%x", c.Data))
 	}
-	coded("numbers", func(c *coder) { c.golomb(0, 0, 0); c.golomb(5, 0, 5); c.golomb(300, 4, 300); c.signed(-3, 2, 3) })
+	coded("numbers", func(c *bitpack.Coder) {
+		c.Golomb(0, 0, 0)
+		c.Golomb(5, 0, 5)
+		c.Golomb(300, 4, 300)
+		c.Signed(-3, 2, 3)
+	})
 	wall := spatial.Collider{Shape: spatial.Segment(salvo.V(20, -5), salvo.V(20, 5)), Material: "wood"}
 	var space spatial.Space
 	wall = must(space.Collider(must(space.Add(wall))))
-	coded("wall", func(c *coder) { codeWall(c, &wall) })
+	coded("wall", func(c *bitpack.Coder) { codeWall(c, &wall) })
 	_, level := newServerWalls(&space)
 	add("level", fmt.Sprintf("%016x", level))
-	add("hello", fmt.Sprintf("%x", terms{protocolVersion, 60, level}.packet(new(coder), tagHello)))
+	add("hello", fmt.Sprintf("%x", terms{protocolVersion, 60, level}.packet(new(bitpack.Coder), tagHello)))
 	coded("command", (&command{typ: commandFire, edition: 2, seen: momentOf(100.5), aim: salvo.Aim{From: salvo.V(1, 0), Dir: east}}).code)
 
 	dart := salvo.NewKind("dart", 400)
@@ -42,10 +49,10 @@ func vectors() (lines []string) {
 	frame.record(&record{typ: recordEffect, id: id, effect: effect{
 		typ: salvo.Hit, outcome: salvo.OutcomeStopped, end: salvo.EndStopped, time: 32, ahead: 450, normal: salvo.V(-1, 0), material: 1,
 	}})
-	add("frame", fmt.Sprintf("%x", frame.data))
-	end := link{now: 5e9, stamp: 1200, stampAt: 4991, in: inbox{whole: 40, known: 40}}
-	end.out.put(itemFrame, frame.data)
-	end.flush(func(packet []byte) { add("data", fmt.Sprintf("%x", packet)) })
+	add("frame", fmt.Sprintf("%x", frame.Data))
+	end := reliable.Channel{Now: 5e9, Stamp: 1200, StampAt: 4991, In: reliable.Inbox{Arrived: 40, Known: 40}}
+	end.Out.Put(itemFrame, frame.Data)
+	end.Flush(func(packet []byte) { add("data", fmt.Sprintf("%x", packet)) })
 
 	flier, f := must(newIntegrator(0)), flight{id: id, kind: k, state: l.pellet(k, 1)}
 	for tick := range uint64(61) {
@@ -73,14 +80,14 @@ func TestNumbersSurviveTheWire(t *testing.T) {
 	for range 2000 {
 		order, lead := 1+rng.IntN(32), rng.IntN(8)
 		v := []uint64{math.MaxUint64, rng.Uint64() >> rng.IntN(64)}[min(rng.IntN(9), 1)]
-		var w coder
-		w.bits(0, lead)
-		w.golomb(v, order, v)
+		var w bitpack.Coder
+		w.Bits(0, lead)
+		w.Golomb(v, order, v)
 		for most, ok := range map[uint64]bool{v: true, v - 1: v == 0} {
-			r := reader(w.data)
-			r.bits(0, lead)
-			if got := r.golomb(0, order, most); (r.finish() == nil) != ok || ok && got != v {
-				t.Fatalf("%d of order %d, up to %d: %d, %v", v, order, most, got, r.err)
+			r := bitpack.Reader(w.Data)
+			r.Bits(0, lead)
+			if got := r.Golomb(0, order, most); (r.Finish() == nil) != ok || ok && got != v {
+				t.Fatalf("%d of order %d, up to %d: %d, %v", v, order, most, got, r.Err)
 			}
 		}
 	}

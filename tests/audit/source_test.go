@@ -73,7 +73,7 @@ func TestTheRootLinksOnlyArcheAndCpuid(t *testing.T) {
 
 // simulation lists the packages whose arithmetic must be the same everywhere.
 func simulation() []string {
-	return []string{".", "./spatial", "./systems", "./level", "./internal/collision/kernel", "./internal/detmath", "./internal/tools/scene", "./internal/load/tiled", "./internal/gunnery", "./netcode", "./netcode/lag"}
+	return []string{".", "./spatial", "./systems", "./level", "./internal/collision/kernel", "./internal/detmath", "./internal/tools/scene", "./internal/load/tiled", "./internal/gunnery", "./netcode", "./netcode/internal/...", "./netcode/lag"}
 }
 
 func TestSimulationHasNoFusedArithmetic(t *testing.T) {
