@@ -11,10 +11,12 @@ import (
 )
 
 // An encoded arsenal is this magic, a version byte, and the fields in the
-// order that the code methods below give.
+// order that the code methods below give. Version 2 follows each entry with its
+// extension. An arsenal whose extensions are all zero is written as version 1,
+// so that its bytes and its hash are those that older peers expect.
 const (
 	arsenalMagic   = "SVA"
-	arsenalVersion = 1
+	arsenalVersion = 2
 )
 
 // MarshalBinary encodes a valid arsenal, keeping the order of its entries.
@@ -48,16 +50,30 @@ func (a *Arsenal) UnmarshalBinary(data []byte) error {
 // versions of a table apart, but is no proof against forgery.
 func (a Arsenal) Hash() uint64 {
 	h := fnv.New64a()
-	h.Write(canonicalEntries(a.Kinds, arsenalCoder.kind))
-	h.Write(canonicalEntries(a.Materials, arsenalCoder.material))
-	h.Write(canonicalEntries(a.Weapons, arsenalCoder.weapon))
+	extended := a.extended()
+	h.Write(canonicalEntries(a.Kinds, extended, arsenalCoder.kind))
+	h.Write(canonicalEntries(a.Materials, extended, arsenalCoder.material))
+	h.Write(canonicalEntries(a.Weapons, extended, arsenalCoder.weapon))
 	return h.Sum64()
 }
 
-func canonicalEntries[E arsenalEntry](entries []E, code func(arsenalCoder, *E)) []byte {
+// extended reports whether a uses anything that version 1 cannot hold.
+func (a *Arsenal) extended() bool {
+	c := arsenalCoder{Coder: codec.NewWriter(nil), canonical: true}
+	for i := range a.Kinds {
+		c.kindExtension(&a.Kinds[i])
+	}
+	for i := range a.Materials {
+		c.materialExtension(&a.Materials[i])
+	}
+	// A field's zero value, and nothing else, is coded as a zero byte.
+	return slices.ContainsFunc(c.Data(), func(b byte) bool { return b != 0 })
+}
+
+func canonicalEntries[E arsenalEntry](entries []E, extended bool, code func(arsenalCoder, *E)) []byte {
 	encoded := make([][]byte, len(entries))
 	for i := range entries {
-		c := arsenalCoder{Coder: codec.NewWriter(nil), canonical: true}
+		c := arsenalCoder{Coder: codec.NewWriter(nil), canonical: true, extended: extended}
 		code(c, &entries[i])
 		encoded[i] = c.Data()
 	}
@@ -69,13 +85,21 @@ func canonicalEntries[E arsenalEntry](entries []E, code func(arsenalCoder, *E)) 
 type arsenalCoder struct {
 	*codec.Coder
 	canonical bool // write nothing that makes no difference: letter case, the sign of zero
+	extended  bool // each entry is followed by its extension
 }
 
 func (c arsenalCoder) arsenal(a *Arsenal) {
-	c.Header(arsenalMagic, arsenalVersion)
-	codec.List(c.Coder, &a.Kinds, maxEntries, minKindBytes, c.kind)
-	codec.List(c.Coder, &a.Materials, maxEntries, 4, c.material)
-	codec.List(c.Coder, &a.Weapons, maxEntries, 8, c.weapon)
+	newest := uint8(arsenalVersion)
+	if !c.Reading() && !a.extended() {
+		newest = 1
+	}
+	c.Nested(func() {
+		c.Header(arsenalMagic, 1, newest)
+		c.extended = c.Version() >= 2
+		codec.List(c.Coder, &a.Kinds, maxEntries, minKindBytes, c.kind)
+		codec.List(c.Coder, &a.Materials, maxEntries, 4, c.material)
+		codec.List(c.Coder, &a.Weapons, maxEntries, 8, c.weapon)
+	})
 }
 
 const minKindBytes = 25
@@ -88,21 +112,32 @@ func (c arsenalCoder) kind(k *Kind) {
 		&k.Restitution, &k.RicochetAngle, &k.Fuse, &k.BlastRadius, &k.BlastDamage)
 	codec.Uint(c.Coder, &k.Bounces, maxBounces)
 	codec.List(c.Coder, &k.DragCurve, maxCurvePoints, 2, func(p *DragPoint) { c.floats(&p.Mach, &p.Cd) })
+	if c.extended {
+		c.kindExtension(k)
+	}
+}
+
+func (c arsenalCoder) kindExtension(k *Kind) {
+	codec.Uint(c.Coder, &k.Hits, HitsNone)
+	c.floats(&k.Gravity, &k.Rehit, &k.BlastInner)
+	c.Bools(&k.Sticky)
+	c.name(&k.Fragment)
+	codec.Uint(c.Coder, &k.Fragments, maxPellets)
 }
 
 func (c arsenalCoder) material(m *Material) {
 	c.name(&m.Name)
 	c.floats(&m.Cost, &m.CostPerMetre)
 	c.Bools(&m.Bounce)
+	if c.extended {
+		c.materialExtension(m)
+	}
 }
 
-func (c arsenalCoder) weapon(w *Weapon) {
-	c.name(&w.Name)
-	c.name(&w.Projectile)
-	c.floats(&w.RPM, &w.Reload, &w.Spread)
-	codec.Uint(c.Coder, &w.Magazine, maxRounds)
-	codec.Uint(c.Coder, &w.Pellets, maxPellets)
-	codec.Uint(c.Coder, &w.Burst, maxRounds)
+func (c arsenalCoder) materialExtension(m *Material) {
+	c.floats(&m.Drag)
+	c.scale(&m.DamageScale)
+	c.Bools(&m.Reflect, &m.Harmless)
 }
 
 func (c arsenalCoder) name(s *string) {
@@ -118,5 +153,16 @@ func (c arsenalCoder) floats(values ...*float32) {
 			v = new(float32)
 		}
 		c.Float32s(v)
+	}
+}
+
+// scale codes a factor for which zero means 1. Both are written, and read, as zero.
+func (c arsenalCoder) scale(v *float32) {
+	if !c.Reading() && *v == 1 {
+		v = new(float32)
+	}
+	c.floats(v)
+	if *v == 1 {
+		*v = 0
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,26 +24,55 @@ const (
 	maxRadius      = 1024
 	maxBlastRadius = 4096
 	maxBounces     = math.MaxUint16
-	maxRPM         = 60_000
-	maxRounds      = 1_000_000_000 // in a magazine or a burst
-	maxPellets     = 1024
+	maxPellets     = 1024 // in a shot, and fragments in a blast
+
+	// A chain of fragments can go off within one tick, so these bound a tick's work.
+	maxFragmentDepth  = 8
+	maxFragmentRounds = 65_536
 )
 
 // Validate reports why a world cannot use a, one problem a line, or nil if it
 // can. It gives up after about a hundred problems.
 func (a Arsenal) Validate() error {
 	var c arsenalCheck
-	checkEntries(&c, rule.Projectiles, a.Kinds, c.kind)
+	kinds := indexKinds(a.Kinds)
+	checkEntries(&c, rule.Projectiles, a.Kinds, func(k *Kind) {
+		c.kind(k)
+		if k.Fragment != "" && kinds.find(k.Fragment) == nil {
+			c.failf("fragment", "unknown projectile %.40q%s", k.Fragment, suggestKind(k.Fragment, a.Kinds))
+		}
+		c.fragmentChain(k, kinds)
+	})
 	checkEntries(&c, rule.Materials, a.Materials, c.material)
-	kinds := foldedNames(a.Kinds)
 	checkEntries(&c, rule.Weapons, a.Weapons, func(w *Weapon) {
-		if !kinds[foldName(w.Projectile)] {
+		if kinds.find(w.Projectile) == nil {
 			c.failf("projectile", "unknown projectile %.40q%s", w.Projectile, suggestKind(w.Projectile, a.Kinds))
 		}
 		c.weapon(w)
 	})
 	return errors.Join(c.violations...)
 }
+
+// validate checks a kind on its own. Whether its fragment exists, and where
+// that leads, is for the arsenal that it joins to say.
+func (k Kind) validate() error {
+	var c arsenalCheck
+	checkEntries(&c, rule.Projectiles, []Kind{k}, c.kind)
+	return errors.Join(c.violations...)
+}
+
+// A kindIndex finds the kinds of an arsenal by name.
+type kindIndex map[string]*Kind
+
+func indexKinds(kinds []Kind) kindIndex {
+	index := make(kindIndex, len(kinds))
+	for i := range kinds {
+		index[foldName(kinds[i].Name)] = &kinds[i]
+	}
+	return index
+}
+
+func (index kindIndex) find(name string) *Kind { return index[foldName(name)] }
 
 func suggestKind(name string, kinds []Kind) string {
 	if len(kinds) == 0 {
@@ -96,6 +126,10 @@ func (c *arsenalCheck) kind(k *Kind) {
 	}
 	c.amount("range", k.Range)
 	c.upTo("radius", k.Radius, maxRadius)
+	if err := k.Hits.validate(); err != nil {
+		c.failf("hits", "%w", err)
+	}
+	c.upTo("rehit", k.Rehit, maxSeconds)
 
 	c.amount("drag", k.Drag)
 	c.amount("bc", k.BC)
@@ -110,6 +144,7 @@ func (c *arsenalCheck) kind(k *Kind) {
 		}
 		c.failf(column, "%w", err)
 	}
+	c.upTo("gravity", k.Gravity, maxSpeed)
 	c.upTo("inherit", k.Inherit, 1)
 	c.upTo("rest_speed", k.RestSpeed, maxSpeed)
 
@@ -129,6 +164,46 @@ func (c *arsenalCheck) kind(k *Kind) {
 	c.upTo("fuse", k.Fuse, maxSeconds)
 	c.upTo("blast_radius", k.BlastRadius, maxBlastRadius)
 	c.amount("blast_damage", k.BlastDamage)
+	c.amount("blast_inner", k.BlastInner)
+	if k.BlastInner > max(k.BlastRadius, 0) {
+		c.failf("blast_inner", "%g must be at most blast_radius, %g", k.BlastInner, k.BlastRadius)
+	}
+
+	c.count("fragments", k.Fragments, 0, maxPellets)
+	switch {
+	case k.Fragments > 0 && k.Fragment == "":
+		c.failf("fragment", "is empty, but fragments is %d: name their projectile", k.Fragments)
+	case len(k.Fragment) > maxNameBytes:
+		c.failf("fragment", "is longer than %d bytes", maxNameBytes)
+	}
+}
+
+// fragmentChain follows the fragments of first, and theirs in turn.
+func (c *arsenalCheck) fragmentChain(first *Kind, kinds kindIndex) {
+	chain := []string{first.Name}
+	generation, total := 1.0, 0.0 // rounds; as floats, so that no product overflows
+	for k := first; k.Fragment != ""; {
+		next := kinds.find(k.Fragment)
+		if next == nil {
+			return
+		}
+		looped := slices.Contains(chain, next.Name)
+		chain = append(chain, next.Name)
+		switch {
+		case looped:
+			c.failf("fragment", "the fragments form a loop: %.40q", chain)
+			return
+		case len(chain)-1 > maxFragmentDepth:
+			c.failf("fragment", "the fragments go on for more than %d generations: %.40q", maxFragmentDepth, chain)
+			return
+		}
+		generation = float64(generation * float64(k.Fragments))
+		total += generation
+		k = next
+	}
+	if total > maxFragmentRounds {
+		c.failf("fragments", "the chain %.40q makes %.0f projectiles, and the limit is %d", chain, total, maxFragmentRounds)
+	}
 }
 
 func (c *arsenalCheck) curve(points []DragPoint) {
@@ -150,15 +225,8 @@ func (c *arsenalCheck) curve(points []DragPoint) {
 func (c *arsenalCheck) material(m *Material) {
 	c.amount("cost", m.Cost)
 	c.amount("cost_per_metre", m.CostPerMetre)
-}
-
-func (c *arsenalCheck) weapon(w *Weapon) {
-	c.positive("rpm", w.RPM, maxRPM)
-	c.count("magazine", w.Magazine, 0, maxRounds)
-	c.upTo("reload", w.Reload, maxSeconds)
-	c.count("pellets", w.Pellets, 1, maxPellets)
-	c.upTo("spread", w.Spread, 360)
-	c.count("burst", w.Burst, 0, maxRounds)
+	c.amount("drag", m.Drag)
+	c.amount("damage_scale", m.DamageScale)
 }
 
 // The comparisons below are written so that NaN fails them.

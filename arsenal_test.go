@@ -63,6 +63,38 @@ func TestArsenalWith(t *testing.T) {
 	}
 }
 
+// fragmenting returns a chain of kinds, each with that many fragments of the next.
+func fragmenting(counts ...int) []Kind {
+	var kinds []Kind
+	for i, count := range counts {
+		k := NewKind(fmt.Sprint("shard", i), 10)
+		k.Fragment, k.Fragments = fmt.Sprint("shard", i+1), count
+		kinds = append(kinds, k)
+	}
+	return append(kinds, NewKind(fmt.Sprint("shard", len(counts)), 10))
+}
+
+func TestFragmentChainsUpToTheLimitsAreValid(t *testing.T) {
+	for _, counts := range [][]int{{1, 1, 1, 1, 1, 1, 1, 1}, {256, 255}} {
+		if err := (Arsenal{Kinds: fragmenting(counts...)}).Validate(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestTargetsAsText(t *testing.T) {
+	for want, name := range []string{"all", "walls", "bodies", "none"} {
+		var got Targets
+		err := got.UnmarshalText([]byte(strings.ToUpper(name)))
+		if text, _ := got.MarshalText(); err != nil || got != Targets(want) || string(text) != name {
+			t.Errorf("%s: got %d, written as %q, %v", name, got, text, err)
+		}
+	}
+	if _, err := Targets(4).MarshalText(); err == nil || new(Targets).UnmarshalText([]byte("wall")) == nil {
+		t.Error("a value with no name, or a name with no value, was accepted")
+	}
+}
+
 func TestArsenalRules(t *testing.T) {
 	for want, spoil := range map[string]func(*Arsenal){
 		`projectiles[0] "Dart", speed: 0 must be above 0 and at most 100000`: func(a *Arsenal) { a.Kinds[0].Speed = 0 },
@@ -83,7 +115,14 @@ func TestArsenalRules(t *testing.T) {
 		"bc: a drag curve":             func(a *Arsenal) { a.Kinds[0].BC = 0 },
 		"point 2, mach":                func(a *Arsenal) { a.Kinds[0].DragCurve[1].Mach = 0 },
 		"1024 points":                  func(a *Arsenal) { a.Kinds[0].DragCurve = make([]DragPoint, 1025) },
-		"pellets: 0":                   func(a *Arsenal) { a.Weapons[0].Pellets = 0 },
+		"hits: 4 is not all":           func(a *Arsenal) { a.Kinds[0].Hits = HitsNone + 1 },
+		"blast_inner: 2 must be at most blast_radius, 1": func(a *Arsenal) { a.Kinds[0].BlastInner, a.Kinds[0].BlastRadius = 2, 1 },
+		"fragment: is empty":                             func(a *Arsenal) { a.Kinds[0].Fragments = 3 },
+		`fragment: unknown projectile "drat"`:            func(a *Arsenal) { a.Kinds[0].Fragment = "drat" },
+		`a loop: ["Dart" "Dart"]`:                        func(a *Arsenal) { a.Kinds[0].Fragment = "DART" },
+		"more than 8 generations":                        func(a *Arsenal) { a.Kinds = append(a.Kinds, fragmenting(1, 1, 1, 1, 1, 1, 1, 1, 1)...) },
+		"makes 65792 projectiles":                        func(a *Arsenal) { a.Kinds = append(a.Kinds, fragmenting(256, 256)...) },
+		"pellets: 0":                                     func(a *Arsenal) { a.Weapons[0].Pellets = 0 },
 		"at most 4096 materials": func(a *Arsenal) {
 			for i := range 5000 {
 				a.Materials = append(a.Materials, NewMaterial(fmt.Sprint(i)))
@@ -144,7 +183,9 @@ func TestArsenalHashesEveryField(t *testing.T) {
 		before := a.Hash()
 		switch {
 		case v.CanFloat():
-			v.SetFloat(v.Float() + 1)
+			v.SetFloat(v.Float() + 2)
+		case v.CanUint():
+			v.SetUint(v.Uint() + 1)
 		case v.CanInt():
 			v.SetInt(v.Int() + 1)
 		case v.Kind() == reflect.Bool:
@@ -188,14 +229,50 @@ func TestArsenalVersion1(t *testing.T) {
 	}
 }
 
+// extendedArsenal has a different value in every field that version 2 added.
+func extendedArsenal() Arsenal {
+	a := tinyArsenal()
+	k, m := &a.Kinds[0], &a.Materials[0]
+	k.Hits, k.Sticky = HitsBodies, true
+	k.Gravity, k.Rehit = 9.8, 0.25
+	k.BlastRadius, k.BlastInner = 4, 1.5
+	k.Fragment, k.Fragments = "shard", 12
+	m.Drag, m.DamageScale = 3, 2.5
+	m.Reflect, m.Harmless = true, true
+	a.Kinds = append(a.Kinds, NewKind("shard", 20))
+	return a
+}
+
+func TestArsenalVersion2(t *testing.T) {
+	data, err := extendedArsenal().MarshalBinary()
+	if err != nil || !strings.HasPrefix(string(data), "SVA\x02") {
+		t.Fatalf("encoded as %q, %v", data, err)
+	}
+	var a Arsenal
+	if err := a.UnmarshalBinary(data); err != nil || !reflect.DeepEqual(a, extendedArsenal()) {
+		t.Errorf("decoded as %+v, %v", a, err)
+	}
+}
+
+func TestDefaultsSpeltOutAreStillVersion1(t *testing.T) {
+	a := tinyArsenal()
+	a.Materials[0].DamageScale = 1
+	a.Kinds[0].Gravity = float32(math.Copysign(0, -1))
+	got, err := a.MarshalBinary()
+	want, _ := tinyArsenal().MarshalBinary()
+	if err != nil || !slices.Equal(got, want) || a.Hash() != tinyArsenal().Hash() {
+		t.Errorf("encoded as %q with the hash %#x, %v", got, a.Hash(), err)
+	}
+}
+
 func TestDamagedArsenalChangesNothing(t *testing.T) {
-	data, err := Builtin().With(tinyArsenal()).MarshalBinary()
+	data, err := Builtin().With(tinyArsenal()).With(extendedArsenal()).MarshalBinary()
 	if err != nil {
 		t.Fatal(err)
 	}
 	damaged := []string{
 		string(data) + "\x00",
-		"SVA\x02\x00\x00\x00",
+		"SVA\x03\x00\x00\x00",
 		"SVA\x01\xff\xff\xff\xff\x0f",
 		strings.Replace(string(data), "Dart", "Dirt", 1),
 	}
@@ -211,7 +288,7 @@ func TestDamagedArsenalChangesNothing(t *testing.T) {
 }
 
 func FuzzArsenalBinary(f *testing.F) {
-	for _, a := range []Arsenal{{}, tinyArsenal(), Builtin()} {
+	for _, a := range []Arsenal{{}, tinyArsenal(), extendedArsenal(), Builtin()} {
 		data, err := a.MarshalBinary()
 		if err != nil {
 			f.Fatal(err)

@@ -48,7 +48,7 @@ func (w *World) Register(kind Kind, f Factory) error {
 		return fmt.Errorf("register kind %q: it has a factory already", kind.Name)
 	}
 	more := Arsenal{Kinds: []Kind{kind}}
-	err := more.Validate()
+	err := kind.validate()
 	if err == nil {
 		err = w.rearm(w.registry.registered.With(more), w.registry.given)
 	}

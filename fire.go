@@ -27,6 +27,13 @@ type Shot struct {
 	// until it has bounced. Events carry it even after it has been removed.
 	Owner spatial.Handle
 	User  uint64
+	// Ignore holds game layers, such as the shooter's team. A collider with any
+	// of them does not exist for the shot, its blast or its fragments, except
+	// that a blast still reaches its owner.
+	Ignore layers.Mask
+
+	// The shot starts Height above its floor, and rises by Climb a second.
+	Height, Climb float32
 
 	// Delay is when the shot starts, in ticks from the start of the next step,
 	// at most 1,024. A negative delay fires it in the past, to the nearest
@@ -162,6 +169,12 @@ func (s *Shot) validate() error {
 		return fmt.Errorf("direction %v is not finite", s.Dir)
 	case !within(s.Velocity.X, -maxSpeed, maxSpeed) || !within(s.Velocity.Y, -maxSpeed, maxSpeed):
 		return fmt.Errorf("the shooter's velocity %v is not within ±%d", s.Velocity, maxSpeed)
+	case s.Ignore&(layers.AllFloors|layers.Projectile) != 0:
+		return fmt.Errorf("ignore %#x has a floor or the projectile layer, and may have only other layers", uint64(s.Ignore))
+	case !within(s.Height, 0, huge):
+		return outside("height", s.Height, 0, huge)
+	case !within(s.Climb, -huge, huge):
+		return fmt.Errorf("climb %g is not finite", s.Climb)
 	case s.Pellets < 0 || s.Pellets > maxPellets:
 		return fmt.Errorf("pellets %d is not from 0 to %d", s.Pellets, maxPellets)
 	case !within(s.Delay, -maxDelay, maxDelay):

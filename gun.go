@@ -22,6 +22,8 @@ type Aim struct {
 	Muzzle, Velocity Vec
 	Owner            spatial.Handle
 	User             uint64
+	Ignore           layers.Mask
+	Height, Climb    float32
 }
 
 // A GunState is what a game shows of a gun.
@@ -143,7 +145,10 @@ func (w *World) GunState(id Gun) (GunState, error) {
 }
 
 func (a *Aim) shot() Shot {
-	return Shot{From: a.From, Dir: a.Dir, Floor: a.Floor, Muzzle: a.Muzzle, Velocity: a.Velocity, Owner: a.Owner, User: a.User}
+	return Shot{
+		From: a.From, Dir: a.Dir, Floor: a.Floor, Muzzle: a.Muzzle, Velocity: a.Velocity,
+		Owner: a.Owner, User: a.User, Ignore: a.Ignore, Height: a.Height, Climb: a.Climb,
+	}
 }
 
 func (a *Aim) validate() error {

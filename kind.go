@@ -13,11 +13,14 @@ type Kind struct {
 	Lifetime    float32 `table:"lifetime"`
 	Range       float32 `table:"range"` // the length of its path; 0 for no limit
 	Radius      float32 `table:"radius"`
+	Hits        Targets `table:"hits"`  // what it meets in flight
+	Rehit       float32 `table:"rehit"` // the time after which it may hit the same body again; 0 for never
 
 	Drag         float32     `table:"drag"` // linear, per second
 	DragCurve    []DragPoint // by rising Mach number; takes units to be metres
 	BC           float32     `table:"bc"`              // the ballistic coefficient for DragCurve, in lb/in²
 	Acceleration spatial.Vec `table:"accel_x accel_y"` // constant, along the world's axes
+	Gravity      float32     `table:"gravity"`         // lowers a shot's Climb by this much a second
 	Inherit      float32     `table:"inherit"`         // the share of the shooter's velocity added at the muzzle
 	RestSpeed    float32     `table:"rest_speed"`      // below this it comes to rest, and touches nothing more
 
@@ -38,10 +41,20 @@ type Kind struct {
 	// Fuse, if set, replaces Lifetime, and a projectile that is stopped lies
 	// where it is until the fuse has run.
 	Fuse float32 `table:"fuse"`
+	// A Sticky projectile with a Fuse stays on what stops it, and moves with that.
+	Sticky bool `table:"sticky"`
 	// A projectile with a BlastRadius explodes when it stops, expires or
-	// reaches its range. Damage falls from BlastDamage to zero at the radius.
+	// reaches its range. Damage is BlastDamage as far as BlastInner, and falls
+	// in a straight line from there to zero at the radius.
 	BlastRadius float32 `table:"blast_radius"`
 	BlastDamage float32 `table:"blast_damage"`
+	BlastInner  float32 `table:"blast_inner"`
+
+	// Wherever it would explode, it fires Fragments projectiles of the kind
+	// named Fragment, in a full circle. Those may have fragments too, for at
+	// most 8 generations and 65,536 projectiles in all.
+	Fragment  string `table:"fragment"`
+	Fragments int    `table:"fragments"`
 }
 
 // NewKind returns a kind with the defaults of the projectiles table.
@@ -61,24 +74,14 @@ type Material struct {
 	Cost         float32 `table:"cost"`           // penetration taken on entering a surface
 	CostPerMetre float32 `table:"cost_per_metre"` // and for each unit of length flown inside a solid
 	Bounce       bool    `table:"bounce"`         // whether projectiles may bounce off it
+	Reflect      bool    `table:"reflect"`        // it bounces every projectile, at any angle, and uses up no bounce
+	Drag         float32 `table:"drag"`           // added to that of a projectile inside a sensor; linear, per second
+
+	// DamageScale multiplies the damage of a hit. Zero means 1; for no damage
+	// at all set Harmless, as a damage_scale of 0 in a table does.
+	DamageScale float32 `table:"damage_scale"`
+	Harmless    bool
 }
 
 // NewMaterial returns a material with the defaults of the materials table.
 func NewMaterial(name string) Material { return Material{Name: name, Cost: 1, Bounce: true} }
-
-// A Weapon describes a gun. Start from [NewWeapon].
-type Weapon struct {
-	Name       string  `table:"name,required"`
-	Projectile string  `table:"projectile,required"` // the name of a Kind
-	RPM        float32 `table:"rpm,required"`        // shots a minute
-	Magazine   int     `table:"magazine"`            // 0 for endless
-	Reload     float32 `table:"reload"`              // seconds
-	Pellets    int     `table:"pellets"`             // projectiles a shot
-	Spread     float32 `table:"spread"`              // the whole cone, in degrees
-	Burst      int     `table:"burst"`               // shots for each pull of the trigger: 1 is single fire, 0 automatic
-}
-
-// NewWeapon returns a weapon with the defaults of the weapons table.
-func NewWeapon(name, projectile string, rpm float32) Weapon {
-	return Weapon{Name: name, Projectile: projectile, RPM: rpm, Pellets: 1}
-}

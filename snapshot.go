@@ -94,7 +94,7 @@ func (w *World) readSnapshot(data []byte) (*snapshot, error) {
 		return nil, errInHook
 	}
 	header := codec.NewReader(data[:min(len(data), len(snapshotMagic)+1)])
-	header.Header(snapshotMagic, snapshotVersion)
+	header.Header(snapshotMagic, 1, snapshotVersion)
 	if err := header.Finish(); err != nil {
 		return nil, fmt.Errorf("not a snapshot that this release reads: %w", err)
 	}
@@ -114,7 +114,7 @@ func (w *World) readSnapshot(data []byte) (*snapshot, error) {
 	if err := s.registry.revive(); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(s.checkRows(w.config.Capacity), s.checkGuns(), w.store.Check(s.added, len(s.rows))); err != nil {
+	if err := errors.Join(s.checkRows(w.config.Capacity), s.guns.check(), w.store.Check(s.added, len(s.rows))); err != nil {
 		return nil, err
 	}
 	return s, s.matchFactories(&w.hooks)
@@ -149,7 +149,7 @@ func (a *registry) revive() error {
 		if v.Name == "" {
 			continue
 		}
-		if err := (Arsenal{Kinds: []Kind{v.Kind}}).Validate(); err != nil {
+		if err := v.validate(); err != nil {
 			return fmt.Errorf("version %d of the kinds: %w", i, err)
 		}
 		a.versions[i] = newKindVersion(v.Kind, a.rate)
@@ -192,30 +192,6 @@ func (s *snapshot) checkRows(capacity int) error {
 		return fmt.Errorf("%d of %d projectiles have spawned", s.spawned, len(s.rows))
 	case !slices.IsSortedFunc(s.touches, func(a, b systems.Touch) int { return a.ID.Compare(b.ID) }):
 		return errors.New("the projectiles' touches are out of order")
-	}
-	return nil
-}
-
-func (s *snapshot) checkGuns() error {
-	for slot := range s.guns.slots {
-		g := &s.guns.slots[slot]
-		if !g.live {
-			continue
-		}
-		err := Arsenal{Kinds: []Kind{NewKind(g.weapon.Projectile, 1)}, Weapons: []Weapon{g.weapon}}.Validate()
-		if err == nil && g.aim != (Aim{}) {
-			err = g.aim.validate()
-		}
-		if err != nil {
-			return fmt.Errorf("gun %d: %w", slot, err)
-		}
-	}
-	listed := make([]bool, len(s.guns.slots))
-	for _, slot := range s.guns.free {
-		if int(slot) >= len(listed) || listed[slot] || s.guns.slots[slot].live {
-			return fmt.Errorf("gun %d is listed as free but is not", slot)
-		}
-		listed[slot] = true
 	}
 	return nil
 }

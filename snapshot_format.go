@@ -6,19 +6,19 @@ import (
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/ecs"
 	"github.com/salvo-sim/salvo/internal/codec"
-	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/systems"
 )
 
 // A snapshot is this magic, a version byte, the fields in the order below, and
-// the CRC-32 of all that. A change here needs a new version, and a reader for the old.
+// the CRC-32 of all that. A field that is added is coded only from the version
+// that added it, so that every older version can still be read.
 const (
 	snapshotMagic   = "SVW"
-	snapshotVersion = 1
+	snapshotVersion = 2
 )
 
 func (s *snapshot) code(c *codec.Coder) {
-	c.Header(snapshotMagic, snapshotVersion)
+	c.Header(snapshotMagic, 1, snapshotVersion)
 	codec.Uint(c, &s.tick, math.MaxInt64)
 	codec.Unsigned(c, &s.fired)
 	codec.Uint(c, &s.spawned, math.MaxInt32)
@@ -32,13 +32,17 @@ func (s *snapshot) code(c *codec.Coder) {
 		c.String(&saved.Layout, ecs.MaxComponentBytes)
 		c.Bytes(&saved.Data, math.MaxInt)
 	})
-	codec.List(c, &s.guns.slots, maxGuns, 24, func(g *gun) { g.code(c) })
-	codec.List(c, &s.guns.free, maxGuns, 1, func(slot *int32) { codec.Uint(c, slot, maxGuns) })
+	s.guns.code(c)
 	c.Bytes(&s.space, math.MaxInt)
 }
 
+// snapshotEntries returns the coder of a snapshot's kinds and weapons that are in no arsenal.
+func snapshotEntries(c *codec.Coder) arsenalCoder {
+	return arsenalCoder{Coder: c, extended: c.Version() >= 2}
+}
+
 func (a *registry) code(c *codec.Coder) {
-	arms := arsenalCoder{Coder: c}
+	arms := snapshotEntries(c)
 	c.Float64s(&a.rate)
 	arms.arsenal(&a.given)
 	arms.arsenal(&a.whole)
@@ -82,20 +86,4 @@ func codeTouch(c *codec.Coder, t *systems.Touch) {
 	codec.Unsigned(c, &t.Collider, &t.Whole)
 	codec.Unsigned(c, &t.Material)
 	c.Bools(&t.Solid)
-}
-
-func (g *gun) code(c *codec.Coder) {
-	c.Bools(&g.live, &g.Held, &g.Reloading)
-	codec.Unsigned(c, &g.generation)
-	arsenalCoder{Coder: c}.weapon(&g.weapon)
-	if c.Reading() {
-		g.Spec = g.weapon.action()
-	}
-	codec.Uint(c, &g.Wait, 2*gunnery.MaxWait)
-	codec.Unsigned(c, &g.Shots, &g.seed, &g.aim.User)
-	codec.Uint(c, &g.Ammo, maxRounds)
-	codec.Uint(c, &g.Owed, maxRounds)
-	codeVecs(c, &g.aim.From, &g.aim.Dir, &g.aim.Muzzle, &g.aim.Velocity)
-	codec.Unsigned(c, &g.aim.Floor)
-	codec.Unsigned(c, &g.aim.Owner)
 }

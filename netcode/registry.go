@@ -28,7 +28,9 @@ func newKind(k salvo.Kind, rate float64) *kind {
 	for _, p := range k.DragCurve {
 		spec.Mach, spec.Cd = append(spec.Mach, p.Mach), append(spec.Cd, p.Cd)
 	}
-	encoded, _ := salvo.Arsenal{Kinds: []salvo.Kind{k}}.MarshalBinary() // fails only if k is invalid
+	alone := k
+	alone.Fragment, alone.Fragments = "", 0 // they would name another kind, and only the server fires them
+	encoded, _ := salvo.Arsenal{Kinds: []salvo.Kind{alone}}.MarshalBinary() // fails only if k is invalid
 	return &kind{Kind: k, encoded: encoded, tuning: systems.NewTuning(spec, 1/rate)}
 }
 

@@ -74,7 +74,7 @@ func (s *Space) code(c *codec.Coder) {
 		}
 	}
 
-	c.Header(spaceMagic, spaceVersion)
+	c.Header(spaceMagic, 1, spaceVersion)
 	codec.List(c, &s.materials.names, maxMaterials, 2, func(name *string) { c.String(name, maxMaterialName) })
 	codec.List(c, &s.records, maxSlots, minRecordBytes, record)
 	codec.List(c, &s.free, maxSlots, 1, slot)

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -40,6 +41,12 @@ func TestStoredArsenalOpens(t *testing.T) {
 	var a salvo.Arsenal
 	if err := a.UnmarshalBinary(sample("arsenal-v1.bin")); err != nil || !reflect.DeepEqual(a, sampleArsenal()) {
 		t.Errorf("got %+v, %v", a, err)
+	}
+}
+
+func TestStoredArsenalIsWrittenAsItWas(t *testing.T) {
+	if got := must(sampleArsenal().MarshalBinary()); !bytes.Equal(got, sample("arsenal-v1.bin")) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -85,6 +92,51 @@ func TestStoredWorldOpensAndGoesOn(t *testing.T) {
 	if got, want := chronicle(w, heats), strings.ReplaceAll(string(sample("world-v1.txt")), "\r", ""); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
+}
+
+func TestStoredWorldSurvivesTheNewestVersion(t *testing.T) {
+	old, _ := sampleHost(t)
+	check(old.Restore(sample("world-v1.bin")))
+	saved := save(old)
+	if !bytes.HasPrefix(saved, []byte("SVW\x02")) {
+		t.Errorf("it starts with %q", saved[:4])
+	}
+	w, heats := sampleHost(t)
+	check(w.Restore(saved))
+	if got, want := chronicle(w, heats), strings.ReplaceAll(string(sample("world-v1.txt")), "\r", ""); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestSnapshotKeepsFragmentsAndAims(t *testing.T) {
+	shell := salvo.NewKind("shell", 30)
+	shell.Fragment, shell.Fragments = "9mm", 8
+	host := func() *salvo.World {
+		w := newWorld(t, salvo.Config{})
+		check(w.Register(shell, salvo.Factory{}))
+		return w
+	}
+	first, second := host(), host()
+	gun := must(first.AddGun("rifle", 1))
+	aim := salvo.Aim{Dir: salvo.V(1, 0), Ignore: layers.Movement, Height: 1.5, Climb: -2}
+	check(first.Aim(gun, aim))
+	check(first.SetTrigger(gun, true))
+	check(second.Restore(save(first)))
+	second.Step()
+	if s := second.Discharges()[0].Shot; s.Ignore != aim.Ignore || s.Height != aim.Height || s.Climb != aim.Climb {
+		t.Errorf("it fired %+v", s)
+	}
+	if got, want := second.Arsenal(), first.Arsenal(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+
+	nan := float32(math.NaN())
+	wantError(t, first.Aim(gun, salvo.Aim{Dir: aim.Dir, Ignore: layers.On(1)}), "ignore")
+	wantError(t, first.Aim(gun, salvo.Aim{Dir: aim.Dir, Ignore: layers.Projectile}), "ignore")
+	wantError(t, first.Aim(gun, salvo.Aim{Dir: aim.Dir, Height: -1}), "height -1")
+	wantError(t, first.Aim(gun, salvo.Aim{Dir: aim.Dir, Climb: nan}), "climb NaN")
+	shell.Name, shell.Fragment = "dud", "9nm"
+	wantError(t, first.Register(shell, salvo.Factory{}), `fragment: unknown projectile "9nm"`)
 }
 
 func unsealed(snapshot []byte) []byte { return snapshot[:len(snapshot)-crc32.Size] }

@@ -15,6 +15,7 @@ type Coder struct {
 	data    []byte
 	at      int
 	reading bool
+	version uint8
 	err     error
 }
 
@@ -46,19 +47,37 @@ func (c *Coder) Finish() error {
 	return c.err
 }
 
-// Header codes a format's magic string and version. Only that version is read.
-func (c *Coder) Header(magic string, version uint8) {
+// Header codes a format's magic string and version. A writer writes the newest
+// version, and a reader accepts any from oldest to newest.
+func (c *Coder) Header(magic string, oldest, newest uint8) {
+	c.version = newest
 	if !c.reading {
-		c.data = append(append(c.data, magic...), version)
+		c.data = append(append(c.data, magic...), newest)
 		return
 	}
-	if string(c.take(len(magic))) != magic {
-		c.err, c.at = nil, 0
+	start, failed := c.at, c.err != nil
+	if string(c.take(len(magic))) != magic && !failed {
+		c.err, c.at = nil, start
 		c.Fail(fmt.Errorf("does not start with %q", magic))
 	}
-	if v := c.take(1); v != nil && v[0] != version {
-		c.Fail(fmt.Errorf("has version %d, but only %d can be read", v[0], version))
+	switch v := c.take(1); {
+	case v == nil:
+	case v[0] < oldest || v[0] > newest:
+		c.Fail(fmt.Errorf("has version %d, but only %d to %d can be read", v[0], oldest, newest))
+	default:
+		c.version = v[0]
 	}
+}
+
+// Version returns the version in the header of the format being coded.
+func (c *Coder) Version() uint8 { return c.version }
+
+// Nested codes a format that has a header of its own, and then returns to the
+// version of the format around it.
+func (c *Coder) Nested(code func()) {
+	outer := c.version
+	code()
+	c.version = outer
 }
 
 func (c *Coder) take(n int) []byte {

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"strings"
@@ -19,7 +20,7 @@ type sample struct {
 }
 
 func (s *sample) code(c *Coder) {
-	c.Header("TST", 1)
+	c.Header("TST", 1, 1)
 	Uint(c, &s.count, 100)
 	Unsigned(c, &s.wide)
 	c.Float32s(&s.single)
@@ -68,6 +69,27 @@ func TestErrorsNamePlaceAndCause(t *testing.T) {
 	} {
 		if _, err := decode(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, want %q", data, err, want)
+		}
+	}
+}
+
+func TestEachFormatHasItsOwnVersion(t *testing.T) {
+	for data, want := range map[string]string{
+		"OUT\x02IN\x01": "inner 1, outer 2, <nil>",
+		"OUT\x03IN\x02": "inner 2, outer 3, <nil>",
+		"OUT\x01IN\x01": "byte 4: has version 1, but only 2 to 3 can be read",
+		"OUT\x02IN\x03": "byte 7: has version 3, but only 1 to 2 can be read",
+		"OUT\x02ON\x01": `byte 4: does not start with "IN"`,
+	} {
+		c := NewReader([]byte(data))
+		c.Header("OUT", 2, 3)
+		var inner uint8
+		c.Nested(func() {
+			c.Header("IN", 1, 2)
+			inner = c.Version()
+		})
+		if got := fmt.Sprintf("inner %d, outer %d, %v", inner, c.Version(), c.Finish()); !strings.HasSuffix(got, want) {
+			t.Errorf("%q: got %s, want %s", data, got, want)
 		}
 	}
 }
