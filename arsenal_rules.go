@@ -11,7 +11,6 @@ import (
 
 	"github.com/salvo-sim/salvo/internal/load/rule"
 	"github.com/salvo-sim/salvo/internal/load/spell"
-	"github.com/salvo-sim/salvo/internal/load/table"
 )
 
 // The limits of an arsenal.
@@ -261,7 +260,7 @@ func (c *arsenalCheck) count(column string, n, least, most int) {
 	}
 }
 
-func (c *arsenalCheck) full() bool { return len(c.violations) > table.MaxProblems }
+func (c *arsenalCheck) full() bool { return len(c.violations) > rule.MaxProblems }
 
 func (c *arsenalCheck) failf(column, format string, args ...any) {
 	if !c.full() {

@@ -71,6 +71,12 @@ func TestTheRootLinksOnlyArcheAndCpuid(t *testing.T) {
 	}
 }
 
+func TestTheRootLinksNoTableReader(t *testing.T) {
+	if slices.Contains(strings.Fields(goTool(t, "", "list", "-deps", ".")), module+"/internal/load/table") {
+		t.Error("every game would carry it, even one that reads no table")
+	}
+}
+
 // simulation lists the packages whose arithmetic must be the same everywhere.
 func simulation() []string {
 	return []string{".", "./spatial", "./systems", "./level", "./internal/collision/kernel", "./internal/detmath", "./internal/tools/scene", "./internal/load/tiled", "./internal/gunnery", "./netcode", "./netcode/internal/...", "./netcode/lag"}

@@ -15,6 +15,7 @@ const (
 const (
 	MaxEntries     = 4096 // in each table
 	MaxCurvePoints = 1024
+	MaxProblems    = 100 // that one error lists
 )
 
 // A Violation is a value that breaks a rule.

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/salvo-sim/salvo/internal/load/rule"
 )
 
 // MaxProblems is the most problems that a report lists.
-const MaxProblems = 100
+const MaxProblems = rule.MaxProblems
 
 // A Report collects the problems of one or more tables.
 type Report struct {

@@ -33,7 +33,6 @@ type record struct {
 }
 
 // A Load returns a text as UTF-8, or an error if it has more than limit bytes.
-// Decoding is left to it, so that the built-in tables link no decoder.
 type Load func(limit int) ([]byte, error)
 
 // Text returns the table in a text that has a separator between cells.
