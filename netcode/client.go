@@ -73,8 +73,9 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 	if c.replica.integrator, err = newIntegrator(world.Config().Kernel); err != nil {
 		return nil, fmt.Errorf("new client: %w", err)
 	}
-	c.terms = terms{version: protocolVersion, rate: c.rate}
-	c.replica.walls, c.terms.level = newClientWalls(world.Space())
+	var level uint64
+	c.replica.walls, level = newClientWalls(world.Space())
+	c.terms = newTerms(c.rate, level)
 	c.Reconnect()
 	return c, nil
 }
@@ -112,14 +113,14 @@ func (c *Client) Receive(packet []byte) error {
 	tag, r, err := reliable.Unseal(packet)
 	switch {
 	case err != nil:
-	case tag == reliable.TagData:
+	case reliable.IsData(tag):
 		err = c.channel.Receive(&r, true)
 		c.greeted = c.greeted || err == nil
 	case tag == tagRefusal:
 		var theirs terms
-		theirs.code(&r)
-		if err = r.Finish(); err == nil && !c.greeted {
-			c.err = agree(theirs, c.terms)
+		theirs, err = readTerms(&r)
+		if err == nil && !c.greeted {
+			_, c.err = agree(theirs, c.terms)
 		}
 	default:
 		err = fmt.Errorf("a client takes no packet of type %#x", tag)
@@ -161,3 +162,6 @@ func (c *Client) Send(message []byte) error {
 }
 
 func (c *Client) hasRoom(bytes int) bool { return len(c.channel.Out.Data)+bytes <= commandWindow }
+
+// reader reads what the server has sent, in the version of the connection.
+func (c *Client) reader(data []byte) bitpack.Coder { return bitpack.Reader(data, c.channel.Version) }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 )
 
 // clientGuns are those of a client's own player.
@@ -90,7 +89,7 @@ func (c *Client) SetPrediction(on bool) { c.guns.blind = !on }
 
 func (c *Client) command(m command) {
 	m.edition = c.guns.loadout.edition
-	c.scratch.Reset()
+	c.scratch.Reset(c.channel.Version)
 	m.code(&c.scratch)
 	c.channel.Out.Put(itemCommand, c.scratch.Data)
 }
@@ -98,7 +97,7 @@ func (c *Client) command(m command) {
 // rearm takes the server's word for the player's guns.
 func (c *Client) rearm(data []byte) error {
 	var h loadout
-	r := bitpack.Reader(data)
+	r := c.reader(data)
 	h.code(&r, &c.replica.registry)
 	if err := r.Finish(); err != nil {
 		return fmt.Errorf("loadout: %w", err)

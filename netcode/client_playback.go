@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 )
 
@@ -87,7 +86,7 @@ func (c *Client) newest() uint64 { return c.replica.confirmed + uint64(len(c.siz
 
 func (c *Client) sync(body []byte) error {
 	var item syncItem
-	r := bitpack.Reader(body)
+	r := c.reader(body)
 	item.code(&r)
 	if err := r.Finish(); err != nil {
 		return err

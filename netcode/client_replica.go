@@ -50,7 +50,7 @@ const maxHeld = 2*maxRounds + maxPellets
 // apply takes the replica through the tick of a frame.
 func (c *Client) apply(frame []byte) error {
 	w := &c.replica
-	w.coder.Coder = bitpack.Reader(frame)
+	w.coder.Coder = c.reader(frame)
 	w.coder.begin(w.confirmed)
 	w.updates, w.answers = w.updates[:0], w.answers[:0]
 	for !w.coder.Done() {
@@ -111,9 +111,11 @@ func (c *Client) take(m *record) error {
 		}
 		w.materials = append(w.materials, string(m.data))
 	case recordWall:
-		return w.walls.queue(m.data)
+		return w.walls.queue(c.reader(m.data))
 	case recordLoadout:
 		return c.rearm(m.data)
+	case recordDismissal:
+		return fmt.Errorf("the server has ended the connection: %q", m.data)
 	case recordArsenal:
 		var arsenal salvo.Arsenal
 		if err := arsenal.UnmarshalBinary(m.data); err != nil {

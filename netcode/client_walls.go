@@ -37,9 +37,8 @@ func (m *clientWalls) queueUndo() {
 }
 
 // queue takes an encoded edit.
-func (m *clientWalls) queue(data []byte) error {
+func (m *clientWalls) queue(r bitpack.Coder) error {
 	var e wallEdit
-	r := bitpack.Reader(data)
 	e.code(&r)
 	if err := r.Finish(); err != nil {
 		return fmt.Errorf("wall: %w", err)

@@ -103,7 +103,7 @@ func seedFrames(t testing.TB) (frames [][]byte) {
 		start := p.peer.frame
 		r.server.Step()
 		in := start
-		in.Coder = bitpack.Reader(p.peer.frame.Data)
+		in.Coder = bitpack.Reader(p.peer.frame.Data, bitpack.Newest)
 		in.begin(r.world.Tick() - 1)
 		var records []record
 		for !in.Done() {
@@ -114,7 +114,7 @@ func seedFrames(t testing.TB) (frames [][]byte) {
 		check(in.Err)
 		for _, m := range records {
 			out := start
-			out.Coder = bitpack.Coder{}
+			out.Coder = bitpack.Coder{Version: bitpack.Newest}
 			out.begin(in.tick)
 			for _, other := range records {
 				if other.id == m.id && (m.id != salvo.ID{} || reflect.DeepEqual(other, m)) {
@@ -158,7 +158,7 @@ func runServer(t *testing.T, p *Peer) {
 
 func mustParse(t testing.TB, packet []byte) (p reliable.DataPacket) {
 	tag, c, err := reliable.Unseal(packet)
-	if err == nil && tag == reliable.TagData {
+	if err == nil && reliable.IsData(tag) {
 		p.Code(&c)
 		err = c.Finish()
 	}
@@ -195,7 +195,7 @@ func seedPackets(f *testing.F, l *reliable.Channel, t terms, tag byte) {
 	l.In.Arrived, l.In.Known = l.In.Arrived-min(l.In.Arrived, 9), l.In.Arrived
 	f.Add(data(reliable.DataPacket{Restart: middle}), data(reliable.DataPacket{Pieces: [reliable.MaxPieces]reliable.Piece{tail, head}, NumPieces: 2}))
 	other := t
-	other.version++
+	other.newest++
 	f.Add(body(t.packet(new(bitpack.Coder), tag)), body(other.packet(new(bitpack.Coder), tag)))
 }
 
@@ -233,7 +233,7 @@ func FuzzCommands(f *testing.F) {
 	_, p := skirmish(f)
 	encode := func(m command) []byte {
 		m.edition, m.seen = p.guns.loadout.edition, p.time
-		var c bitpack.Coder
+		c := bitpack.Coder{Version: bitpack.Newest}
 		m.code(&c)
 		return c.Data
 	}
@@ -255,7 +255,7 @@ func FuzzCommands(f *testing.F) {
 
 // FuzzFrames gives a client two frames. The second may follow a sync.
 func FuzzFrames(f *testing.F) {
-	var sync bitpack.Coder
+	sync := bitpack.Coder{Version: bitpack.Newest}
 	(&syncItem{tick: 5, exponent: -5}).code(&sync)
 	for _, frame := range seedFrames(f) {
 		f.Add(frame, []byte{}, []byte{})

@@ -21,42 +21,60 @@ const (
 // 0xF8 or above. A game's own can share the transport by starting with any other.
 func IsPacket(datagram []byte) bool { return len(datagram) > 0 && datagram[0] >= tagHello }
 
-const protocolVersion = 1
-
 // terms are what both ends must have in common. A hello holds the client's,
 // and a refusal the server's.
 type terms struct {
-	version uint8
-	rate    float64
-	level   uint64
+	newest, oldest bitpack.Version // that it speaks
+	rate           float64
+	level          uint64
+}
+
+func newTerms(rate float64, level uint64) terms {
+	return terms{newest: bitpack.Newest, oldest: bitpack.Version1, rate: rate, level: level}
 }
 
 func (t *terms) code(c *bitpack.Coder) {
-	if bitpack.Fixed(c, &t.version, 8); c.Reading && t.version != protocolVersion {
-		c.At = 8 * len(c.Data) // another version may go on in any way
-		return
-	}
+	bitpack.Fixed(c, &t.newest, 8)
 	t.rate = math.Float64frombits(c.Bits(math.Float64bits(t.rate), 64))
 	bitpack.Fixed(c, &t.level, 64)
+	if t.newest > bitpack.Version1 {
+		bitpack.Fixed(c, &t.oldest, 8)
+	}
+}
+
+// readTerms reads a hello or a refusal. One of an unknown version may go on in
+// any way, and unless it names an older version it speaks only its own.
+func readTerms(c *bitpack.Coder) (terms, error) {
+	var t terms
+	t.code(c)
+	if t.oldest == 0 {
+		t.oldest = t.newest
+	}
+	if t.newest > bitpack.Newest {
+		return t, nil
+	}
+	return t, c.Finish()
 }
 
 func (t terms) packet(c *bitpack.Coder, tag byte) []byte {
-	c.Reset()
+	c.Reset(t.newest)
 	c.Bits(uint64(tag), 8)
 	t.code(c)
 	return reliable.Seal(c)
 }
 
-func agree(server, client terms) error {
+// agree returns the newest version that both ends speak, and an error unless they can play together.
+func agree(server, client terms) (bitpack.Version, error) {
+	version := min(server.newest, client.newest)
 	switch {
-	case server.version != client.version:
-		return fmt.Errorf("%w: the server has %d and the client %d", ErrProtocol, server.version, client.version)
+	case version < max(server.oldest, client.oldest):
+		return server.newest, fmt.Errorf("%w: the server has %d and the client %d", ErrProtocol, server.newest, client.newest)
 	case server.rate != client.rate:
-		return fmt.Errorf("%w: the server has %g and the client %g", ErrTickRate, server.rate, client.rate)
+		return version, fmt.Errorf("%w: the server has %g and the client %g", ErrTickRate, server.rate, client.rate)
 	case server.level != client.level:
-		return fmt.Errorf("%w: the server began with %s and the client with %s", ErrLevel, describeLevel(server.level), describeLevel(client.level))
+		return version, fmt.Errorf("%w: the server began with %s and the client with %s", ErrLevel, describeLevel(server.level), describeLevel(client.level))
 	}
-	return nil
+	return version, nil
 }
 
 func describeLevel(digest uint64) string {

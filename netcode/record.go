@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/salvo-sim/salvo"
@@ -28,6 +29,11 @@ const (
 	recordMaterial                     // the name of the next material
 	recordLoadout                      // the client's guns
 	recordArsenal
+
+	// The rest are of version 2.
+	recordDismissal // why the server has ended the connection
+
+	recordTypes // how many there are
 )
 
 // A record holds the fields of every type that concerns a round. The other
@@ -83,7 +89,10 @@ type frameCoder struct {
 func (c *frameCoder) begin(tick uint64) { c.tick, c.last = tick, components.NewID(tick, 0) }
 
 func (c *frameCoder) record(r *record) {
-	bitpack.Number(&c.Coder, &r.typ, 0, recordArsenal)
+	bitpack.Number(&c.Coder, &r.typ, 0, recordTypes-1)
+	if r.typ > recordArsenal && !c.Extended() {
+		c.Need(fmt.Sprint("records of type ", r.typ))
+	}
 	e := &r.effect
 	switch r.typ {
 	case recordEffect:
@@ -163,10 +172,10 @@ func (e *effect) code(c *frameCoder) {
 	if c.Flag(e.typ == salvo.Hit && e.outcome == salvo.OutcomeStopped && e.end == salvo.EndStopped) {
 		e.typ, e.outcome, e.end = salvo.Hit, salvo.OutcomeStopped, salvo.EndStopped
 	} else {
-		bitpack.Fixed(&c.Coder, &e.typ, 3)
+		e.codeType(&c.Coder)
 		bitpack.Fixed(&c.Coder, &e.outcome, 2)
 		bitpack.Fixed(&c.Coder, &e.end, 3)
-		c.Require(e.typ >= salvo.Hit && e.typ <= salvo.End && e.end <= salvo.EndRemoved, "an effect is of no known type")
+		c.Require(e.typ >= salvo.Hit && e.end <= salvo.EndRemoved, "an effect is of no known type")
 	}
 	bitpack.Fixed(&c.Coder, &e.time, momentBits)
 	if c.Flag(e.ahead != offLine) {
@@ -190,6 +199,18 @@ func (e *effect) code(c *frameCoder) {
 		bitpack.Number(&c.Coder, &e.target, 4, math.MaxUint64)
 		c.Floats(&e.damage)
 	}
+}
+
+// lastEventType is the highest number that an event of the world may have. A client's own come next.
+const lastEventType = components.EventType(Muzzle) - 1
+
+func (e *effect) codeType(c *bitpack.Coder) {
+	if c.Extension(e.typ > salvo.End, "the newer types of event") {
+		bitpack.Number(c, &e.typ, 3, lastEventType)
+		return
+	}
+	bitpack.Fixed(c, &e.typ, 3)
+	c.Require(e.typ <= salvo.End, "an effect is of no known type")
 }
 
 // A syncItem starts a client afresh.

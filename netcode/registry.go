@@ -79,6 +79,9 @@ func (c *registry) weapon(name string) (salvo.Weapon, error) {
 	return c.weapons[i], nil
 }
 
+// arsenalVersion returns the version of an encoded arsenal, which follows its three letters of magic.
+func arsenalVersion(encoded []byte) byte { return encoded[3] }
+
 // A kindRef names a kind on the wire: by index, or in full if it has none.
 type kindRef struct {
 	index   int
@@ -90,6 +93,9 @@ func (k *kind) ref() kindRef { return kindRef{k.index, k.encoded} }
 func (r *kindRef) code(c *bitpack.Coder) {
 	if bitpack.Number(c, &r.index, 3, 1<<16); r.index == 0 {
 		r.encoded = c.Bytes(r.encoded, reliable.MaxWindow)
+		if !c.Reading && arsenalVersion(r.encoded) > 1 {
+			c.Need("a kind's newer columns")
+		}
 	}
 }
 

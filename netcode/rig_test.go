@@ -7,6 +7,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/netcode/lag"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -60,6 +61,7 @@ type player struct {
 	played   []Event
 	walls    map[spatial.Handle]bool // as its events have it
 	drawn    [][]Round               // by frame
+	mayFail  bool                    // its Err is for the test to check
 	checked  int                     // rounds
 }
 
@@ -164,7 +166,7 @@ func (r *rig) frame(p *player, elapsed time.Duration) {
 	p.drawn = append(p.drawn, shown)
 	p.Flush(p.up.Send)
 	p.up.Advance(elapsed, func(packet []byte) { check(p.peer.Receive(packet)) })
-	if p.Err() != nil {
+	if p.Err() != nil && !p.mayFail {
 		r.t.Fatal(p.Err())
 	}
 	for _, held := range p.AppendConfirmed(nil) {
@@ -177,6 +179,12 @@ func (r *rig) frame(p *player, elapsed time.Duration) {
 		}
 		p.checked++
 	}
+}
+
+// speakVersion1 makes a player that has yet to connect do so as release 1 did.
+func (p *player) speakVersion1() *player {
+	p.terms.newest = bitpack.Version1
+	return p
 }
 
 func (p *player) tap() {

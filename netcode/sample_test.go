@@ -61,7 +61,7 @@ func readCommands(t *testing.T, packets [][]byte) (lines []string) {
 			continue
 		}
 		var m command
-		c := bitpack.Reader(body)
+		c := bitpack.Reader(body, bitpack.Version1)
 		m.code(&c)
 		check(c.Finish())
 		lines = append(lines, fmt.Sprintln("command", m.typ, m.edition, m.seen, m.slot, m.aim.From, m.aim.Dir, m.aim.Muzzle, m.aim.Velocity, m.aim.Floor))

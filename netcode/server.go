@@ -106,8 +106,9 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 		return nil, fmt.Errorf("new server: %w", err)
 	}
 	s.tracker.server, s.tracker.grid, s.tracker.departed, s.replaced = s, s.sync.grid(), map[spatial.Handle]spatial.Handle{}, true
-	s.terms = terms{version: protocolVersion, rate: s.rate}
-	s.walls, s.terms.level = newServerWalls(world.Space())
+	var level uint64
+	s.walls, level = newServerWalls(world.Space())
+	s.terms = newTerms(s.rate, level)
 	s.rearm()
 	// With two ticks at least, it shows if the history is lost within a step.
 	s.history = min(max(int(math.Ceil(c.MaxRewind.Seconds()*s.rate)), 1), maxRewindTicks) + 1

@@ -30,7 +30,7 @@ func (p *Peer) readCommands() {
 			return
 		}
 		var m command
-		c := bitpack.Reader(body)
+		c := bitpack.Reader(body, p.channel.Version)
 		if typ == itemMessage && len(body) <= MaxMessage {
 			p.notify(Notice{Type: NoticeMessage, Message: keep(&p.server.messages, body)})
 		} else if m.code(&c); typ == itemCommand && c.Finish() == nil {

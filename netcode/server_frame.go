@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -33,7 +34,7 @@ func (p *Peer) beginTick(tick uint64) {
 	if p.phase == joining {
 		p.sync(tick)
 	}
-	p.frame.Reset()
+	p.frame.Reset(p.channel.Version)
 	p.frame.begin(tick)
 	p.readCommands()
 }
@@ -66,11 +67,17 @@ func (p *Peer) sync(tick uint64) {
 	p.frame = frameCoder{Coder: p.frame.Coder, grid: s.tracker.grid}
 	p.stats.Syncs++
 	p.reissue()
-	s.sync.tick = tick
-	s.scratch.Reset()
-	s.sync.code(&s.scratch)
-	p.put(itemSync, s.scratch.Data)
+	p.put(itemSync, p.syncItem(tick))
 	p.notify(Notice{Type: NoticeSynced})
+}
+
+// syncItem returns an encoded sync, valid until the server's scratch is next used.
+func (p *Peer) syncItem(tick uint64) []byte {
+	s := p.server
+	s.sync.tick = tick
+	s.scratch.Reset(p.channel.Version)
+	s.sync.code(&s.scratch)
+	return s.scratch.Data
 }
 
 // stall drops all that is kept for a client that has fallen behind.
@@ -95,13 +102,14 @@ func (p *Peer) describeWorld() {
 	}
 	s, space := p.server, p.server.world.Space()
 	if p.fresh || s.rearmed {
+		if arsenalVersion(s.arsenal) > 1 {
+			p.frame.Need("the arsenal's newer columns")
+		}
 		p.frame.record(&record{typ: recordArsenal, data: s.arsenal})
 	}
 	if p.reissued {
 		p.reissued = false
-		s.scratch.Reset()
-		p.loadout.code(&s.scratch, &s.registry)
-		p.frame.record(&record{typ: recordLoadout, data: s.scratch.Data})
+		p.describe(recordLoadout, func(c *bitpack.Coder) { p.loadout.code(c, &s.registry) })
 	}
 	for ; p.named < space.NumMaterials(); p.named++ {
 		p.frame.record(&record{typ: recordMaterial, data: []byte(space.MaterialName(spatial.MaterialID(p.named)))})
@@ -111,13 +119,22 @@ func (p *Peer) describeWorld() {
 		edits = s.walls.diff.edits()
 	}
 	for i := range edits {
-		s.scratch.Reset()
-		edits[i].code(&s.scratch)
-		p.frame.record(&record{typ: recordWall, data: s.scratch.Data})
+		p.describe(recordWall, edits[i].code)
 	}
 	if grid := p.frame.grid; p.floor != p.frame.floor || p.position.Sub(p.frame.origin).Len() > maxStray*float32(grid) {
 		p.frame.record(&record{typ: recordOrigin, effect: effect{position: grid.snap(p.position), floor: p.floor}})
 	}
+}
+
+// describe writes a record that has an encoding of its own, in the client's version.
+func (p *Peer) describe(typ recordType, code func(*bitpack.Coder)) {
+	c := &p.server.scratch
+	c.Reset(p.channel.Version)
+	code(c)
+	if c.Err != nil {
+		p.frame.Fail(c.Err)
+	}
+	p.frame.record(&record{typ: typ, data: c.Data})
 }
 
 // waiting returns how many bytes have been written for the peer and never sent.
@@ -128,6 +145,8 @@ func (p *Peer) endTick() {
 	size := len(p.frame.Data)
 	switch {
 	case p.phase != synced:
+	case p.frame.Err != nil:
+		p.fail(p.frame.Err)
 	case p.fresh && size > maxFirstFrame:
 		p.fail(fmt.Errorf("the arsenal and wall edits take %d bytes, and a client can be sent %d", size, maxFirstFrame))
 	case p.channel.Now-p.progress > stretched(maxSilence, p.server.rate)+2*min(p.channel.RTT, maxAge):

@@ -9,7 +9,6 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/layers"
-	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -31,7 +30,8 @@ type Peer struct {
 
 	arrivals int           // packets in this tick
 	progress time.Duration // when the client last acknowledged something new
-	owed     bool          // a refusal of its hello
+	refusal  terms         // to answer its hello with, if those are why it failed
+	owed     bool          // it has failed, and has yet to be told so
 	frame    frameCoder
 	fresh    bool // the frame is the first after a sync
 	backlog  int  // the bytes that it may leave unacknowledged
@@ -101,13 +101,6 @@ func (p *Peer) Close() {
 	}
 }
 
-func (p *Peer) fail(err error) {
-	if p.err == nil {
-		p.stall()
-		p.phase, p.err, p.channel.In = failed, err, reliable.Inbox{Window: commandWindow}
-	}
-}
-
 // Receive takes in a packet from the client, and does not keep it. On an error,
 // which is [ErrMalformed] or [ErrFlood], it is dropped whole and the peer carries on.
 func (p *Peer) Receive(packet []byte) error {
@@ -120,11 +113,13 @@ func (p *Peer) Receive(packet []byte) error {
 	case err != nil:
 	case tag == tagHello:
 		err = p.receiveHello(&c)
-	case tag != reliable.TagData:
+	case !reliable.IsData(tag):
 		err = fmt.Errorf("a server takes no packet of type %#x", tag)
 	case p.phase == greeting:
 		err = errors.New("data came before a hello")
-	case p.phase != failed:
+	case p.phase == failed:
+		p.owed = true
+	default:
 		acked := p.channel.Out.Acked
 		if err = p.channel.Receive(&c, false); err == nil && p.phase == stalled {
 			p.phase = joining
@@ -136,30 +131,14 @@ func (p *Peer) Receive(packet []byte) error {
 	return reject(&p.channel, err)
 }
 
-func (p *Peer) receiveHello(c *bitpack.Coder) error {
-	var theirs terms
-	theirs.code(c)
-	if err := c.Finish(); err != nil {
-		return err
-	}
-	switch err := agree(p.server.terms, theirs); {
-	case err != nil && (p.phase == greeting || p.phase == failed):
-		p.fail(err)
-		p.owed = true
-	case err == nil && (p.phase == greeting || p.phase == stalled):
-		p.phase = joining
-	}
-	return nil
-}
-
 // Flush calls send with each packet for the client, at most nine. A packet is
 // valid only during that call. Flush once after each step, or each few steps.
 func (p *Peer) Flush(send func(packet []byte)) {
 	switch {
 	case p.owed:
 		p.owed = false
-		p.channel.Emit(p.server.terms.packet(&p.channel.Packet, tagRefusal), send)
-	case p.phase != greeting && p.phase != failed:
+		p.explainFailure(send)
+	case p.phase != failed && p.stats.Syncs > 0: // until then it may yet be refused
 		p.channel.Flush(send)
 	}
 }

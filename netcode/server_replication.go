@@ -78,7 +78,7 @@ func (t *tracker) end(r *track, at waypoint) {
 // effectOf rounds an event for the wire, and notes its victim. It leaves out
 // what a blast does to walls, and what a hook has made nonsense of.
 func (t *tracker) effectOf(r *track, e *salvo.Event) (effect, bool) {
-	if e.Type < salvo.Hit || e.Type > salvo.End || e.Outcome > salvo.OutcomeBounced || e.End > salvo.EndRemoved ||
+	if e.Type < salvo.Hit || e.Type > lastEventType || e.Outcome > salvo.OutcomeBounced || e.End > salvo.EndRemoved ||
 		!e.Position.InWorld() || e.Floor >= layers.Floors || !finite(e.Time+e.Damage+e.Normal.Len()) {
 		return effect{}, false
 	}

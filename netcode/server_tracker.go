@@ -36,7 +36,7 @@ type track struct {
 	ended   bool
 	first   int32 // of this tick's events
 	last    int32
-	effects [2]int32 // its stretch of news.effects
+	effects [2]int32 // its stretch of activity.effects
 
 	shooter *Peer
 	knows   peerSet

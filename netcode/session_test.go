@@ -17,31 +17,6 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-func TestMismatchIsRefusedByName(t *testing.T) {
-	r := newRig(t, wallAt(1, "wood"), wallAt(2, "wood"))
-	for _, c := range []struct {
-		want    error
-		version uint8
-		rate    float64
-		level   []spatial.Collider
-	}{
-		{nil, protocolVersion, 60, []spatial.Collider{r.level[1], r.level[0]}},
-		{ErrProtocol, protocolVersion + 1, 60, r.level},
-		{ErrTickRate, protocolVersion, 30, r.level},
-		{ErrLevel, protocolVersion, 60, []spatial.Collider{r.level[0], wallAt(2, "glass")}},
-	} {
-		client := must(NewClient((&rig{level: c.level}).load(salvo.Config{Rate: c.rate}), ClientConfig{}))
-		client.terms.version = c.version
-		peer := must(r.server.Accept())
-		client.Flush(func(packet []byte) { check(peer.Receive(packet)) })
-		r.server.Step()
-		peer.Flush(func(packet []byte) { check(client.Receive(packet)) })
-		if !errors.Is(peer.Err(), c.want) || !errors.Is(client.Err(), c.want) {
-			t.Errorf("the server says %v and the client %v; want %v", peer.Err(), client.Err(), c.want)
-		}
-	}
-}
-
 func sameWalls(t *testing.T, r *rig, p *player) {
 	t.Helper()
 	list := func(space *spatial.Space) (walls []string) {
@@ -260,13 +235,14 @@ func TestBadArguments(t *testing.T) {
 	p := r.join(salvo.Vec{}, slow)
 	server := func(c ServerConfig) error { _, err := NewServer(r.world, c); return err }
 	_, negative := NewClient(r.world, ClientConfig{Delay: -1})
+	_, noWalls := agree(terms{level: 1}, terms{})
 	_, nilWorld := NewServer(nil, ServerConfig{})
 	_, zeroWorld := NewClient(new(salvo.World), ClientConfig{})
 	for want, err := range map[string]error{
 		"world is nil": nilWorld,
 		"salvo.New":    zeroWorld,
 		`is "rifle"`:   p.peer.Arm("riffle"),
-		"no walls":     agree(terms{level: 1}, terms{}),
+		"no walls":     noWalls,
 		"power of two": server(ServerConfig{Precision: 0.1}),
 		"1023 ticks":   server(ServerConfig{MaxRewind: time.Minute}),
 		"reach -1":     server(ServerConfig{Reach: -1}),

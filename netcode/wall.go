@@ -66,7 +66,7 @@ func codeWall(c *bitpack.Coder, w *spatial.Collider) {
 
 // digestOf hashes a wall's encoding, using c as working memory.
 func digestOf(c *bitpack.Coder, wall *spatial.Collider) uint64 {
-	c.Reset()
+	c.Reset(bitpack.Version1)
 	codeWall(c, wall)
 	h := fnv.New64a()
 	h.Write(c.Data)

@@ -34,7 +34,7 @@ func vectors() (lines []string) {
 	coded("wall", func(c *bitpack.Coder) { codeWall(c, &wall) })
 	_, level := newServerWalls(&space)
 	add("level", fmt.Sprintf("%016x", level))
-	add("hello", fmt.Sprintf("%x", terms{protocolVersion, 60, level}.packet(new(bitpack.Coder), tagHello)))
+	add("hello", fmt.Sprintf("%x", terms{newest: 1, rate: 60, level: level}.packet(new(bitpack.Coder), tagHello)))
 	coded("command", (&command{typ: commandFire, edition: 2, seen: momentOf(100.5), aim: salvo.Aim{From: salvo.V(1, 0), Dir: east}}).code)
 
 	dart := salvo.NewKind("dart", 400)
@@ -84,7 +84,7 @@ func TestNumbersSurviveTheWire(t *testing.T) {
 		w.Bits(0, lead)
 		w.Golomb(v, order, v)
 		for most, ok := range map[uint64]bool{v: true, v - 1: v == 0} {
-			r := bitpack.Reader(w.Data)
+			r := bitpack.Reader(w.Data, w.Version)
 			r.Bits(0, lead)
 			if got := r.Golomb(0, order, most); (r.Finish() == nil) != ok || ok && got != v {
 				t.Fatalf("%d of order %d, up to %d: %d, %v", v, order, most, got, r.Err)

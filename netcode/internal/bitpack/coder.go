@@ -18,14 +18,15 @@ type Coder struct {
 	Data    []byte
 	At      int // in bits
 	Reading bool
+	Version Version
 	Err     error
 }
 
-// Reader returns a Coder that reads data. The zero Coder writes.
-func Reader(data []byte) Coder { return Coder{Data: data, Reading: true} }
+// Reader returns a Coder that reads data. The zero Coder writes version 1.
+func Reader(data []byte, v Version) Coder { return Coder{Data: data, Reading: true, Version: v} }
 
 // Reset makes c an empty writer, keeping its memory.
-func (c *Coder) Reset() { *c = Coder{Data: c.Data[:0]} }
+func (c *Coder) Reset(v Version) { *c = Coder{Data: c.Data[:0], Version: v} }
 
 var errCutShort = errors.New("cut short")
 

@@ -4,6 +4,7 @@ package reliable
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
@@ -24,6 +25,8 @@ type Counts struct {
 // flush until it is no longer asked for.
 type Channel struct {
 	Counts
+	Version bitpack.Version // that the two ends have agreed on; zero takes that of the first packet
+
 	Out Outbox
 	In  Inbox
 
@@ -64,11 +67,14 @@ func (ch *Channel) Receive(c *bitpack.Coder, mayRestart bool) error {
 	switch err := c.Finish(); {
 	case err != nil:
 		return err
+	case ch.Version != 0 && c.Version != ch.Version:
+		return fmt.Errorf("it is of version %d, and the connection of %d", c.Version, ch.Version)
 	case p.Acked > ch.Out.Sent:
 		return errors.New("it acknowledges what has not been sent")
 	case p.Restart != 0 && !mayRestart:
 		return errors.New("only a server may abandon its stream")
 	}
+	ch.Version = c.Version
 	ch.Out.ack(p.Acked)
 	if p.Stamp >= ch.Stamp {
 		ch.Stamp, ch.StampAt, ch.gaps, ch.nGaps = p.Stamp, ch.millis(), p.Gaps, p.NumGaps
@@ -155,8 +161,8 @@ func (ch *Channel) Send(p *DataPacket, send func(packet []byte)) {
 	if ch.Out.Acked < ch.Out.restart {
 		p.Restart = ch.Out.restart
 	}
-	ch.Packet.Reset()
-	ch.Packet.Bits(TagData, 8)
+	ch.Packet.Reset(ch.Version)
+	ch.Packet.Bits(uint64(DataTag(ch.Version)), 8)
 	p.Code(&ch.Packet)
 	ch.Emit(Seal(&ch.Packet), send)
 }

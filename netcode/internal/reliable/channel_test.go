@@ -62,8 +62,8 @@ func TestLongestHeaderLeavesRoomForItsPieces(t *testing.T) {
 		p.Gaps[i] = Span{from, from + MaxWindow/maxGaps}
 		p.Pieces[i] = Piece{p.Sent - MaxWindow, make([]byte, (PieceRoom-(MaxPieces-1)*pieceHeader)/MaxPieces+1)}
 	}
-	var c bitpack.Coder
-	c.Bits(TagData, 8)
+	c := bitpack.Coder{Version: bitpack.Newest}
+	c.Bits(tagData2, 8)
 	if p.Code(&c); len(Seal(&c)) > MaxPacket {
 		t.Errorf("it takes %d bytes", len(c.Data))
 	}

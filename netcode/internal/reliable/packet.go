@@ -12,8 +12,22 @@ import (
 // MaxPacket is the most bytes in a packet. It fits in a QUIC datagram.
 const MaxPacket = 1100
 
-// TagData is the first byte of a data packet.
-const TagData = 0xfa
+// The first byte of a data packet tells its version.
+const (
+	tagData1 = 0xfa
+	tagData2 = 0xfb
+)
+
+// DataTag returns the first byte of a data packet of a version.
+func DataTag(v bitpack.Version) byte {
+	if v < bitpack.Version2 {
+		return tagData1
+	}
+	return tagData2
+}
+
+// IsData reports whether a tag is that of a data packet.
+func IsData(tag byte) bool { return tag == tagData1 || tag == tagData2 }
 
 // Seal returns a packet that has been written, with its checksum.
 func Seal(c *bitpack.Coder) []byte {
@@ -30,7 +44,11 @@ func Unseal(packet []byte) (tag byte, c bitpack.Coder, err error) {
 	case crc32.ChecksumIEEE(packet[:n]) != binary.BigEndian.Uint32(packet[n:]):
 		return 0, c, errors.New("the checksum is wrong")
 	}
-	return packet[0], bitpack.Reader(packet[1:n]), nil
+	version := bitpack.Version1
+	if packet[0] == tagData2 {
+		version = bitpack.Version2
+	}
+	return packet[0], bitpack.Reader(packet[1:n], version), nil
 }
 
 const (
