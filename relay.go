@@ -2,9 +2,8 @@ package salvo
 
 import "github.com/salvo-sim/salvo/components"
 
-// A Relay follows a world on behalf of its copies on other machines. Package
-// netcode sets one; a game needs its own only to replace that package.
-// Any function may be nil. They may read the world, and must not change it.
+// A Relay follows a world on behalf of its copies on other machines, or of a
+// recording. Any function may be nil. They may read the world, and must not change it.
 type Relay struct {
 	// Launch gets each valid shot, whoever fires it, with the ID of its first
 	// projectile and its Muzzle already added to From. It returns the shot to
@@ -17,13 +16,45 @@ type Relay struct {
 	Replaced func()
 }
 
-// SetRelay replaces the world's relay. The zero Relay does nothing.
-func (w *World) SetRelay(r Relay) { w.relay = r }
+// SetRelay replaces the game's relay. The zero Relay does nothing.
+func (w *World) SetRelay(r Relay) { w.relay = joinRelays(r, w.relay.server) }
 
-// relayShot lets the relay replace a shot that has been prepared and is next to launch.
+// SetServerRelay replaces the relay that runs after the game's, and so has the
+// last word on each shot. Package netcode sets it; a game does so only to
+// replace that package, or to take the world back from its server.
+func (w *World) SetServerRelay(r Relay) { w.relay = joinRelays(w.relay.game, r) }
+
+// relays are a world's two.
+type relays struct {
+	// Relay notifies both. Its Launch is nil if neither has one, and is never called.
+	Relay
+	game, server Relay
+}
+
+func joinRelays(game, server Relay) relays {
+	both := Relay{
+		Launch:   game.Launch,
+		Rearmed:  func() { notify(game.Rearmed); notify(server.Rearmed) },
+		Replaced: func() { notify(game.Replaced); notify(server.Replaced) },
+	}
+	if both.Launch == nil {
+		both.Launch = server.Launch
+	}
+	return relays{both, game, server}
+}
+
+// relayShot lets the relays replace a shot that has been prepared and is next to launch.
 func (w *World) relayShot(v *volley, s *Shot) {
+	for _, r := range [...]*Relay{&w.relay.game, &w.relay.server} {
+		if r.Launch != nil {
+			w.offerShot(r, v, s)
+		}
+	}
+}
+
+func (w *World) offerShot(r *Relay, v *volley, s *Shot) {
 	s.From, s.Muzzle = v.Position, Vec{}
-	rounded := w.relay.Launch(components.NewID(w.tick, w.fired), *s)
+	rounded := r.Launch(components.NewID(w.tick, w.fired), *s)
 	var reloaded volley
 	kind, err := w.registry.recall(s.Kind)
 	if err == nil && rounded.Kind == s.Kind && rounded.Pellets == s.Pellets && w.load(&reloaded, &rounded, kind) == nil {

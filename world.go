@@ -60,7 +60,7 @@ type World struct {
 	registry registry
 	guns     guns
 	hooks    hooks
-	relay    Relay
+	relay    relays
 
 	tick      uint64
 	fired     uint32 // in this tick

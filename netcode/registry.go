@@ -29,7 +29,7 @@ func newKind(k salvo.Kind, rate float64) *kind {
 		spec.Mach, spec.Cd = append(spec.Mach, p.Mach), append(spec.Cd, p.Cd)
 	}
 	alone := k
-	alone.Fragment, alone.Fragments = "", 0 // they would name another kind, and only the server fires them
+	alone.Fragment, alone.Fragments = "", 0                                 // they would name another kind, and only the server fires them
 	encoded, _ := salvo.Arsenal{Kinds: []salvo.Kind{alone}}.MarshalBinary() // fails only if k is invalid
 	return &kind{Kind: k, encoded: encoded, tuning: systems.NewTuning(spec, 1/rate)}
 }

@@ -77,8 +77,8 @@ const maxRewindTicks = spatial.MaxHistory - 1
 // NewServer makes a server of a world. The walls that the world has now, which
 // are its colliders other than bodies, are the level that clients must have.
 //
-// The server takes over the world's [salvo.Relay], and how much history its
-// space keeps. From now on every shot is rounded to what the wire can carry.
+// The server calls [salvo.World.SetServerRelay], and sets how much history the
+// world's space keeps. From now on every shot is rounded to what the wire can carry.
 func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 	if !usable(world) {
 		return nil, fmt.Errorf("new server: %w", errNoWorld)
@@ -113,7 +113,7 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 	// With two ticks at least, it shows if the history is lost within a step.
 	s.history = min(max(int(math.Ceil(c.MaxRewind.Seconds()*s.rate)), 1), maxRewindTicks) + 1
 	s.keepHistory()
-	world.SetRelay(salvo.Relay{Launch: s.tracker.launch, Rearmed: s.rearm, Replaced: func() { s.replaced = true; s.rearm() }})
+	world.SetServerRelay(salvo.Relay{Launch: s.tracker.launch, Rearmed: s.rearm, Replaced: func() { s.replaced = true; s.rearm() }})
 	return s, nil
 }
 

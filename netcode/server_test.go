@@ -177,3 +177,24 @@ func TestConfigMakesAServerLikeItsOwn(t *testing.T) {
 		equal(t, "the copy's configuration", second.config, first.config)
 	}
 }
+
+func TestGamesRelayRunsBeforeTheServers(t *testing.T) {
+	r := newRig(t)
+	p := r.join(salvo.V(0, 5), slow)
+	rearmed := 0
+	r.world.SetRelay(salvo.Relay{
+		Launch: func(_ salvo.ID, s salvo.Shot) salvo.Shot {
+			s.Dir = salvo.V(0, -1)
+			return s
+		},
+		Rearmed: func() { rearmed++ },
+	})
+	r.run(30)
+	check(r.world.SetArsenal(oddKinds()))
+	must(r.world.Fire(salvo.Shot{Kind: "curved", Speed: 5, Dir: east}))
+	r.run(30)
+	if held := p.AppendConfirmed(nil); len(held) != 1 || held[0].Velocity.X != 0 || p.peer.Stats().Corrections != 0 {
+		t.Errorf("it holds %+v, with %+v", held, p.peer.Stats())
+	}
+	equal(t, "changes of arsenal that the game heard of", rearmed, 1)
+}

@@ -19,6 +19,9 @@ const (
 	protocol = "salvo/1"
 	// mailboxSize is the most packets that wait in each direction.
 	mailboxSize = 128
+	// smallestPacket is what QUIC requires of every path. quic-go would start
+	// with 1,280 bytes, which with their headers do not fit an MTU of 1,280.
+	smallestPacket = 1200
 	// idleTimeout outlasts a long blackout.
 	idleTimeout = 30 * time.Second
 )
@@ -32,6 +35,7 @@ const (
 func settings(streams int64) *quicgo.Config {
 	return &quicgo.Config{
 		EnableDatagrams: true, MaxIdleTimeout: idleTimeout, KeepAlivePeriod: idleTimeout / 6,
+		InitialPacketSize:  smallestPacket,
 		MaxIncomingStreams: streams, MaxIncomingUniStreams: -1,
 		InitialStreamReceiveWindow: 2 * MaxToken, MaxStreamReceiveWindow: 2 * MaxToken,
 	}
