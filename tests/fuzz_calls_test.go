@@ -160,6 +160,9 @@ func setupCalls() []call {
 			}})
 			return c.install(func() error { c.SetRelay(relay); return nil })
 		}},
+		{"SetServerRelay", 1, func(c *caller) error {
+			return c.install(func() error { c.SetServerRelay(salvo.Relay{}); return nil })
+		}},
 		{"", 1, func(c *caller) error {
 			return c.install(func() error {
 				column, err := salvo.AddComponent[heat](c.World, "heat")
