@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -39,9 +40,17 @@ func TestTheAPIIsAsListed(t *testing.T) {
 	}
 }
 
+// resultName matches what the compiler calls the results of a function that returns from a loop over an iterator.
+var resultName = regexp.MustCompile(`#rv\d+ `)
+
 // missing returns the lines that are not among others.
 func missing(lines, others []string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(others, line) }), "\n")
+	known := map[string]bool{}
+	for _, line := range others {
+		known[resultName.ReplaceAllString(line, "")] = true
+	}
+	isKnown := func(line string) bool { return known[resultName.ReplaceAllString(line, "")] }
+	return strings.Join(slices.DeleteFunc(slices.Clone(lines), isKnown), "\n")
 }
 
 // features returns a line for each exported constant, variable, function, type, field and method.
