@@ -28,6 +28,20 @@ func ExampleRead() {
 	// weapons.csv: line 2, column rpm: -950 must be above 0 and at most 60000
 }
 
+func ExampleReadCatalog() {
+	const weapons = "name,projectile,rpm,price,icon\nuzi,9mm,950,1200,uzi.png\n"
+	c, err := arsenal.ReadCatalog("weapons.csv", strings.NewReader(weapons), arsenal.Options{Extras: []string{"price", "icon"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	price, err := c.Weapons.Number("uzi", "price", 0)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(c.Weapons.Text("uzi", "icon"), price)
+	// Output: uzi.png 1200
+}
+
 func ExampleWatch() {
 	watcher, err := arsenal.Watch("testdata/mod", arsenal.Options{Warn: func(warning string) { log.Print(warning) }})
 	if err != nil {

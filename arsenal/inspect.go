@@ -28,7 +28,7 @@ const (
 // the work, which excelize leaves to the file, and finds what that passes over
 // in silence: a sheet cut short, and a formula that was never computed.
 type inspection struct {
-	uncomputed map[cellPosition]bool // in any sheet
+	formulas *formulas
 
 	sheetElements, otherElements, sheets, formats int
 
@@ -36,10 +36,8 @@ type inspection struct {
 	stringSizes, stringUses map[int]int64
 }
 
-type cellPosition struct{ column, row int } // from 1
-
-// inspect returns the cells that hold a formula with no stored result.
-func inspect(data []byte) (uncomputed map[cellPosition]bool, err error) {
+// inspect returns the formulas that were never computed.
+func inspect(data []byte) (*formulas, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the workbook: %w", err)
@@ -47,7 +45,7 @@ func inspect(data []byte) (uncomputed map[cellPosition]bool, err error) {
 	if len(archive.File) > maxParts {
 		return nil, fmt.Errorf("the workbook has more than %d parts", maxParts)
 	}
-	in := inspection{uncomputed: map[cellPosition]bool{}, stringSizes: map[int]int64{}, stringUses: map[int]int64{}}
+	in := inspection{formulas: newFormulas(), stringSizes: map[int]int64{}, stringUses: map[int]int64{}}
 	room := uint64(maxWorkbookBytes)
 	for _, file := range archive.File {
 		// Package zip holds a part to the size that it states.
@@ -66,7 +64,7 @@ func inspect(data []byte) (uncomputed map[cellPosition]bool, err error) {
 	if copied > maxWorkbookBytes {
 		return nil, fmt.Errorf("the cells' text comes to more than %d MiB", maxWorkbookBytes>>20)
 	}
-	return in.uncomputed, nil
+	return in.formulas, nil
 }
 
 func (in *inspection) file(file *zip.File) error {
@@ -83,7 +81,7 @@ func (in *inspection) file(file *zip.File) error {
 		return err
 	}
 	decoder.CharsetReader = charset.NewReaderLabel // as in excelize
-	p := part{inspection: in, decoder: decoder}
+	p := part{inspection: in, key: partKey(file.Name), decoder: decoder}
 	for {
 		token, err := decoder.Token()
 		switch {

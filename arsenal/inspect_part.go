@@ -17,6 +17,7 @@ import (
 // A part is one XML file under inspection.
 type part struct {
 	*inspection
+	key       string // see partKey
 	decoder   *xmlscan.Decoder
 	root      string
 	strings   int // the shared ones so far
@@ -24,7 +25,8 @@ type part struct {
 
 	// Of the current cell or shared string.
 	start                      int64
-	name, kind                 string
+	at                         cellPosition
+	kind                       string
 	value                      []byte
 	escapes                    int
 	inValue, hasValue, formula bool
@@ -63,20 +65,55 @@ func (p *part) begin(element xml.StartElement) {
 	switch element.Name.Local {
 	case "sheet":
 		p.sheets++
+		p.formulas.links[attribute(element, "name")] = link{p.key + ".rels", attribute(element, "id")}
+	case "Relationship":
+		p.formulas.parts[link{p.key, attribute(element, "Id")}] = partKey(attribute(element, "Target"))
+	case "calcPr":
+		p.formulas.computeOnLoad, _ = strconv.ParseBool(attribute(element, "fullCalcOnLoad")) // false if it is absent
+	case "row":
+		p.beginRow(attribute(element, "r"))
 	case "numFmts":
 		p.inFormats = true
 	case "numFmt":
 		if p.inFormats { // conditional styles have formats of their own
 			p.formats++
 		}
-	case "c", "si":
-		p.start, p.name, p.kind = p.decoder.InputOffset(), attribute(element, "r"), attribute(element, "t")
-		p.value, p.hasValue, p.formula, p.escapes = p.value[:0], false, false, 0
+	case "c":
+		p.beginCell(attribute(element, "r"))
+		p.beginValue(element)
+	case "si":
+		p.beginValue(element)
 	case "v":
 		p.value, p.inValue, p.hasValue = p.value[:0], true, true
 	case "f":
 		p.formula = true
 	}
+}
+
+// beginRow goes to a row, which is the next one if it has no number.
+func (p *part) beginRow(number string) {
+	row, err := strconv.Atoi(number)
+	if err != nil {
+		row = p.at.row + 1
+	}
+	p.at = cellPosition{row: row}
+}
+
+// beginCell goes to a cell of the row, which is the next one if it has no name.
+func (p *part) beginCell(name string) {
+	column, _, err := excelize.CellNameToCoordinates(name)
+	if err != nil {
+		column = p.at.column + 1
+	}
+	p.at.column = column
+}
+
+func (p *part) beginValue(element xml.StartElement) {
+	p.start = p.decoder.InputOffset()
+	p.kind = attribute(element, "t")
+	p.value = p.value[:0]
+	p.hasValue, p.formula = false, false
+	p.escapes = 0
 }
 
 func attribute(element xml.StartElement, name string) string {
@@ -121,9 +158,11 @@ func (p *part) endCell() {
 	}
 	// Only a result that is text can be empty.
 	computed := len(p.value) > 0 || p.hasValue && p.kind == "str"
-	if p.formula && !computed {
-		if x, y, err := excelize.CellNameToCoordinates(p.name); err == nil {
-			p.uncomputed[cellPosition{x, y}] = true
-		}
+	switch {
+	case !p.formula:
+	case !computed:
+		p.formulas.add(p.key, p.at, noResult)
+	case string(p.value) == "0":
+		p.formulas.add(p.key, p.at, zeroResult)
 	}
 }

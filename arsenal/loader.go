@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/load/rule"
@@ -20,58 +21,46 @@ import (
 
 // A loader is the state of one load.
 type loader struct {
-	files  storage.Store
-	report table.Report
-	needed []string // every path that it opened, or tried to
+	files    storage.Store
+	report   table.Report
+	expected []string // the game's own columns
+	needed   []string // every path that it opened, or tried to
 
+	sources    map[string]source      // by table, until it is read
 	own        salvo.Arsenal          // the rows read so far
 	rows       map[string][]table.Row // by table, where each of those came from
-	curves     map[string]*curve      // by path
-	curveRows  [][]table.Row          // for each of own.Kinds
-	curveBytes int64                  // of all their files
+	extras     map[string]*table.Extras
+	curves     map[string]*curve // by path
+	curveRows  [][]table.Row     // for each of own.Kinds
+	curveBytes int64             // of all their files
+}
+
+// A source is a table, and the file that it is kept in.
+type source struct {
+	table.Source
+	file string
 }
 
 func newLoader(f storage.Store, o Options) *loader {
-	return &loader{files: f, report: table.Report{Warn: o.Warn}, rows: map[string][]table.Row{}, curves: map[string]*curve{}}
+	return &loader{
+		files:    f,
+		report:   table.Report{Warn: o.Warn},
+		expected: slices.Clone(o.Extras),
+		sources:  map[string]source{},
+		rows:     map[string][]table.Row{},
+		extras:   map[string]*table.Extras{},
+		curves:   map[string]*curve{},
+	}
 }
 
 func tableNames() []string { return []string{rule.Projectiles, rule.Materials, rule.Weapons} }
 
-// tableOf returns the table that a file in a folder holds, or "".
-func tableOf(file string) string {
-	if stem, ext := splitName(file); (ext == ".csv" || ext == ".tsv") && slices.Contains(tableNames(), stem) {
-		return stem
-	}
-	return ""
-}
-
-func (l *loader) load(name string) (salvo.Arsenal, error) {
+func (l *loader) load(name string) (Catalog, error) {
 	if info, err := l.files.Stat(name); err == nil && info.IsDir() {
-		l.loadFolder(name)
-	} else {
-		l.loadFile(name)
+		return l.loadFolder(name)
 	}
+	l.loadFile(name)
 	return l.finish()
-}
-
-func (l *loader) loadFolder(folder string) {
-	l.needed = append(l.needed, folder)
-	entries, err := fs.ReadDir(l.files, folder)
-	if err != nil {
-		l.report.Fail(folder, cause(err))
-		return
-	}
-	found := map[string]string{}
-	for _, entry := range entries {
-		file := l.files.Join(folder, entry.Name())
-		stem, ext := splitName(file)
-		if name := tableOf(file); name != "" {
-			l.claim(found, name, file)
-		} else if slices.Contains([]string{".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}, ext) {
-			l.warnIfMeant(file, stem, ".csv")
-		}
-	}
-	l.eachTable(folder, found, func(_, file string) { l.loadFile(file) })
 }
 
 // claim records in found that a file or a sheet holds the named table.
@@ -83,11 +72,19 @@ func (l *loader) claim(found map[string]string, name, holder string) {
 	found[name] = holder
 }
 
-// warnIfMeant warns of a file or a sheet that is all but named after a table.
-func (l *loader) warnIfMeant(place, stem, ext string) {
+// tableMeantBy returns the table that a file or a sheet is all but named after, or "".
+func tableMeantBy(stem string) string {
 	if name, ok := spell.Meant(stem, tableNames()); ok {
-		l.report.Warnf("%s is ignored; should it be %s?", place, name+ext)
+		return name
 	}
+	// An export is named after its workbook and then its sheet, so the last word counts.
+	words := strings.FieldsFunc(stem, func(r rune) bool { return !unicode.IsLetter(r) })
+	for _, word := range slices.Backward(words) {
+		if slices.Contains(tableNames(), word) {
+			return word
+		}
+	}
+	return ""
 }
 
 func (l *loader) eachTable(arsenal string, found map[string]string, read func(name, holder string)) {
@@ -124,14 +121,15 @@ func (l *loader) read(file string, r io.Reader) {
 			l.report.Fail(file, err)
 		}
 	case slices.Contains(tableNames(), stem):
-		l.readTable(stem, file, table.Text(file, textfile.From(r)))
+		l.sources[stem] = source{table.Text(file, textfile.From(r)), file}
 	default:
 		l.report.Fail(file, errors.New("not an arsenal: expected a folder, an .xlsx workbook, projectiles.csv, materials.csv or weapons.csv"))
 	}
 }
 
-// finish merges the rows over the built-in ones and checks the whole.
-func (l *loader) finish() (salvo.Arsenal, error) {
+// finish reads the tables, merges their rows over the built-in ones and checks the whole.
+func (l *loader) finish() (Catalog, error) {
+	l.readTables()
 	merged := salvo.Builtin().With(l.own)
 	invalid := merged.Validate()
 	if violations, ok := invalid.(interface{ Unwrap() []error }); ok {
@@ -142,9 +140,14 @@ func (l *loader) finish() (salvo.Arsenal, error) {
 		}
 	}
 	if err := cmp.Or(l.report.Err(), invalid); err != nil {
-		return salvo.Arsenal{}, err
+		return Catalog{}, err
 	}
-	return merged, nil
+	return Catalog{
+		Arsenal:     merged,
+		Projectiles: newExtras(l.extras[rule.Projectiles], l.own.Kinds, func(k salvo.Kind) string { return k.Name }),
+		Materials:   newExtras(l.extras[rule.Materials], l.own.Materials, func(m salvo.Material) string { return m.Name }),
+		Weapons:     newExtras(l.extras[rule.Weapons], l.own.Weapons, func(w salvo.Weapon) string { return w.Name }),
+	}, nil
 }
 
 // blame reports a violation at the cell that it came from.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/load/label"
 	"github.com/salvo-sim/salvo/internal/load/rule"
 	"github.com/salvo-sim/salvo/internal/load/table"
 	"github.com/salvo-sim/salvo/internal/load/textfile"
@@ -18,7 +19,7 @@ import (
 type (
 	kindCells struct {
 		salvo.Kind
-		CurveFile string `table:"drag_curve"`
+		CurveFile string `table:"drag_curve,verbatim"`
 	}
 	weaponCells struct {
 		salvo.Weapon
@@ -26,20 +27,50 @@ type (
 	}
 )
 
-// readTable reads the named table, which is kept in file.
-func (l *loader) readTable(name, file string, src table.Source) {
-	switch name {
-	case rule.Projectiles:
-		l.rows[name] = readRows(l, src, rule.MaxEntries, kindCells{Kind: salvo.NewKind("", 0)}, func(row table.Row, c kindCells) {
-			l.addKind(file, row, c)
-		})
-	case rule.Materials:
-		l.rows[name] = readRows(l, src, rule.MaxEntries, salvo.NewMaterial(""), func(_ table.Row, m salvo.Material) {
-			l.own.Materials = append(l.own.Materials, m)
-		})
-	case rule.Weapons:
-		l.rows[name] = readRows(l, src, rule.MaxEntries, weaponCells{Weapon: salvo.NewWeapon("", "", 0)}, l.addWeapon)
+func (l *loader) readTables() {
+	named := l.namedKinds()
+	if src, ok := l.take(rule.Projectiles); ok {
+		src.IsName = func(cell string) bool { return named[label.Key(cell)] }
+		add := func(row table.Row, c kindCells) { l.addKind(src.file, row, c) }
+		l.rows[rule.Projectiles] = readRows(l, src.Source, rule.MaxEntries, kindCells{Kind: salvo.NewKind("", 0)}, add)
 	}
+	if src, ok := l.take(rule.Materials); ok {
+		l.rows[rule.Materials] = readRows(l, src.Source, rule.MaxEntries, salvo.NewMaterial(""), l.addMaterial)
+	}
+	if src, ok := l.take(rule.Weapons); ok {
+		l.rows[rule.Weapons] = readRows(l, src.Source, rule.MaxEntries, weaponCells{Weapon: salvo.NewWeapon("", "", 0)}, l.addWeapon)
+	}
+}
+
+// take hands over a table to be read, so that its text need not outlive the reading.
+func (l *loader) take(name string) (source, bool) {
+	src, ok := l.sources[name]
+	delete(l.sources, name)
+	l.extras[name] = &table.Extras{Expected: l.expected}
+	src.Extras = l.extras[name]
+	return src, ok
+}
+
+// namedKinds returns the projectiles that weapons fire. Such a row is no
+// comment, though its name starts with #.
+func (l *loader) namedKinds() map[string]bool {
+	type reference struct {
+		Name       string `table:"name"`
+		Projectile string `table:"projectile"`
+	}
+	named := map[string]bool{}
+	src, ok := l.sources[rule.Weapons]
+	if !ok {
+		return named
+	}
+	// The table's problems are reported when it is read in full.
+	for row, r := range table.Rows(new(table.Report), src.Source, reference{}) {
+		named[label.Key(r.Projectile)] = true
+		if row.Number == rule.MaxEntries {
+			break
+		}
+	}
+	return named
 }
 
 // readRows stops one row past the limit, which is enough for validation to refuse.
@@ -103,6 +134,11 @@ func (l *loader) curve(file string) *curve {
 		c.err = errors.New("no points could be read")
 	}
 	return c
+}
+
+func (l *loader) addMaterial(row table.Row, m salvo.Material) {
+	m.Harmless = row.Has("damage_scale") && m.DamageScale == 0
+	l.own.Materials = append(l.own.Materials, m)
 }
 
 func (l *loader) addWeapon(row table.Row, c weaponCells) {

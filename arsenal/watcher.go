@@ -24,18 +24,17 @@ const settle = 150 * time.Millisecond
 // tables or drag curves is saved, added or removed. Its methods may be called
 // from any goroutine.
 type Watcher struct {
-	path   string
-	warn   func(string)
-	notify *fsnotify.Watcher
-	done   chan struct{}
+	path    string
+	options Options
+	notify  *notifier
+	close   func() error
 
 	// Only the goroutine that loads uses these.
 	needed  []string // the paths that the last load depended on
-	hash    uint64   // of the last good arsenal
 	refused bool     // whether the last load failed
 
 	mu     sync.Mutex
-	newest salvo.Arsenal
+	newest Catalog // which only the goroutine that loads writes
 	news   news
 }
 
@@ -53,27 +52,44 @@ func Watch(path string, o Options) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	notify, err := fsnotify.NewWatcher()
+	system, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch %s: %w", path, err)
 	}
-	w := &Watcher{path: path, warn: o.Warn, notify: notify, done: make(chan struct{})}
+	return watchWith(newNotifier(system, system.Events, system.Errors), path, o)
+}
+
+func watchWith(notify *notifier, path string, o Options) (*Watcher, error) {
+	o.Extras = slices.Clone(o.Extras)
+	w := &Watcher{path: path, options: o, notify: notify}
 	w.reload()
 	if _, err := w.Poll(); err != nil {
-		return nil, errors.Join(err, notify.Close())
+		return nil, errors.Join(err, notify.close())
 	}
-	go w.run()
+	stop := make(chan struct{})
+	var loading sync.WaitGroup
+	loading.Go(func() { w.run(stop) })
+	w.close = sync.OnceValue(func() error {
+		close(stop)
+		loading.Wait() // first, since a load calls on the notifier
+		return notify.close()
+	})
 	return w, nil
 }
 
 // Arsenal returns a copy of the newest good arsenal.
-func (w *Watcher) Arsenal() salvo.Arsenal {
+func (w *Watcher) Arsenal() salvo.Arsenal { return w.Catalog().Arsenal }
+
+// Catalog returns a copy of the newest good arsenal, with the extra columns of the same save.
+func (w *Watcher) Catalog() Catalog {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return salvo.Arsenal{}.With(w.newest)
+	c := w.newest
+	c.Arsenal = salvo.Arsenal{}.With(c.Arsenal)
+	return c
 }
 
-// Poll reports whether [Watcher.Arsenal] has something new since the last call
+// Poll reports whether [Watcher.Catalog] has something new since the last call
 // and, once, why the latest save was refused. A good save and then a bad one
 // give both; mending a refused save counts as new. Poll never waits for a load,
 // and allocates nothing, so call it every tick.
@@ -82,38 +98,28 @@ func (w *Watcher) Poll() (changed bool, refusal error) {
 	n := w.news
 	w.news = news{}
 	w.mu.Unlock()
-	if w.warn != nil {
+	if w.options.Warn != nil {
 		for _, warning := range n.warnings {
-			w.warn(warning)
+			w.options.Warn(warning)
 		}
 	}
 	return n.changed, n.refusal
 }
 
 // Close stops watching, and waits for any load under way.
-func (w *Watcher) Close() error {
-	err := w.notify.Close()
-	<-w.done
-	return err
-}
+func (w *Watcher) Close() error { return w.close() }
 
-func (w *Watcher) run() {
-	defer close(w.done)
+func (w *Watcher) run(stop <-chan struct{}) {
 	var settled <-chan time.Time
 	for {
 		select {
-		case event, open := <-w.notify.Events:
-			if !open {
-				return
-			}
-			if w.concerns(event.Name) {
+		case <-stop:
+			return
+		case <-w.notify.ready:
+			paths, lost := w.notify.take()
+			if lost || slices.ContainsFunc(paths, w.concerns) {
 				settled = time.After(settle)
 			}
-		case _, open := <-w.notify.Errors:
-			if !open {
-				return
-			}
-			settled = time.After(settle) // events may have been lost
 		case <-settled:
 			w.reload()
 		}
@@ -134,36 +140,34 @@ func (w *Watcher) concerns(path string) bool {
 }
 
 func (w *Watcher) reload() {
-	a, warnings, err := w.load()
-	changed := false
-	if err == nil {
-		hash := a.Hash()
-		changed, w.hash = hash != w.hash || w.refused, hash
-	}
+	c, warnings, err := w.load()
+	changed := err == nil && (w.refused || !c.equal(w.newest))
 	w.refused = err != nil
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err == nil {
-		w.newest = a
+		w.newest = c
 	}
 	w.news = news{changed: changed || w.news.changed, warnings: warnings, refusal: err}
 }
 
 // load reads the arsenal with all its files already watched, so that no save
 // goes unseen. Only a reading tells which files those are, so it may take two.
-func (w *Watcher) load() (a salvo.Arsenal, warnings []string, err error) {
+func (w *Watcher) load() (c Catalog, warnings []string, err error) {
 	for {
 		watched := w.folders()
 		if err := w.watchOnly(watched); err != nil {
-			return salvo.Arsenal{}, nil, err
+			return Catalog{}, nil, err
 		}
 		warnings = nil
-		l := newLoader(storage.Disk(), Options{Warn: func(warning string) { warnings = append(warnings, warning) }})
-		a, err = l.load(w.path)
+		o := w.options
+		o.Warn = func(warning string) { warnings = append(warnings, warning) }
+		l := newLoader(storage.Disk(), o)
+		c, err = l.load(w.path)
 		w.needed = withLinkTargets(l.needed)
 		if maps.Equal(watched, w.folders()) {
-			return a, warnings, err
+			return c, warnings, err
 		}
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/fsnotify/fsnotify"
 )
 
 // withLinkTargets returns the names by which events can refer to the paths:
@@ -51,7 +49,7 @@ func (w *Watcher) watchOnly(wanted map[string]bool) error {
 	for folder := range wanted {
 		// If a folder that matters is gone or forbidden, the load will say so.
 		err := w.notify.Add(folder)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fsnotify.ErrClosed) {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 			return fmt.Errorf("cannot watch %s: %w", folder, err)
 		}
 	}

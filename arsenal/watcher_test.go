@@ -1,12 +1,14 @@
 package arsenal
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
 	"time"
 
+	"github.com/fsnotify/fsnotify"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/salvo-sim/salvo"
@@ -149,6 +151,82 @@ func TestWatcherFollowsALinkToAWorkbook(t *testing.T) {
 	if got := lastKind(awaitChange(t, w)).Speed; got != 2 {
 		t.Errorf("speed is %g, want 2", got)
 	}
+}
+
+func TestEditingAnExtraColumnIsAChange(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "materials.csv")
+	save(t, path, "name,sound\nfoam,thud")
+	w := watch(t, path, expecting(t, "sound"))
+	before := w.Catalog()
+	save(t, path, "name,sound\nfoam,plop")
+	if awaitChange(t, w).Hash() != before.Arsenal.Hash() {
+		t.Error("the hash changed")
+	}
+	if old, now := before.Materials.Text("foam", "sound"), w.Catalog().Materials.Text("foam", "sound"); old != "thud" || now != "plop" {
+		t.Errorf("the sound was %q and is %q", old, now)
+	}
+}
+
+func TestASaveThatChangesNothingIsNoChange(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "materials.csv")
+	save(t, path, "name,sound\nfoam,thud")
+	loads := 0 // each warns of the column
+	w := watch(t, path, Options{Warn: func(string) { loads++ }})
+	save(t, path, "name,sound\n# soft things\nfoam, thud\n")
+	eventually(t, "a second load", func() bool {
+		if changed, err := w.Poll(); changed || err != nil {
+			t.Fatalf("got %t, %v", changed, err)
+		}
+		return loads > 1
+	})
+}
+
+// A backloggedList answers Add only once it has delivered some events and an
+// error, as fsnotify may on Windows.
+type backloggedList struct {
+	events chan fsnotify.Event
+	errs   chan error
+}
+
+func (l backloggedList) Add(string) error {
+	deadline := time.After(10 * time.Second)
+	for range 3 {
+		select {
+		case l.events <- fsnotify.Event{Name: "notes.txt"}:
+		case <-deadline:
+			return errors.New("nothing takes the events")
+		}
+	}
+	select {
+	case l.errs <- fsnotify.ErrEventOverflow:
+		return nil
+	case <-deadline:
+		return errors.New("nothing takes the errors")
+	}
+}
+
+func (backloggedList) Remove(string) error { return nil }
+func (backloggedList) WatchList() []string { return nil }
+
+func (l backloggedList) Close() error {
+	close(l.events)
+	close(l.errs)
+	return nil
+}
+
+func TestEventsAreTakenWhileAFolderIsAdded(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "projectiles.csv")
+	save(t, path, "name,speed\ndart,1")
+	list := backloggedList{make(chan fsnotify.Event), make(chan error)}
+	w, err := watchWith(newNotifier(list, list.events, list.errs), path, Options{})
+	must(t, err)
+	// No event names the file, so only the overflow can bring about the reload.
+	save(t, path, "name,speed\ndart,25")
+	eventually(t, "a reload", func() bool { return lastKind(w.Arsenal()).Speed == 25 })
+	must(t, w.Close())
 }
 
 func TestPollAllocatesNothing(t *testing.T) {

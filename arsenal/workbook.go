@@ -29,24 +29,24 @@ func (l *loader) readWorkbook(file string, r io.Reader) error {
 	for _, sheet := range book.file.GetSheetList() {
 		if name := strings.ToLower(strings.TrimSpace(sheet)); slices.Contains(tableNames(), name) {
 			l.claim(found, name, sheet)
-		} else {
-			l.warnIfMeant(place(sheet), name, "")
+		} else if meant := tableMeantBy(name); meant != "" {
+			l.report.Warnf("%s is ignored; should it be %s?", place(sheet), meant)
 		}
 	}
 	l.eachTable(file, found, func(name, sheet string) {
 		if rows, err := book.cells(sheet); err != nil {
 			l.report.Fail(place(sheet), err)
 		} else {
-			l.readTable(name, file, table.Sheet(place(sheet), rows))
+			l.sources[name] = source{table.Sheet(place(sheet), rows, book.formulas.flaws(sheet)), file}
 		}
 	})
 	return book.file.Close()
 }
 
 type workbook struct {
-	file       *excelize.File
-	uncomputed map[cellPosition]bool // formulas with no stored result, in any sheet
-	values     int                   // read so far
+	file     *excelize.File
+	formulas *formulas
+	values   int // read so far
 }
 
 func openWorkbook(data []byte) (book *workbook, err error) {
@@ -54,7 +54,7 @@ func openWorkbook(data []byte) (book *workbook, err error) {
 	if !bytes.HasPrefix(data, []byte("PK")) {
 		return nil, errors.New("not an .xlsx workbook, or one locked with a password")
 	}
-	uncomputed, err := inspect(data)
+	formulas, err := inspect(data)
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +65,9 @@ func openWorkbook(data []byte) (book *workbook, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the workbook: %w", err)
 	}
+	simplifyLocalDates(file)
 	simplifyFormats(file)
-	return &workbook{file: file, uncomputed: uncomputed}, nil
+	return &workbook{file: file, formulas: formulas}, nil
 }
 
 var (
@@ -87,6 +88,31 @@ func simplifyFormats(file *excelize.File) {
 			format.FormatCode = "yyyy-mm-dd"
 		}
 	}
+}
+
+// simplifyLocalDates replaces the built-in date formats of East Asian and Thai
+// spreadsheets, which excelize would show as plain numbers.
+func simplifyLocalDates(file *excelize.File) {
+	if file.Styles == nil || file.Styles.CellXfs == nil {
+		return
+	}
+	redefined := map[int]bool{}
+	if file.Styles.NumFmts != nil {
+		for _, format := range file.Styles.NumFmts.NumFmt {
+			redefined[format.NumFmtID] = true
+		}
+	}
+	const shortDate = 14
+	for _, style := range file.Styles.CellXfs.Xf {
+		if id := style.NumFmtID; id != nil && isLocalDate(*id) && !redefined[*id] {
+			*id = shortDate
+		}
+	}
+}
+
+// isLocalDate knows the numbers that Office Open XML gives to those formats.
+func isLocalDate(format int) bool {
+	return 27 <= format && format <= 36 || 50 <= format && format <= 58 || 71 <= format && format <= 81
 }
 
 // recoverDamage turns a panic in excelize, which trusts a file's indexes, into an error.
@@ -119,10 +145,6 @@ func (b *workbook) cells(sheet string) (rows [][]string, err error) {
 	}
 	for y, row := range rows {
 		for x, cell := range row {
-			if cell == "" && b.uncomputed[cellPosition{x + 1, y + 1}] {
-				name, _ := excelize.CoordinatesToCellName(x+1, y+1) // in range: it came from a name
-				return nil, fmt.Errorf("cell %s has a formula with no stored result: save the workbook from a spreadsheet program", name)
-			}
 			// A spreadsheet may take 1.5 for the first of May. Its day number must not pass for a value.
 			if y < len(shown) && x < len(shown[y]) && shown[y][x] != cell && dateLike.MatchString(shown[y][x]) {
 				row[x] = shown[y][x]

@@ -122,7 +122,13 @@ func TestOnlyDateFormatsHideAValue(t *testing.T) {
 
 func emptyWorkbook(tb testing.TB) *zip.Reader {
 	tb.Helper()
+	return emptyWorkbookWith(tb, excelize.CalcPropsOptions{})
+}
+
+func emptyWorkbookWith(tb testing.TB, calculation excelize.CalcPropsOptions) *zip.Reader {
+	tb.Helper()
 	book := excelize.NewFile()
+	must(tb, book.SetCalcProps(&calculation))
 	must(tb, book.SetSheetName("Sheet1", "materials"))
 	data, err := book.WriteToBuffer()
 	must(tb, err)

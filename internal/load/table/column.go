@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/salvo-sim/salvo/internal/load/label"
 )
 
 // A column ties a heading to a field of the struct being filled.
@@ -15,6 +17,7 @@ import (
 type column struct {
 	name     string
 	required bool
+	verbatim bool
 	field    reflect.Value
 	form     form
 	position int // among a record's cells
@@ -67,10 +70,10 @@ func appendColumns(columns []column, v reflect.Value) []column {
 			columns = appendColumns(columns, field)
 			continue
 		}
-		tag, required := strings.CutSuffix(info.Tag.Get("table"), ",required")
+		tag, option, _ := strings.Cut(info.Tag.Get("table"), ",")
 		names := strings.Fields(tag)
 		for i, name := range names {
-			c := column{name: name, required: required, field: field, position: absent}
+			c := column{name: name, required: option == "required", verbatim: option == "verbatim", field: field, position: absent}
 			if formOf(field) == asGroup {
 				c.field = field.Field(i)
 				if i == 0 {
@@ -84,11 +87,13 @@ func appendColumns(columns []column, v reflect.Value) []column {
 	return columns
 }
 
-func (c *column) cell(cells []string) string {
-	if c.position == absent || c.position >= len(cells) {
+func (c *column) cell(cells []string) string { return cellAt(cells, c.position) }
+
+func cellAt(cells []string, position int) string {
+	if position == absent || position >= len(cells) {
 		return ""
 	}
-	return cells[c.position]
+	return cells[position]
 }
 
 // validateGroup lays a struct's fault on the column with the largest magnitude.
@@ -116,6 +121,9 @@ func validate(v reflect.Value) error {
 }
 
 func (r *Row) set(c *column, cell string) error {
+	if !c.field.CanFloat() { // which keeps every digit
+		cell = r.table.asShown(cell)
+	}
 	switch {
 	case !c.field.CanSet():
 		return nil
@@ -127,22 +135,24 @@ func (r *Row) set(c *column, cell string) error {
 	case c.form == asList:
 		return r.setList(c, cell)
 	case c.form == asBool:
-		return setBool(c.field, cell)
+		value, err := parseBool(cell)
+		c.field.SetBool(value)
+		return err
+	case !c.verbatim:
+		cell = label.Compose(cell)
 	}
 	c.field.SetString(strings.Clone(cell)) // or it would keep the whole file alive
 	return nil
 }
 
-func setBool(field reflect.Value, cell string) error {
+func parseBool(cell string) (bool, error) {
 	switch strings.ToLower(cell) {
 	case "true", "t", "yes", "y", "on", "1", "1.0", "1,0", "wahr", "vrai", "verdadero":
-		field.SetBool(true)
+		return true, nil
 	case "false", "f", "no", "n", "off", "0", "0.0", "0,0", "falsch", "faux", "falso":
-		field.SetBool(false)
-	default:
-		return fmt.Errorf("%s is not true or false, yes or no, 1 or 0", quote(cell))
+		return false, nil
 	}
-	return nil
+	return false, fmt.Errorf("%s is not true or false, yes or no, 1 or 0", quote(cell))
 }
 
 func (r *Row) setNumber(c *column, field reflect.Value, cell string) error {
@@ -150,17 +160,24 @@ func (r *Row) setNumber(c *column, field reflect.Value, cell string) error {
 	if err != nil {
 		return err
 	}
-	if !field.CanFloat() {
-		err = setWhole(field, plain)
-	} else if f, rangeErr := strconv.ParseFloat(plain, field.Type().Bits()); rangeErr != nil {
-		err = errTooLarge
-	} else {
+	if field.CanFloat() {
+		f, err := parseFloat(cell, plain, field.Type().Bits())
+		if err != nil {
+			return err
+		}
 		field.SetFloat(f)
-	}
-	if err != nil {
+	} else if err := setWhole(field, plain); err != nil {
 		return fmt.Errorf("%s %w", quote(cell), err)
 	}
 	return validate(field)
+}
+
+func parseFloat(cell, plain string, bits int) (float64, error) {
+	f, err := strconv.ParseFloat(plain, bits)
+	if err != nil {
+		return 0, fmt.Errorf("%s %w", quote(cell), errTooLarge)
+	}
+	return f, nil
 }
 
 func setWhole(field reflect.Value, plain string) error {

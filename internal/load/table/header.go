@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/salvo-sim/salvo/internal/load/spell"
 )
 
 // headerDepth is how many rows that are not empty are searched for the header.
@@ -30,55 +28,80 @@ func (t *table) open(src Source) bool {
 	return true
 }
 
+// A candidate is a row that may be the header, under one layout.
+type candidate struct {
+	layout
+	header       record
+	exact, known int  // headings that name a column exactly, and at all
+	complete     bool // it names every required column
+}
+
+func (c *candidate) beats(other *candidate) bool {
+	return cmp.Or(c.exact-other.exact, c.known-other.known) > 0
+}
+
 // findHeader settles the separator and the header together: they are the pair
-// that names the most columns.
+// that names the most columns. A comment is the header only for want of a
+// complete one, as in the "# x,y" that NumPy writes.
 func (t *table) findHeader(layouts []layout) error {
-	most, empty := 0, true
+	var best, bestComment candidate
 	var unreadable error
+	empty := true
 	for _, l := range layouts {
 		depth := 0
 		for rec := range l.records {
-			empty, unreadable = false, cmp.Or(unreadable, rec.err)
-			if n := t.countKnown(rec.cells); n > most {
-				most, t.layout = n, l
-				t.header = record{line: rec.line, cells: slices.Clone(rec.cells)}
+			empty = false
+			unreadable = cmp.Or(unreadable, rec.err)
+			rival := &best
+			if uncommentHeader(rec.cells) {
+				rival = &bestComment
 			}
-			if depth++; depth == headerDepth {
+			if c := t.weigh(l, rec); c.beats(rival) {
+				c.header.cells = slices.Clone(rec.cells)
+				*rival = c
+			}
+			depth++
+			if depth == headerDepth {
 				break
 			}
 		}
 	}
+	if bestComment.beats(&best) && !best.complete {
+		best = bestComment
+	}
 	switch {
 	case empty:
 		return errors.New("the table is empty: it needs at least a header")
-	case most == 0 && unreadable != nil:
+	case best.known == 0 && unreadable != nil:
 		return fmt.Errorf("no header: %w", unreadable)
-	case most == 0:
+	case best.known == 0:
 		return fmt.Errorf("no header: expected column names such as %s, separated by commas, semicolons or tabs",
 			strings.Join(t.names()[:min(len(t.columns), 4)], ", "))
 	}
+	t.layout, t.header = best.layout, best.header
 	return nil
 }
 
-func (t *table) countKnown(cells []string) int {
-	n := 0
-	for _, cell := range cells {
-		if t.columnFor(cell) != nil {
-			n++
+func (t *table) weigh(l layout, rec record) candidate {
+	c := candidate{layout: l, header: rec}
+	named := map[*column]bool{}
+	for _, cell := range rec.cells {
+		h := t.readHeading(cell)
+		if h.fit == exact {
+			c.exact++
+		}
+		if h.fit != unrelated {
+			c.known++
+			named[h.column] = true
 		}
 	}
-	return n
-}
-
-// columnFor returns the column that a heading such as "Cost per metre" names, or nil.
-func (t *table) columnFor(heading string) *column {
-	heading = strings.ReplaceAll(strings.ReplaceAll(heading, " ", "_"), "-", "_")
+	c.complete = true
 	for i := range t.columns {
-		if c := &t.columns[i]; strings.EqualFold(c.name, heading) {
-			return c
+		if t.columns[i].required && !named[&t.columns[i]] {
+			c.complete = false
 		}
 	}
-	return nil
+	return c
 }
 
 func (t *table) names() []string {
@@ -89,37 +112,59 @@ func (t *table) names() []string {
 	return names
 }
 
-func (t *table) placeColumns() (ok bool) {
-	ok = true
+// placeColumns gives each column the position of the heading that fits it best.
+func (t *table) placeColumns() bool {
 	header := Row{Line: t.header.line, table: t}
-	warned := map[string]bool{"": true}
-	for i, heading := range t.header.cells {
-		switch c := t.columnFor(heading); {
-		case c == nil && !warned[heading]:
-			warned[heading] = true
-			header.Warnf("", "unknown column %s is ignored%s", quote(heading), t.suggest(heading))
-		case c == nil:
-		case c.position != absent:
-			header.Failf(c.name, "appears twice, as columns %d and %d", c.position+1, i+1)
-			ok = false
-		default:
+	headings := make([]heading, len(t.header.cells))
+	for i, text := range t.header.cells {
+		h := t.readHeading(text)
+		headings[i] = h
+		if text == "" {
+			header.Check("", t.flaws.at(header.Line, i))
+		}
+		switch c := h.column; {
+		case h.fit < respelled:
+		case c.position == absent || h.fit > headings[c.position].fit:
 			c.position = i
+		case h.fit == exact:
+			header.Failf(c.name, "appears twice, as columns %d and %d", c.position+1, i+1)
 		}
 	}
+	t.placeOthers(header, headings)
 	for _, c := range t.columns {
 		if c.required && c.position == absent {
 			header.Failf(c.name, "is missing from the header")
-			ok = false
 		}
 	}
-	return ok
+	return !header.Failed()
 }
 
-func (t *table) suggest(heading string) string {
-	if name, ok := spell.Meant(heading, t.names()); ok {
-		return fmt.Sprintf("; did you mean %q?", name)
+// placeOthers deals with the headings whose cells fill no column.
+func (t *table) placeOthers(header Row, headings []heading) {
+	seen := map[string]bool{"": true}
+	for i, h := range headings {
+		text := t.header.cells[i]
+		if h.fit == exact || h.fit == respelled && h.column.position == i || seen[text] {
+			continue
+		}
+		seen[text] = true
+		if h.fit == qualified && h.column.required && h.column.position == absent {
+			header.Failf(h.column.name, "is missing from the header, since %s", t.whyIgnored(text, h))
+		} else if !t.extras.expects(text) {
+			header.Warnf("", "%s", t.whyIgnored(text, h))
+		}
+		t.extras.addColumn(header, text, i)
 	}
-	return ""
+}
+
+// columnAt returns the column at a position among a record's cells, or nil.
+func (t *table) columnAt(position int) *column {
+	for i := range t.columns {
+		if t.columns[i].position == position {
+			return &t.columns[i]
+		}
+	}
+	return nil
 }
 
 // checkTitle refuses data above the header, where sorting a sheet can leave it.
@@ -128,8 +173,9 @@ func (t *table) checkTitle() {
 		if rec.line >= t.header.line {
 			return
 		}
-		if t.looksLikeData(rec.cells) {
-			Row{Line: rec.line, table: t}.Failf("", "looks like data, but is above the header: move it below")
+		row := Row{Line: rec.line, table: t}
+		if t.looksLikeData(rec.cells) && !row.isComment(rec.cells) {
+			row.Failf("", "looks like data, but is above the header: move it below")
 		}
 	}
 }
@@ -149,4 +195,15 @@ func (t *table) looksLikeData(cells []string) bool {
 		}
 	}
 	return numbers > 1
+}
+
+// Fits reports whether src has the header of a table of T: every required
+// column, and more than one.
+func Fits[T any](src Source) bool {
+	t := newTable(new(Report), src, new(T))
+	if t.findHeader(src.layouts) != nil {
+		return false
+	}
+	c := t.weigh(t.layout, t.header)
+	return c.complete && c.known > 1
 }

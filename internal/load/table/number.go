@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -40,6 +41,11 @@ func readNumber(cell string) number {
 		return r
 	}, cell)
 	return number{respell(cell, ".", ","), respell(cell, ",", ".")}
+}
+
+// isAmbiguous reports whether n is the likes of 1.234 or 1,234.
+func (n number) isAmbiguous() bool {
+	return n.withPoint != "" && n.withComma != "" && n.withPoint != n.withComma
 }
 
 // evidence returns the decimal mark that n can only have been written with, if any.
@@ -114,35 +120,57 @@ func cutDigits(s string) (digits, rest string) {
 
 // plainNumber returns a cell, or an item of one, respelled for strconv.
 func (r *Row) plainNumber(c *column, cell string) (string, error) {
-	n := readNumber(cell)
+	t := r.table
+	read := readNumber(cell)
+	n := notation{separator: t.separator, commaFree: t.commaFree, inList: c.form == asList}
+	// Most tables never need the survey, which reads them a second time.
+	if read.isAmbiguous() && !n.inList && !n.commaFree {
+		n.marks = t.survey()
+	}
+	plain, grouped, err := n.choose(cell, read)
+	if grouped && t.once(thousandsMark, anywhere) {
+		r.Warnf(c.name, "%s is read as %s, going by the table's other numbers", quote(cell), plain)
+	}
+	return plain, err
+}
+
+// A notation is what is known of how a table writes its numbers.
+type notation struct {
+	separator byte
+	commaFree bool
+	inList    bool  // which is text, so that no spreadsheet groups its digits
+	marks     marks // that its numbers are sure to use
+}
+
+func (t *table) surveyedNotation() notation {
+	return notation{separator: t.separator, commaFree: t.commaFree, marks: t.survey()}
+}
+
+// choose returns the right reading of a cell, and reports whether that takes a
+// doubtful mark for one of thousands.
+func (n notation) choose(cell string, read number) (plain string, grouped bool, err error) {
 	switch {
-	case n == number{}:
-		return "", notNumber(cell)
-	case n.withComma == "" || n.withComma == n.withPoint:
-		return n.withPoint, nil
-	case n.withPoint == "":
-		return n.withComma, nil
+	case read == number{}:
+		return "", false, notNumber(cell)
+	case !read.isAmbiguous():
+		return cmp.Or(read.withPoint, read.withComma), false, nil
 	}
 
-	// Only the likes of 1.234 and 1,234 are left.
-	decimal, thousands, mark := n.withPoint, n.withComma, decimalPoint
+	decimal, thousands := read.withPoint, read.withComma
+	mark := decimalPoint
 	if strings.Contains(cell, ",") {
-		decimal, thousands, mark = n.withComma, n.withPoint, decimalComma
+		decimal, thousands = thousands, decimal
+		mark = decimalComma
 	}
-	t := r.table
 	switch {
-	case c.form == asList || t.isDecimal(mark): // a list is text, which no spreadsheet groups
-		return decimal, nil
-	case t.separator == inSheet:
-		return "", fmt.Errorf("%s is ambiguous in a sheet that holds numbers as text: convert them all to numbers", quote(cell))
-	case t.isThousands(mark):
-		if !t.warnedGrouping {
-			t.warnedGrouping = true
-			r.Warnf(c.name, "%s is read as %s, going by the table's other numbers", quote(cell), thousands)
-		}
-		return thousands, nil
+	case n.inList || n.isDecimal(mark):
+		return decimal, false, nil
+	case n.separator == inSheet:
+		return "", false, fmt.Errorf("%s is ambiguous in a sheet that holds numbers as text: convert them all to numbers", quote(cell))
+	case n.isThousands(mark):
+		return thousands, true, nil
 	}
-	return "", fmt.Errorf("%s is ambiguous: write %s if that marks thousands, or %s0 if it marks decimals", quote(cell), thousands, cell)
+	return "", false, fmt.Errorf("%s is ambiguous: write %s if that marks thousands, or %s0 if it marks decimals", quote(cell), thousands, cell)
 }
 
 func notNumber(cell string) error {
@@ -152,24 +180,24 @@ func notNumber(cell string) error {
 	return fmt.Errorf("%s is not a number", quote(cell))
 }
 
-// isDecimal reports whether mark is sure to be the table's decimal mark.
-func (t *table) isDecimal(mark marks) bool {
-	if mark == decimalPoint && t.presumesPoint() {
-		return t.commaFree || t.survey()&decimalComma == 0
+// isDecimal reports whether mark is sure to be the decimal mark.
+func (n notation) isDecimal(mark marks) bool {
+	if mark == decimalPoint && n.presumesPoint() {
+		return n.commaFree || n.marks&decimalComma == 0
 	}
-	return t.survey() == mark
+	return n.marks == mark
 }
 
 // isThousands reports whether the other mark is sure to be the decimal one.
-func (t *table) isThousands(mark marks) bool {
+func (n notation) isThousands(mark marks) bool {
 	if mark == decimalPoint {
-		return !t.presumesPoint() && t.survey() == decimalComma
+		return !n.presumesPoint() && n.marks == decimalComma
 	}
-	return t.survey() == decimalPoint
+	return n.marks == decimalPoint
 }
 
 // presumesPoint reports whether the format itself suggests decimal points.
-func (t *table) presumesPoint() bool { return t.separator == ',' || t.separator == inSheet }
+func (n notation) presumesPoint() bool { return n.separator == ',' || n.separator == inSheet }
 
 // survey returns the decimal marks that the table's numbers are sure to use.
 // Text is no evidence: a round may be named 5.56 in any locale.

@@ -10,8 +10,14 @@ import (
 
 // A Source is a table whose header has yet to be found.
 type Source struct {
+	// Extras, if not nil, is given the columns that fill no field.
+	Extras *Extras
+	// IsName, if not nil, vouches for names that start like a comment.
+	IsName func(cell string) bool
+
 	name    string
 	layouts []layout // the ways that it might divide into cells, likeliest first
+	flaws   Flaws
 	err     error
 }
 
@@ -77,24 +83,6 @@ func declaredSeparator(text string) (string, bool) {
 	separator := text[len(key) : len(key)+1]
 	const known = ",;\t|:"
 	return separator, strings.Contains(known, separator)
-}
-
-// Sheet returns the table in a spreadsheet's rows. Cells that are stored as
-// numbers must be written with a decimal point.
-func Sheet(name string, rows [][]string) Source {
-	records := func(yield func(record) bool) {
-		var cells []string
-		for i, row := range rows {
-			cells = cells[:0]
-			for _, cell := range row {
-				cells = append(cells, trim(cell))
-			}
-			if !isBlank(cells) && !yield(record{line: i + 1, cells: cells}) {
-				return
-			}
-		}
-	}
-	return Source{name: name, layouts: []layout{{separator: inSheet, records: records}}}
 }
 
 // scan divides text as RFC 4180 does, but allows space around quotes and

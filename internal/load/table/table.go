@@ -6,12 +6,14 @@
 //		Kind string      `table:"kind,required"`
 //		From spatial.Vec `table:"x y"`  // a column for each field of a struct
 //		_    string      `table:"note"` // known, and ignored
+//		File string      `table:"file,verbatim"`
 //	}
 //
 // A field may be a string, a bool, a number, a slice of numbers, a struct of
 // floats or an [encoding.TextUnmarshaler]. The fields of an embedded struct
 // count as the outer struct's own.
-// A value with a Validate method must pass it.
+// A value with a Validate method must pass it. A string has its accents
+// composed, unless it is verbatim, as the name of a file must be.
 package table
 
 import (
@@ -19,7 +21,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 )
 
 // The limits of one table.
@@ -60,30 +61,14 @@ func Read[T, R any](name string, load Load, warn func(string), defaults T, conve
 func Rows[T any](report *Report, src Source, defaults T) iter.Seq2[Row, T] {
 	return func(yield func(Row, T) bool) {
 		var value T
-		t := &table{report: report, name: src.name, columns: bind(&value)}
+		t := newTable(report, src, &value)
 		defer t.release()
 		if !t.open(src) {
 			return
 		}
-		number := 0
-		for rec := range t.body() {
-			number++
-			row := Row{Line: rec.line, Number: number, table: t}
-			switch {
-			case report.full() || t.abandoned:
-				return
-			case rec.err != nil:
-				row.Check("", rec.err)
-				return
-			case number > maxRows:
-				row.Failf("", "the table has more than %d rows", maxRows)
-				return
-			case isTotal(rec.cells[0]):
-				row.Failf("", "%q looks like a row of totals: delete it", rec.cells[0])
-				continue
-			}
+		for row, cells := range t.data() {
 			value = defaults
-			row.decode(rec.cells)
+			row.decode(cells)
 			if !yield(row, value) {
 				return
 			}
@@ -91,26 +76,67 @@ func Rows[T any](report *Report, src Source, defaults T) iter.Seq2[Row, T] {
 	}
 }
 
-// isTotal spots the sums that would otherwise be read as a thing named Total.
-func isTotal(cell string) bool {
-	return strings.EqualFold(cell, "total") || strings.EqualFold(cell, "totals") || strings.EqualFold(cell, "grand total")
-}
-
 // A table is the state of one reading.
 type table struct {
 	report  *Report
 	name    string
 	columns []column
+	byName  map[string]*column
+	extras  *Extras
+	isName  func(string) bool
+	flaws   Flaws
 	layout
 	header record
 
 	listed    int // numbers in lists, so far
 	abandoned bool
 
-	marks          marks // of the whole body, once surveyed
-	surveyed       bool
-	warnedGrouping bool
-	warnedUnnamed  bool
+	marks    marks // of the whole body, once surveyed
+	surveyed bool
+	warned   map[warning]bool
+}
+
+// newTable returns a table whose columns fill *target.
+func newTable[T any](report *Report, src Source, target *T) *table {
+	t := &table{
+		report:  report,
+		name:    src.name,
+		columns: bind(target),
+		byName:  map[string]*column{},
+		extras:  src.Extras,
+		isName:  src.IsName,
+		flaws:   src.flaws,
+		warned:  map[warning]bool{},
+	}
+	for i := range t.columns {
+		t.byName[t.columns[i].name] = &t.columns[i]
+	}
+	return t
+}
+
+// A warning is one that would otherwise be repeated for row after row.
+type warning struct {
+	topic    topic
+	position int
+}
+
+type topic uint8
+
+const (
+	thousandsMark topic = iota
+	unnamedColumn
+	doubtfulComment
+	flawedCell
+)
+
+// anywhere is the position of a warning that is given once for the whole table.
+const anywhere = -1
+
+// once reports whether a warning is due for the first time.
+func (t *table) once(about topic, position int) bool {
+	first := !t.warned[warning{about, position}]
+	t.warned[warning{about, position}] = true
+	return first
 }
 
 // release lets go of the source's text, which rows kept for later do not need.
@@ -122,6 +148,38 @@ func (t *table) body() iter.Seq[record] {
 		for rec := range t.records {
 			if rec.line > t.header.line && !yield(rec) {
 				return
+			}
+		}
+	}
+}
+
+// data yields the rows of the body that are data.
+func (t *table) data() iter.Seq2[Row, []string] {
+	return func(yield func(Row, []string) bool) {
+		number := 0
+		for rec := range t.body() {
+			row := Row{Line: rec.line, Number: number + 1, table: t}
+			switch {
+			case t.report.full() || t.abandoned:
+				return
+			case rec.err != nil:
+				row.Check("", rec.err)
+				return
+			case isBlank(rec.cells) && !row.hasFlaw():
+			case row.isComment(rec.cells):
+				row.checkComment(rec.cells)
+			case number == 0 && t.isUnits(rec.cells):
+				row.checkUnits(rec.cells)
+			case number == maxRows:
+				row.Failf("", "the table has more than %d rows", maxRows)
+				return
+			case isTotal(rec.cells[0]):
+				row.Failf("", "%q looks like a row of totals: delete it, or start it with #", rec.cells[0])
+			default:
+				number++
+				if !yield(row, rec.cells) {
+					return
+				}
 			}
 		}
 	}
@@ -183,7 +241,9 @@ func (r *Row) decode(cells []string) {
 	t := r.table
 	for i := range t.columns {
 		c := &t.columns[i]
-		switch cell := c.cell(cells); {
+		cell := c.cell(cells)
+		r.checkFlaw(c, cell)
+		switch {
 		case cell != "":
 			r.filled |= 1 << i
 			r.Check(c.name, r.set(c, cell))
@@ -195,6 +255,8 @@ func (r *Row) decode(cells []string) {
 		r.Check(t.columns[i].validateGroup())
 	}
 	r.checkStrays(cells)
+	r.checkStatistic(cells)
+	t.extras.addRow(*r, cells)
 }
 
 // checkStrays looks for cells that have no heading.
@@ -206,8 +268,7 @@ func (r *Row) checkStrays(cells []string) {
 		case i >= len(t.header.cells) && t.separator != inSheet:
 			r.Failf("", "%s is beyond the last column: put quotes around any value that contains %q", quote(cell), t.separator)
 			return
-		case !t.warnedUnnamed:
-			t.warnedUnnamed = true
+		case t.once(unnamedColumn, anywhere):
 			r.Warnf("", "%s is ignored: column %d has no name", quote(cell), i+1)
 		}
 	}

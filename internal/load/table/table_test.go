@@ -226,7 +226,7 @@ func TestSheetsNeverGuessThousands(t *testing.T) {
 	} {
 		var report Report
 		var sizes []float64
-		for _, i := range Rows(&report, Sheet("s", [][]string{nil, {" Name", "top_size"}, {"a", cells[0]}, {"b", cells[1]}}), item{}) {
+		for _, i := range Rows(&report, Sheet("s", [][]string{nil, {" Name", "top_size"}, {"a", cells[0]}, {"b", cells[1]}}, nil), item{}) {
 			sizes = append(sizes, i.Size)
 		}
 		err := report.Err()
