@@ -44,6 +44,9 @@ func TestNames(t *testing.T) {
 	if err != nil || mask != layers.Movement|layers.Movement<<1 || names.Format(mask) != "movement|glass" {
 		t.Fatalf("mask %x, named %q: %v", mask, names.Format(mask), err)
 	}
+	if again, err := names.Lookup("glass, movement;"); again != mask {
+		t.Errorf("with commas, mask %x: %v", again, err)
+	}
 	for i := range layers.Floors - 4 {
 		if _, err := names.Define(fmt.Sprint("layer", i)); err != nil {
 			t.Fatal(err)

@@ -20,16 +20,17 @@ func (n *Names) all() []string {
 }
 
 // Define returns the mask of a list of layers such as "movement|glass", giving
-// each new name the next free bit.
+// each new name the next free bit. A comma or a semicolon may stand for the bar.
 func (n *Names) Define(list string) (Mask, error) {
+	listed, err := splitNames(list)
+	if err != nil {
+		return 0, err
+	}
 	names := n.all()
 	var m Mask
-	for name := range strings.SplitSeq(list, "|") {
-		name = strings.ToLower(strings.TrimSpace(name))
+	for _, name := range listed {
 		i := slices.Index(names, name)
 		switch {
-		case name == "":
-			return 0, fmt.Errorf("layer list %q has an empty name", list)
 		case i < 0 && len(names) == Floors:
 			return 0, fmt.Errorf("no room for layer %q: all %d are named", name, Floors)
 		case i < 0:
@@ -39,6 +40,23 @@ func (n *Names) Define(list string) (Mask, error) {
 	}
 	copy(n.own[:], names[2:])
 	return m, nil
+}
+
+// splitNames returns the names in a list, in lower case. It forgives a spare comma, as in "a, b,".
+func splitNames(list string) ([]string, error) {
+	var names []string
+	for part := range strings.SplitSeq(strings.ToLower(list), "|") {
+		before := len(names)
+		for name := range strings.FieldsFuncSeq(part, func(r rune) bool { return r == ',' || r == ';' }) {
+			if name = strings.TrimSpace(name); name != "" {
+				names = append(names, name)
+			}
+		}
+		if len(names) == before {
+			return nil, fmt.Errorf("layer list %q has an empty name", list)
+		}
+	}
+	return names, nil
 }
 
 // Lookup is like [Names.Define], but a new name is an error.

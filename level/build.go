@@ -19,6 +19,7 @@ type builder struct {
 func (s *survey) build(scale float32) (*Level, error) {
 	b := builder{scale: float64(scale)}
 	b.Layers = s.names
+	b.Skipped = s.skipped
 	b.Colliders = make([]spatial.Collider, 0, s.total.colliders)
 	b.Origins = make([]Origin, 0, s.total.colliders)
 	for _, p := range s.plans {

@@ -1,9 +1,9 @@
 package level
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,10 +11,10 @@ import (
 // maxChoices is the most words of one kind that an error lists.
 const maxChoices = 100
 
-// choices gathers what a rule could name in a map.
+// choices gathers what a rule could name in a map, or in a part of one.
 type choices struct {
-	layers, names, classes words
-	shapes                 bool
+	layers, names, classes, properties words
+	shapes                             bool
 }
 
 func (c *choices) add(it *Item) {
@@ -25,39 +25,72 @@ func (c *choices) add(it *Item) {
 		c.names.add(it.shape.Name)
 		c.classes.add(it.shape.Class)
 	}
+	c.addProperties(it)
+}
+
+// addProperties adds those that property:NAME would match on the item.
+func (c *choices) addProperties(it *Item) {
+	seen := 0
+	for properties := range it.properties() {
+		for key, value := range properties.All() {
+			seen++
+			if seen > maxChoices {
+				return
+			}
+			if !isTrue(value) || c.properties.has[key] {
+				continue
+			}
+			if nearest, _ := it.lookup(key); isTrue(nearest) {
+				c.properties.add(key)
+			}
+		}
+	}
 }
 
 func (c *choices) nothingSolid(rules []Rule) error {
-	by := "the default rules"
-	if len(rules) > 0 {
-		by = strings.Trim(fmt.Sprintf("%q", rules), "[]")
+	var by []string
+	if onlyExcludes(rules) {
+		by = append(by, "the default rules")
 	}
-	text := fmt.Sprintf("nothing is solid by %s; choose from\n  layer: %v\n  name: %v\n  class: %v", by, c.layers, c.names, c.classes)
+	for _, r := range rules {
+		by = append(by, strconv.Quote(string(r)))
+	}
+	text := fmt.Sprintf("nothing is solid by %s; choose from\n  layer: %v\n  name: %v\n  class: %v\n  property: %v",
+		strings.Join(by, ", "), c.layers, c.names, c.classes, c.properties)
 	if c.shapes {
 		text += "\n  shapes"
 	}
 	return errors.New(text)
 }
 
-// words is a set in order of arrival, which holds one more than it lists.
-type words []string
+// words is a set in order of arrival, of at most maxChoices.
+type words struct {
+	list []string
+	has  map[string]bool
+	more bool // whether any was turned away
+}
 
 func (w *words) add(word string) {
-	if word != "" && len(*w) <= maxChoices && !slices.Contains(*w, word) {
-		*w = append(*w, word)
+	switch {
+	case word == "" || w.has[word]:
+	case len(w.list) == maxChoices:
+		w.more = true
+	default:
+		if w.has == nil {
+			w.has = map[string]bool{}
+		}
+		w.has[word] = true
+		w.list = append(w.list, word)
 	}
 }
 
 func (w words) String() string {
-	if len(w) == 0 {
-		return "(none)"
+	var quoted []string
+	for _, word := range w.list {
+		quoted = append(quoted, strconv.Quote(word))
 	}
-	quoted := make([]string, len(w))
-	for i, word := range w {
-		quoted[i] = strconv.Quote(word)
+	if w.more {
+		quoted = append(quoted, "and more")
 	}
-	if len(w) > maxChoices {
-		quoted[maxChoices] = "and more"
-	}
-	return strings.Join(quoted, ", ")
+	return cmp.Or(strings.Join(quoted, ", "), "(none)")
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 
+	"github.com/salvo-sim/salvo/internal/load/label"
 	"github.com/salvo-sim/salvo/internal/load/tiled"
 )
 
@@ -28,33 +28,50 @@ type Item struct {
 }
 
 // Property returns a custom property as text, and whether the item has it.
-// The value is the first found on the object, the collision shape, the tile,
-// the layer and its groups from the inside out. Letter case in the name does
-// not matter. A member of a class-typed property is "property.member".
-func (it Item) Property(name string) (value string, ok bool) { return it.lookup(strings.ToLower(name)) }
+// The value is the first found on the object, the collision shape, its
+// group, the tile, the layer and its groups from the inside out. Letter case in the name does
+// not matter. A member of a class-typed property is "property.member",
+// and the items of a list have "|" between them.
+func (it Item) Property(name string) (value string, ok bool) { return it.lookup(label.Key(name)) }
 
-func (it Item) lookup(name string) (string, bool) {
-	var own [5]tiled.Properties
-	if it.object != nil {
-		own[0], own[1] = it.object.Properties, it.object.Template
-	}
-	if it.shape != nil {
-		own[2], own[3] = it.shape.Properties, it.shape.Template
-	}
-	if it.tile != nil {
-		own[4] = it.tile.Properties
-	}
-	for _, p := range own {
-		if value, ok := p.Get(name); ok {
-			return value, true
-		}
-	}
-	for s := it.scope; s != nil; s = s.group {
-		if value, ok := s.Properties.Get(name); ok {
+func (it Item) lookup(key string) (string, bool) {
+	for p := range it.properties() {
+		if value, ok := p.Get(key); ok {
 			return value, true
 		}
 	}
 	return "", false
+}
+
+// properties yields those that the item has or inherits, the nearest first.
+func (it Item) properties() iter.Seq[tiled.Properties] {
+	return func(yield func(tiled.Properties) bool) {
+		if o := it.object; o != nil && (!yield(o.Properties) || !yield(o.Template)) {
+			return
+		}
+		if o := it.shape; o != nil && (!yield(o.Properties) || !yield(o.Template)) {
+			return
+		}
+		if t := it.tile; t != nil && (!yield(t.ShapeProperties) || !yield(t.Properties)) {
+			return
+		}
+		for s := it.scope; s != nil; s = s.group {
+			if !yield(s.Properties) {
+				return
+			}
+		}
+	}
+}
+
+// nameKeys are what rules compare of an item: its own name and class, and its collision shape's.
+type nameKeys struct{ name, class, shapeName, shapeClass string }
+
+func (it Item) keys() nameKeys {
+	k := nameKeys{name: label.Key(it.Name), class: label.Key(it.Class)}
+	if it.shape != nil {
+		k.shapeName, k.shapeClass = label.Key(it.shape.Name), label.Key(it.shape.Class)
+	}
+	return k
 }
 
 // parts yields an item for each collision shape of the item's tile or, if it has none, the item itself.
@@ -93,10 +110,11 @@ type scope struct {
 	tiled.Label
 	group   *scope
 	path    string
+	pathKey string // with no space around any of its names
 	offset  tiled.Point
 	hidden  bool
-	spawns  bool   // everything in it is a spawn point
-	matched []bool // by index, the rules that take everything in it
+	spawns  spawning // what its name, or else its group's, says of everything in it
+	matched []bool   // by index, the rules that match everything in it
 }
 
 func (s *scope) enter(l *tiled.Layer, rules []rule) *scope {
@@ -104,13 +122,15 @@ func (s *scope) enter(l *tiled.Layer, rules []rule) *scope {
 		Label:   l.Label,
 		group:   s,
 		path:    l.Name,
+		pathKey: label.Key(l.Name),
 		offset:  s.offset.Add(l.Offset),
 		hidden:  s.hidden || l.Hidden,
-		spawns:  s.spawns || strings.Contains(strings.ToLower(l.Name), spawnWord),
+		spawns:  cmp.Or(spawningOf(l.Name), s.spawns),
 		matched: slices.Clone(s.matched),
 	}
 	if s.group != nil {
 		inner.path = s.path + "/" + l.Name
+		inner.pathKey = s.pathKey + "/" + inner.pathKey
 	}
 	for i := range rules {
 		inner.matched[i] = s.matched[i] || rules[i].matchesLayer(inner)

@@ -19,8 +19,9 @@ type Level struct {
 
 	// These are nil for a table. A Tiled map's colliders have the IDs 1, 2, 3
 	// and so on, so the origin of a collider is Origins[ID-1].
-	Origins []Origin // one for each collider
-	Taken   []Taken  // by layer, in the map's order
+	Origins []Origin  // one for each collider
+	Taken   []Taken   // by layer, in the map's order
+	Skipped []Skipped // likewise
 }
 
 // An Origin is the tile or object of a Tiled map that a collider came from.
@@ -35,4 +36,15 @@ type Taken struct {
 	Rule  Rule   // the first that matched; empty if only [Options.Decide] did
 	Layer string // as in [Item]
 	Count int
+}
+
+// Skipped describes what one layer of a Tiled map has that became neither a
+// collider nor a spawn point.
+type Skipped struct {
+	Rule  Rule   // the first that excluded it; empty if none did
+	Layer string // as in [Item]
+	Count int    // of tiles, objects and collision shapes
+
+	// What a rule could take them by, up to 100 of each.
+	Names, Classes, Properties []string
 }

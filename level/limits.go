@@ -17,7 +17,9 @@ const (
 	maxMaterials = 4096
 	maxItems     = 1 << 18 // that a map puts to the rules
 	minScale     = 1e-6
-	maxList      = 1024 // bytes in a list of layers, or in a map's list of floors
+	maxList      = 1024 // bytes in a list of layers or floors, or in a value that a rule matches
+
+	maxRuleProperties = 256 // that one rule's wildcard may stand for: each is looked up on every item
 )
 
 // A tally is the size of a level, or of a part of one.

@@ -25,10 +25,10 @@ type Options struct {
 	// 32,768. Zero means 1.
 	Scale float32
 
-	// Solid says what is solid: whatever any of the rules matches. With no
-	// rules, that is tiles' collision shapes, whatever has the layer name,
-	// name or class wall, walls, collision, collisions or solid, and whatever
-	// has a true solid or collides property.
+	// Solid says what is solid: whatever a rule takes and none excludes. With
+	// no rule that takes, that is tiles' collision shapes, whatever has the layer
+	// name, name or class wall, walls, collision, collisions or solid, and
+	// whatever has a true solid or collides property.
 	Solid []Rule
 
 	// Decide, if not nil, has the last word on every item of the map, solid
@@ -103,5 +103,9 @@ func decode(name string, r io.Reader, store storage.Store, o Options) (*Level, e
 	if len(o.Solid) > 0 || o.Decide != nil {
 		o.Warn(name + ": rules for what is solid are ignored: every row of a table is taken")
 	}
-	return readTable(name, r, o.Layers, o.Warn)
+	l, err := readTable(name, r, o.Layers, o.Warn)
+	if foreign := tiled.Foreign(name); err != nil && foreign != nil {
+		return nil, fmt.Errorf("%s: %w", name, foreign)
+	}
+	return l, err
 }

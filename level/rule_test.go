@@ -79,10 +79,27 @@ func TestRules(t *testing.T) {
 		"property:solid=false":     "curtain",
 		"property:material=wood":   "1,1 gate",
 		"property:physics.mass= 3": "window",
+
+		"layer:wal*":                        "0,0 1,1",
+		"layer:up*/*s":                      "Wall window curtain gate Player",
+		"name:*t":                           "root",
+		"name:*":                            "trunk root Wall window curtain gate Player",
+		"class:*ee*":                        "trunk root 0,1",
+		"property:physics.*":                "window",
+		"property:layers=*glass*":           "window",
+		"layer:Upstairs + !name:*a*":        "window",
+		"!class:fence + layer:walls":        "0,0",
+		"layer:Plants + !shapes":            "0,1",
+		"!layer:Plants":                     "0,0 1,1 Wall window",
+		"defaults + name:gate + !name:root": "trunk 0,1 0,0 1,1 Wall window gate",
 	} {
+		var rules []Rule
+		for text := range strings.SplitSeq(string(rule), " + ") {
+			rules = append(rules, Rule(text))
+		}
 		t.Run(string(rule), func(t *testing.T) {
 			house(t).each(t, func(t *testing.T, name, text string) {
-				l := mustLoad(t, Options{Solid: []Rule{rule}}, name, text)
+				l := mustLoad(t, Options{Solid: rules}, name, text)
 				var got []string
 				for i, o := range l.Origins {
 					if o.Name == "" {
@@ -100,12 +117,22 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestAWildcardStandsForALimitedNumberOfProperties(t *testing.T) {
+	var properties strings.Builder
+	for i := range maxRuleProperties + 1 {
+		fmt.Fprintf(&properties, `<property name="p%d"/>`, i)
+	}
+	_, err := Read("m.tmx", strings.NewReader(wallWith(both{tmx: properties.String()}).tmx), Options{Solid: []Rule{"property:p*"}})
+	wantError(t, err, "rule property:p* matches the names of more than 256 properties")
+}
+
 func TestRuleValidate(t *testing.T) {
 	if err := Rule("layer:Level 1: walls").Validate(); err != nil {
 		t.Error(err)
 	}
 	for text, want := range map[string]string{
 		"": "is not layer:NAME", "walls": "is not layer:NAME", "shapes:all": "is not layer:NAME",
+		"!": "is not layer:NAME", "!defaults": "is not layer:NAME", "!name:": "needs a name",
 		"layer": "needs a name", "name: ": "needs a name", "property:=1": "needs a name", //nolint:gocritic // the space is the test
 	} {
 		err := Rule(text).Validate()
@@ -185,6 +212,7 @@ func TestNothingSolid(t *testing.T) {
   layer: "Garden", "Plants", "WALLS", "Upstairs", "Things"
   name: "trunk", "root", "Wall", "window", "curtain", "stairs", "gate", "Player", "sign"
   class: "green", "tree", "fence", "enemy_spawn"
+  property: "floor", "collides", "material", "layers", "physics", "physics.mass", "solid"
   shapes`)
 	})
 }
@@ -196,6 +224,7 @@ func TestWarnings(t *testing.T) {
 		want       string
 	}{
 		{"m.tmx", house(t).tmx, Options{Solid: []Rule{"shapes", "name:moat"}}, "m.tmx: rule name:moat matches nothing"},
+		{"m.tmx", house(t).tmx, Options{Solid: []Rule{"defaults", "!name:moat"}}, "m.tmx: rule !name:moat matches nothing"},
 		{"m.tmx", house(t).tmx, Options{Solid: []Rule{"layer:things"}}, `layer "Upstairs/Things": points and text cannot be solid: 1 left out`},
 		{"m.tmx", mapOf(tileset(10, 10, both{tmx: `tilecount="2"`}), wallTiles(3, "2,3,4")).tmx, Options{}, `tileset "set" has no tile 2`},
 		{"m.csv", "shape,x1,y1,radius\ncircle,0,0,1\n", Options{Scale: 2}, "m.csv: scale 2 is ignored"},

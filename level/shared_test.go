@@ -16,7 +16,7 @@ func TestPublicMaps(t *testing.T) {
 		colliders, spawns int
 	}{
 		{"tiled-libtiled-java/orthogonal-outside/orthogonal-outside.tmx", []Rule{"class:Fixture", "property:static"}, 1, 1},
-		{"tiled-libtiled-java/perspective_walls/perspective_walls.tmx", []Rule{"layer:Walls", "layer:Walls level 2", "layer:Walls level 3"}, 79, 0},
+		{"tiled-libtiled-java/perspective_walls/perspective_walls.tmx", []Rule{"layer:Walls*"}, 79, 0},
 		{"tiled-sticker-knight/map/sandbox.tmx", []Rule{"property:bodyType", "layer:bounds"}, 20, 0},
 		{"rs-tiled/tiled_base64_gzip.tmx", []Rule{"layer:Tile Layer 1", "layer:Object group"}, 161 + 8, 0},
 		{"rs-tiled/tiled_base64_zstandard.tmx", []Rule{"layer:Tile Layer 1", "layer:Object group"}, 161 + 8, 0},
@@ -36,6 +36,7 @@ func TestPublicMaps(t *testing.T) {
 		{"flame_tiled/map-with-same-level-tsx.tmx", []Rule{"layer:Background"}, 21, 0},
 		{"DotTiled/map-with-many-layers/map-with-many-layers.tmj", []Rule{"layer:Root"}, 4 + 10 + 5, 0},
 		{"kidscancode-zombie-shooter/maps/level1.tmx", []Rule{"name:wall"}, 58, 1},
+		{"kidscancode-zombie-shooter/maps/level1.tmx", []Rule{"layer:Obstacles", "!name:zombie", "!name:h*", "!name:shotgun", "!name:player"}, 58, 1},
 	} {
 		l, err := LoadFS(os.DirFS(dir), c.name, Options{Solid: c.rules})
 		if err != nil {

@@ -21,6 +21,10 @@ type survey struct {
 	solid   bool // whether anything is
 	choices choices
 
+	byDefault bool        // the default rules alone say what is taken
+	leftovers []*leftover // of this layer
+	skipped   []Skipped   // of those before it
+
 	extentless int                     // solid items of this layer that have no shape
 	stale      map[*tiled.Tileset]bool // tilesets found to lack a tile
 }
@@ -40,6 +44,8 @@ type stamp struct {
 	offset tiled.Point
 	pieces []piece
 
+	skipped []skipCount // of its items that leave nothing
+
 	spawn       tiled.Point
 	spawnFloors layers.Mask
 }
@@ -54,11 +60,28 @@ type piece struct {
 
 // convert turns a map into a level.
 func convert(name string, m *tiled.Map, rules []rule, o Options) (*Level, error) {
+	for i := range rules {
+		if err := rules[i].findProperties(m.PropertyNames); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
 	s := survey{
-		judge: judge{rules, make([]bool, len(rules)), o.Decide, o.Layers, map[property]layers.Mask{}},
-		m:     m,
-		warn:  func(format string, args ...any) { o.Warn(name + ": " + fmt.Sprintf(format, args...)) },
-		stale: map[*tiled.Tileset]bool{},
+		judge: judge{
+			rules:  rules,
+			used:   make([]bool, len(rules)),
+			decide: o.Decide,
+			names:  o.Layers,
+			masks:  map[property]layers.Mask{},
+		},
+		m:         m,
+		warn:      func(format string, args ...any) { o.Warn(name + ": " + fmt.Sprintf(format, args...)) },
+		byDefault: onlyExcludes(o.Solid) && o.Decide == nil,
+		stale:     map[*tiled.Tileset]bool{},
+	}
+	for _, key := range []string{"floor", "to_floor", "layers", "material"} {
+		if m.NumberedEnums[key] {
+			s.warn("property %s is an enum that is saved as a number, whose names only the project file has: save it as a string", key)
+		}
 	}
 	if err := s.group(m.Layers, &scope{matched: make([]bool, len(rules))}); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -67,13 +90,16 @@ func convert(name string, m *tiled.Map, rules []rule, o Options) (*Level, error)
 		return nil, fmt.Errorf("%s: %w", name, s.choices.nothingSolid(o.Solid))
 	}
 	for i, r := range o.Solid {
-		if !s.used[i] {
+		if !s.used[i] && rules[i].kind != byDefaults {
 			s.warn("rule %s matches nothing", r)
 		}
 	}
 	l, err := s.build(o.Scale)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if s.byDefault {
+		s.warnIfSparse(l)
 	}
 	return l, nil
 }
@@ -117,12 +143,20 @@ func (s *survey) layer(l *tiled.Layer, in *scope) (err error) {
 	if s.extentless > 0 {
 		s.warn("layer %q: points and text cannot be solid: %d left out", in.path, s.extentless)
 	}
+	for _, doubt := range s.doubts {
+		s.warn("layer %q: property layers: %s", in.path, doubt)
+	}
+	s.doubts = nil
+	s.reportLeftovers(in)
 	s.plans = append(s.plans, p)
 	return nil
 }
 
 // count adds one use of a stamp to the total.
 func (s *survey) count(st *stamp) error {
+	for _, skipped := range st.skipped {
+		skipped.among.count += skipped.items
+	}
 	s.total = s.total.plus(st.tally)
 	return s.total.validate()
 }
@@ -155,6 +189,8 @@ func (s *survey) stamp(whole Item) (*stamp, error) {
 		}
 		if v.collides() {
 			s.addPiece(st, piece{it.figure(frame), v, reason, it.Name, it.Class})
+		} else if !v.Spawn {
+			s.skip(st, &it, reason)
 		}
 		if err := s.total.plus(st.tally).validate(); err != nil {
 			return nil, err

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salvo-sim/salvo/internal/load/spell"
 	"github.com/salvo-sim/salvo/internal/load/table"
 	"github.com/salvo-sim/salvo/internal/load/textfile"
 	"github.com/salvo-sim/salvo/layers"
@@ -48,7 +47,7 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 
 		mask, known := masks[c.Layers]
 		if !known {
-			if mask = defineLayers(row, &names, c.Layers); mask != 0 && len(masks) < listsKept {
+			if mask = readLayers(row, &names, c.Layers); mask != 0 && len(masks) < listsKept {
 				masks[c.Layers] = mask
 			}
 		}
@@ -66,19 +65,15 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 	return &Level{Colliders: colliders, Layers: names}, nil
 }
 
-// defineLayers warns of a likely slip, which would make a wall that stops nothing.
-func defineLayers(row table.Row, names *layers.Names, list string) layers.Mask {
+func readLayers(row table.Row, names *layers.Names, list string) layers.Mask {
 	if len(list) > maxList {
 		row.Failf("layers", "is longer than %d bytes", maxList)
 		return 0
 	}
-	known := strings.Split(names.Format(layers.AllLayers), "|")
-	mask, err := names.Define(strings.NewReplacer(",", "|", ";", "|").Replace(list))
+	mask, doubts, err := defineLayers(names, list)
 	row.Check("layers", err)
-	for _, name := range strings.Split(names.Format(layers.AllLayers), "|")[len(known):] {
-		if meant, ok := spell.Meant(name, strings.Split(names.Format(layers.Solid), "|")); ok {
-			row.Warnf("layers", "%.40q is a new layer; did you mean %q?", name, meant)
-		}
+	for _, doubt := range doubts {
+		row.Warnf("layers", "%s", doubt)
 	}
 	return mask
 }

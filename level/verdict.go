@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/salvo-sim/salvo/internal/load/label"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -31,46 +32,74 @@ type judge struct {
 	decide func(Item, Verdict) Verdict
 	names  layers.Names
 	masks  map[property]layers.Mask // lists already read
+	doubts []string                 // about those, yet to be reported
 }
 
 type property struct{ name, value string }
 
-// verdict returns what becomes of an item and, if it collides, by which rule.
+// verdict returns what becomes of an item, and the rule that took or excluded it.
 func (j *judge) verdict(it *Item) (v Verdict, reason Rule, err error) {
-	for i := range j.rules {
-		if r := &j.rules[i]; it.scope.matched[i] || r.matches(it) {
-			j.used[i], v.Solid, reason = true, true, cmp.Or(reason, r.text)
-		}
-	}
+	taker, excluder := j.match(it)
+	v.Solid = taker != "" && excluder == ""
+	reason = cmp.Or(excluder, taker)
 	if to, _ := it.lookup("to_floor"); to != "" {
 		v.Link, reason = true, "property:to_floor"
 	}
-	v.Spawn = it.scope.spawns || namesSpawn(it.Name) || namesSpawn(it.Class)
+	v.Spawn = it.isSpawn()
 	if v == (Verdict{}) && j.decide == nil {
-		return v, "", nil
+		return v, excluder, nil
 	}
 	err = j.readProperties(it, &v)
 	if j.decide != nil {
 		v = j.decide(*it, v)
 	}
-	// Scenery may use the same property names for ends of its own.
-	if !v.collides() && !v.Spawn {
-		return v, "", nil
+	switch {
+	case !v.collides() && !v.Spawn: // scenery may use the same property names for ends of its own
+		return v, excluder, nil
+	case reason == excluder: // only Decide takes it
+		return v, "", err
 	}
 	return v, reason, err
 }
 
+// match returns the first rule that takes an item, and the first that excludes it.
+func (j *judge) match(it *Item) (taker, excluder Rule) {
+	keys := it.keys()
+	for i := range j.rules {
+		r := &j.rules[i]
+		if !it.scope.matched[i] && !r.matches(it, &keys) {
+			continue
+		}
+		j.used[i] = true
+		if r.excludes {
+			excluder = cmp.Or(excluder, r.text)
+		} else {
+			taker = cmp.Or(taker, r.text)
+		}
+	}
+	return taker, excluder
+}
+
 func (j *judge) readProperties(it *Item, v *Verdict) error {
 	material, _ := it.lookup("material")
+	if len(material) <= maxList { // a longer one is refused later, and must not be scanned for each item
+		material = label.Compose(material)
+	}
 	v.Material = cmp.Or(material, spatial.DefaultMaterial)
 	floors, floorErr := j.mask(it, "floor", layers.On(0), parseFloors)
-	gameLayers, layersErr := j.mask(it, "layers", layers.Solid, j.names.Define)
+	gameLayers, layersErr := j.mask(it, "layers", layers.Solid, j.defineLayers)
 	v.Mask = floors | gameLayers
 	target, linkErr := j.mask(it, "to_floor", 0, parseFloor)
 	for floor := range target.Floors() {
 		v.ToFloor = floor
 	}
 	return cmp.Or(floorErr, layersErr, linkErr)
+}
+
+func (j *judge) defineLayers(list string) (layers.Mask, error) {
+	mask, doubts, err := defineLayers(&j.names, list)
+	j.doubts = append(j.doubts, doubts...)
+	return mask, err
 }
 
 // mask reads a property that stands for a mask. It returns the fallback if that is absent or bad.
@@ -95,7 +124,8 @@ func (j *judge) mask(it *Item, name string, fallback layers.Mask, parse func(str
 
 func parseFloors(list string) (layers.Mask, error) {
 	var floors layers.Mask
-	for text := range strings.SplitSeq(list, "|") {
+	// Tiled puts commas between the flags of an enum.
+	for text := range strings.SplitSeq(strings.ReplaceAll(list, ",", "|"), "|") {
 		floor, err := parseFloor(text)
 		if err != nil {
 			return 0, err

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/salvo-sim/salvo/internal/load/label"
 	"github.com/salvo-sim/salvo/internal/tools/cli"
 	"github.com/salvo-sim/salvo/internal/tools/script"
 	"github.com/salvo-sim/salvo/spatial"
@@ -50,7 +51,7 @@ func (c *castCommand) cast() error {
 	if err != nil {
 		return err
 	}
-	mask, err := l.Layers.Lookup(c.layers)
+	mask, err := l.Layers.Lookup(label.Compose(c.layers))
 	if err != nil {
 		return fmt.Errorf("-layers: %w", err)
 	}

@@ -8,10 +8,12 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/arsenal"
 	"github.com/salvo-sim/salvo/internal/tools/cli"
 	"github.com/salvo-sim/salvo/internal/tools/outline"
 	"github.com/salvo-sim/salvo/internal/tools/picture"
@@ -23,20 +25,25 @@ import (
 const checkHelp = `Usage: salvo check [-level FILE] [-arsenal PATH] [flags]
 
 Check validates a level and an arsenal, and says what it read. For a Tiled map
-that includes what each rule took as solid. With neither, it describes the
-built-in arsenal.
+that includes what each rule took as solid, and what none took. With neither,
+it describes the built-in arsenal.
 `
 
 type checkCommand struct {
 	*cli.Command
 	level        *cli.LevelFile
 	arsenal, png string
+	extras       []string
 }
 
 func runCheck(args []string, stdout, stderr io.Writer) int {
 	c := &checkCommand{Command: cli.New("salvo check", checkHelp, stdout, stderr)}
 	c.level = c.LevelFlags()
 	c.ArsenalFlag(&c.arsenal)
+	c.Func("extra", "the `names` of the game's own columns in the arsenal, with commas between them, which then draw no warning", func(list string) error {
+		c.extras = append(c.extras, strings.Split(list, ",")...)
+		return nil
+	})
 	c.StringVar(&c.png, "png", "", "draw the level, floor by floor, in this `file`")
 	return c.Run(args, c.check)
 }
@@ -45,20 +52,24 @@ func (c *checkCommand) check() error {
 	if c.png != "" && c.level.Path == "" {
 		return errors.New("-png needs a -level")
 	}
+	if c.extras != nil && c.arsenal == "" {
+		return errors.New("-extra needs an -arsenal")
+	}
 	l, levelErr := c.level.Load()
-	a, err := c.LoadArsenal(c.arsenal)
+	catalog, err := c.LoadCatalog(c.arsenal, c.extras)
 	if err := errors.Join(levelErr, err); err != nil {
 		return err
 	}
 
 	out := tabwriter.NewWriter(c.Stdout, 0, 0, 2, ' ', 0)
 	if l != nil {
-		c.WarnOfMaterials(l, a)
+		c.WarnOfMaterials(l, catalog.Arsenal)
 		describeLevel(out, c.level.Path, l)
 	}
 	switch {
 	case c.arsenal != "":
-		describeArsenal(out, c.arsenal, a)
+		describeArsenal(out, c.arsenal, catalog.Arsenal)
+		describeExtras(out, catalog)
 	case l == nil:
 		describeArsenal(out, "built in", salvo.Builtin())
 	}
@@ -106,6 +117,29 @@ func describeLevel(w io.Writer, path string, l *level.Level) {
 	for _, t := range l.Taken {
 		fmt.Fprintf(w, "  Taken\t%d from layer %q by the rule %s\n", t.Count, t.Layer, t.Rule)
 	}
+	for _, s := range l.Skipped {
+		fmt.Fprintf(w, "  Not taken\t%s\n", describeSkipped(s))
+	}
+}
+
+func describeSkipped(s level.Skipped) string {
+	text := fmt.Sprintf("%d from layer %q", s.Count, s.Layer)
+	if s.Rule != "" {
+		text += fmt.Sprintf(" by the rule %s", s.Rule)
+	}
+	return text + sample("name", s.Names) + sample("class", s.Classes) + sample("property", s.Properties)
+}
+
+// sample lists the first few words that a kind of rule could name.
+func sample(kind string, words []string) string {
+	const most = 8 // which keeps a layer to a line or two
+	switch {
+	case len(words) == 0:
+		return ""
+	case len(words) > most:
+		return fmt.Sprintf("; %s: %s and more", kind, list(words[:most], strconv.Quote))
+	}
+	return fmt.Sprintf("; %s: %s", kind, list(words, strconv.Quote))
 }
 
 // A census counts things by name.
@@ -123,6 +157,17 @@ func describeArsenal(w io.Writer, path string, a salvo.Arsenal) {
 	fmt.Fprintf(w, "  Materials\t%s\n", list(a.Materials, func(m salvo.Material) string { return m.Name }))
 	fmt.Fprintf(w, "  Weapons\t%s\n", list(a.Weapons, func(w salvo.Weapon) string { return w.Name }))
 	fmt.Fprintf(w, "  Hash\t%016x, with the built-in entries\n", salvo.Builtin().With(a).Hash())
+}
+
+func describeExtras(w io.Writer, c arsenal.Catalog) {
+	describe := func(table string, extras arsenal.Extras) {
+		if columns := extras.Columns(); len(columns) > 0 {
+			fmt.Fprintf(w, "  Extra columns\t%s: %s\n", table, list(columns, strconv.Quote))
+		}
+	}
+	describe("projectiles", c.Projectiles)
+	describe("materials", c.Materials)
+	describe("weapons", c.Weapons)
 }
 
 func list[E any](entries []E, name func(E) string) string {

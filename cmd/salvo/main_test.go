@@ -169,10 +169,15 @@ func TestShootNamesABlastsVictims(t *testing.T) {
 
 func TestCheckSaysWhatItRead(t *testing.T) {
 	inFolder(t, map[string]string{"map.tmx": `<map orientation="orthogonal" width="4" height="4" tilewidth="16" tileheight="16">
-		<objectgroup name="Things"><object id="1" name="crate" x="16" y="16" width="16" height="32"/></objectgroup></map>`})
+		<objectgroup name="Things"><object id="1" name="crate" x="16" y="16" width="16" height="32"/>
+		<object id="2" name="bush" width="1"/><object id="3" name="cart" type="old" width="1"/></objectgroup></map>`})
 	for args, wants := range map[string][]string{
 		"-level level.csv -arsenal kit":               {"5 (floor links: 1, moving: 0)", "polygon 2", "Floor 1", "dart, bomb"},
 		"-level map.tmx -solid name:crate -scale 0.5": {`1 from layer "Things" by the rule name:crate`, "(8, 8) to (16, 24)"},
+		"-level map.tmx -solid name:c* -solid !class:old": {
+			`1 from layer "Things"; name: "bush"`,
+			`1 from layer "Things" by the rule !class:old; name: "cart"; class: "old"`,
+		},
 		"": {"built in", "sniper"},
 	} {
 		out, _ := succeed(t, strings.Fields("check "+args)...)
@@ -181,6 +186,14 @@ func TestCheckSaysWhatItRead(t *testing.T) {
 				t.Errorf("check %s does not say %q:\n%s", args, want, out)
 			}
 		}
+	}
+}
+
+func TestCheckListsExtraColumns(t *testing.T) {
+	inFolder(t, map[string]string{"materials.csv": "name,Sound,decal,cots\nfoam,thud,dent,1\n"})
+	out, warnings := succeed(t, "check", "-arsenal", "materials.csv", "-extra", "sound, decal")
+	if !strings.Contains(out, `materials: "Sound", "decal", "cots"`) || strings.Count(warnings, "\n") != 1 || !strings.Contains(warnings, "cots") {
+		t.Errorf("it says\n%s\nand warns %q", out, warnings)
 	}
 }
 

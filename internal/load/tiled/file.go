@@ -24,6 +24,8 @@ type reader struct {
 	tilesets  map[string]*Tileset
 	templates map[string]*Object
 
+	propertyNames, numberedEnums map[string]bool // as in Map
+
 	files, bytes, layers, cells, objectCount, tiles, propertyCount int // so far
 	zstd                                                           *zstd.Decoder
 
@@ -35,7 +37,13 @@ type reader struct {
 // Read decodes a map, which has the given slash-separated name. The files that
 // it refers to are resolved against its folder, and opened in the store.
 func Read(name string, in io.Reader, store storage.Store) (*Map, error) {
-	r := &reader{store: store, tilesets: map[string]*Tileset{}, templates: map[string]*Object{}}
+	r := &reader{
+		store:         store,
+		tilesets:      map[string]*Tileset{},
+		templates:     map[string]*Object{},
+		propertyNames: map[string]bool{},
+		numberedEnums: map[string]bool{},
+	}
 	f, err := r.load(name, "map", in)
 	if err != nil {
 		return nil, err
@@ -79,6 +87,9 @@ func (r *reader) load(name, kind string, in io.Reader) (*file, error) {
 	root, offset, err := r.parse(f.data)
 	if err != nil {
 		return nil, f.errorAt(offset, err)
+	}
+	if err := recognise(&root); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if found := cmp.Or(root.name, root.value("type"), kind); found != kind {
 		return nil, fmt.Errorf("%s: holds a %.40q, not a Tiled %s", name, found, kind)

@@ -15,7 +15,13 @@ func (f *file) tileMap(n *node) *Map {
 	size := Point{float64(f.positive(n, "tilewidth")), float64(f.positive(n, "tileheight"))}
 	f.infinite = n.has("infinite") && n.value("infinite") != "0"
 	f.numberTilesets(n)
-	return &Map{TileSize: size, Layers: f.group(n, 0), tilesets: f.sets}
+	return &Map{
+		TileSize:      size,
+		Layers:        f.group(n, 0),
+		PropertyNames: f.propertyNames,
+		NumberedEnums: f.numberedEnums,
+		tilesets:      f.sets,
+	}
 }
 
 // numberTilesets reads the tilesets that give meaning to the file's cells.

@@ -28,6 +28,11 @@ const (
 type Map struct {
 	TileSize Point
 	Layers   []Layer
+
+	// These hold the keys of all properties in the map's files, and of those
+	// whose value is a number that stands for a name in the project file.
+	PropertyNames, NumberedEnums map[string]bool
+
 	tilesets tilesets
 }
 
@@ -107,8 +112,11 @@ type Tile struct {
 	ID      int      // within the tileset
 	Missing bool     // the tileset has no tile of this ID
 	Shapes  []Object // for collision, from the image's top left corner
-	size    Point
-	flips   Cell
+
+	ShapeProperties Properties // of the group that holds the Shapes
+
+	size  Point
+	flips Cell
 }
 
 // A Tileset is a set of tiles and the way they are drawn.

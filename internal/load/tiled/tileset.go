@@ -63,6 +63,8 @@ func (f *file) tile(n *node, set *Tileset) Tile {
 		ID:      f.tileID(n),
 		Shapes:  f.objects(n.child("objectgroup")),
 		size:    size,
+
+		ShapeProperties: f.properties(n.child("objectgroup").child("properties")),
 	}
 }
 

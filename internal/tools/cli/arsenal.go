@@ -16,10 +16,16 @@ func (c *Command) ArsenalFlag(path *string) {
 
 // LoadArsenal reads the arsenal at path, which is empty if path is.
 func (c *Command) LoadArsenal(path string) (salvo.Arsenal, error) {
+	catalog, err := c.LoadCatalog(path, nil)
+	return catalog.Arsenal, err
+}
+
+// LoadCatalog is like [Command.LoadArsenal], but keeps the extra columns, and does not warn of those named.
+func (c *Command) LoadCatalog(path string, extras []string) (arsenal.Catalog, error) {
 	if path == "" {
-		return salvo.Arsenal{}, nil
+		return arsenal.Catalog{}, nil
 	}
-	return arsenal.Load(path, arsenal.Options{Warn: c.Warn})
+	return arsenal.LoadCatalog(path, arsenal.Options{Warn: c.Warn, Extras: extras})
 }
 
 // WarnOfMaterials warns once of each material of the level that neither a nor

@@ -21,7 +21,7 @@ func (c *Command) LevelFlags() *LevelFile {
 	c.Func("scale", "the `length` of a Tiled map's pixel (default 1)", func(s string) error {
 		return parsePositive(s, &f.Options.Scale)
 	})
-	c.Func("solid", "a `rule` for what is solid in a Tiled map; may be repeated:\nlayer:NAME, name:NAME, class:NAME, property:NAME[=VALUE] or shapes", func(s string) error {
+	c.Func("solid", "a `rule` for what is solid in a Tiled map; may be repeated:\nlayer:NAME, name:NAME, class:NAME, property:NAME[=VALUE], shapes or defaults;\n* stands for any text, and ! before a rule excludes what it matches", func(s string) error {
 		rule := level.Rule(s)
 		f.Options.Solid = append(f.Options.Solid, rule)
 		return rule.Validate()
