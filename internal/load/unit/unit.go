@@ -22,6 +22,7 @@ const (
 	perMinute
 	degrees
 	degreesPerSecond
+	degreesPerSpeed
 	poundsPerSquareInch
 	points
 	pointsPerLength
@@ -36,35 +37,38 @@ const (
 func Of(column string) Unit {
 	switch column {
 	case "x", "y", "dx", "dy", "x1", "y1", "x2", "y2", "points", "radius", "top", "height",
-		"range", "falloff_start", "falloff_end", "blast_radius", "blast_inner":
+		"range", "falloff_start", "falloff_end", "blast_radius", "blast_inner", "muzzle_height":
 		return length
-	case "speed", "rest_speed", "vx", "vy", "climb":
+	case "speed", "rest_speed", "vx", "vy", "climb", "muzzle_climb":
 		return speed
 	case "accel_x", "accel_y", "gravity":
 		return acceleration
-	case "lifetime", "fuse", "rehit", "reload":
+	case "lifetime", "fuse", "rehit", "reload", "draw_time", "burst_pause", "charge_time":
 		return seconds
 	case "drag":
 		return perSecond
 	case "rpm":
 		return perMinute
-	case "angle", "ricochet_angle", "spread":
+	case "angle", "ricochet_angle", "spread", "bloom", "bloom_max":
 		return degrees
-	case "spin":
+	case "spin", "bloom_decay":
 		return degreesPerSecond
+	case "move_spread":
+		return degreesPerSpeed
 	case "bc":
 		return poundsPerSquareInch
 	case "damage", "blast_damage", "penetration", "cost":
 		return points
 	case "cost_per_metre":
 		return pointsPerLength
-	case "bounces", "fragments", "magazine", "pellets", "burst":
+	case "bounces", "fragments", "magazine", "pellets", "burst", "reload_rounds":
 		return count
-	case "inherit", "falloff", "damage_loss", "speed_loss", "restitution":
+	case "inherit", "falloff", "damage_loss", "speed_loss", "restitution",
+		"speed_bonus", "damage_bonus", "charge_speed", "charge_damage":
 		return share
 	case "damage_scale", "mach", "cd":
 		return factor
-	case "bounce", "reflect", "sticky", "body", "sensor":
+	case "bounce", "reflect", "sticky", "body", "sensor", "reload_in_hand", "cook":
 		return yesOrNo
 	}
 	return None
@@ -81,6 +85,7 @@ func (u Unit) spellings() []string {
 		perMinute:           "rounds/min rpm /min 1/min rds/min shots/min perminute roundsperminute shotsperminute",
 		degrees:             "degrees ° º deg degree",
 		degreesPerSecond:    "degrees/s °/s º/s deg/s degreespersecond",
+		degreesPerSpeed:     "degrees·s/m °·s/m °s/m deg·s/m degs/m °perm/s degperm/s degreesperm/s",
 		poundsPerSquareInch: "lb/in² lb/in2 lb/in^2",
 		points:              "points pts hp hitpoints health",
 		pointsPerLength:     "points/m pts/m 1/m /m",
