@@ -66,6 +66,9 @@ func (a *Arsenal) extended() bool {
 	for i := range a.Materials {
 		c.materialExtension(&a.Materials[i])
 	}
+	for i := range a.Weapons {
+		c.weaponExtension(&a.Weapons[i])
+	}
 	// A field's zero value, and nothing else, is coded as a zero byte.
 	return slices.ContainsFunc(c.Data(), func(b byte) bool { return b != 0 })
 }

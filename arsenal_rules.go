@@ -44,10 +44,11 @@ func (a Arsenal) Validate() error {
 	})
 	checkEntries(&c, rule.Materials, a.Materials, c.material)
 	checkEntries(&c, rule.Weapons, a.Weapons, func(w *Weapon) {
-		if kinds.find(w.Projectile) == nil {
+		projectile := kinds.find(w.Projectile)
+		if projectile == nil {
 			c.failf("projectile", "unknown projectile %.40q%s", w.Projectile, suggestKind(w.Projectile, a.Kinds))
 		}
-		c.weapon(w)
+		c.weapon(w, projectile)
 	})
 	return errors.Join(c.violations...)
 }
@@ -102,16 +103,26 @@ func checkEntries[E arsenalEntry](c *arsenalCheck, list string, entries []E, che
 			return
 		case name == "":
 			c.failf("name", "is empty")
-		case len(name) > maxNameBytes:
-			c.failf("name", "is longer than %d bytes", maxNameBytes)
-		case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || name != strings.TrimSpace(name):
-			c.failf("name", "%q has a control character, invalid UTF-8 or a space at one end", name)
+		case !c.spelling("name", name):
 		case seen[foldName(name)]:
 			c.failf("name", "duplicate name %q", name)
 		}
 		seen[foldName(name)] = true
 		check(&entries[i])
 	}
+}
+
+// spelling checks a name that may be empty, and reports whether it is well formed.
+func (c *arsenalCheck) spelling(column, name string) bool {
+	switch {
+	case len(name) > maxNameBytes:
+		c.failf(column, "is longer than %d bytes", maxNameBytes)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || name != strings.TrimSpace(name):
+		c.failf(column, "%q has a control character, invalid UTF-8 or a space at one end", name)
+	default:
+		return true
+	}
+	return false
 }
 
 func (c *arsenalCheck) kind(k *Kind) {

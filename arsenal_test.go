@@ -122,6 +122,14 @@ func TestArsenalRules(t *testing.T) {
 		`a loop: ["Dart" "Dart"]`:                        func(a *Arsenal) { a.Kinds[0].Fragment = "DART" },
 		"more than 8 generations":                        func(a *Arsenal) { a.Kinds = append(a.Kinds, fragmenting(1, 1, 1, 1, 1, 1, 1, 1, 1)...) },
 		"makes 65792 projectiles":                        func(a *Arsenal) { a.Kinds = append(a.Kinds, fragmenting(256, 256)...) },
+		"bloom_decay: must be above 0":                   func(a *Arsenal) { a.Weapons[0].Bloom = 1 },
+		"charge_time: must be above 0":                   func(a *Arsenal) { a.Weapons[0].ChargeDamage = 1 },
+		"burst: 3 must be 0 or 1":                        func(a *Arsenal) { a.Weapons[0].ChargeTime, a.Weapons[0].Burst = 1, 3 },
+		`cook: needs a projectile with`:                  func(a *Arsenal) { a.Weapons[0].Cook = true },
+		"reload_rounds: 1 needs a":                       func(a *Arsenal) { a.Weapons[0].ReloadRounds = 1 },
+		"more than 1000 steps":                           func(a *Arsenal) { a.Weapons[0].ReloadRounds, a.Weapons[0].Magazine = 2, 2001 },
+		"speed_bonus: -1":                                func(a *Arsenal) { a.Weapons[0].SpeedBonus = -1 },
+		`ammo_pool: "9mm "`:                              func(a *Arsenal) { a.Weapons[0].AmmoPool = "9mm " },
 		"pellets: 0":                                     func(a *Arsenal) { a.Weapons[0].Pellets = 0 },
 		"at most 4096 materials": func(a *Arsenal) {
 			for i := range 5000 {
@@ -233,13 +241,19 @@ func TestArsenalVersion1(t *testing.T) {
 func extendedArsenal() Arsenal {
 	a := tinyArsenal()
 	k, m := &a.Kinds[0], &a.Materials[0]
-	k.Hits, k.Sticky = HitsBodies, true
+	k.Hits = HitsBodies
+	k.Fuse, k.Sticky = 2, true
 	k.Gravity, k.Rehit = 9.8, 0.25
 	k.BlastRadius, k.BlastInner = 4, 1.5
 	k.Fragment, k.Fragments = "shard", 12
 	m.Drag, m.DamageScale = 3, 2.5
 	m.Reflect, m.Harmless = true, true
 	a.Kinds = append(a.Kinds, NewKind("shard", 20))
+	a.Weapons[0] = Weapon{
+		Name: "pipe", Projectile: "dart", RPM: 30, Pellets: 1, Magazine: 6, AmmoPool: "Darts", ReloadRounds: 2, ReloadInHand: true,
+		DrawTime: 0.1, BurstPause: 0.2, Bloom: 0.3, BloomMax: 0.4, BloomDecay: 0.5, MoveSpread: 0.6, SpeedBonus: 0.7, DamageBonus: 0.8,
+		ChargeTime: 0.9, ChargeSpeed: 1.1, ChargeDamage: 1.2, Cook: true, MuzzleHeight: 1.3, MuzzleClimb: -1.4,
+	}
 	return a
 }
 

@@ -1,12 +1,11 @@
 package salvo
 
 import (
+	"errors"
 	"fmt"
-	"math"
-	"slices"
 
-	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/gunnery"
+	"github.com/salvo-sim/salvo/internal/load/rule"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -26,111 +25,93 @@ type Aim struct {
 	Height, Climb    float32
 }
 
+// Validate reports why no gun can fire along a, or nil if one can.
+func (a Aim) Validate() error {
+	s := Shot((*gunnery.Aim)(&a).Shot())
+	if err := s.validate(); err != nil {
+		return err
+	}
+	if err := a.From.Add(a.Muzzle).Validate(); err != nil {
+		return fmt.Errorf("muzzle %w", err)
+	}
+	return nil
+}
+
 // A GunState is what a game shows of a gun.
 type GunState struct {
 	Weapon    Weapon
 	Ammo      int // in the magazine; 0 if that is endless
 	Reloading bool
-	Wait      float32 // seconds until it can fire
+	Wait      float32 // seconds until it can fire, if it has anything to
 	Shots     uint64  // fired so far
+
+	Reserve        int     // in its holder's pool of the weapon's AmmoPool
+	Stowed         bool    // its holder has not drawn it
+	Spread         float32 // the cone of a shot fired now, with bloom and movement
+	ReloadProgress float32 // from 0 to 1, until the next rounds go in
+	Holding        bool    // a shot is being charged or cooked
+	Charge         float32 // of that shot, from 0 to 1
+	Fuse           float32 // seconds until that shot goes off, if it is being cooked
 }
 
-const maxGuns = 1 << 20
-
-// A Discharge is one shot that a gun fired.
-type Discharge struct {
-	Gun Gun
-	ID  ID // of its first projectile
-	Shot
-}
-
-// Discharges returns the shots that guns fired in the last step, for muzzle
-// flashes, sounds and recoil. They are valid until the next step.
-func (w *World) Discharges() []Discharge { return w.guns.discharges }
-
-type guns struct {
-	slots      []gun
-	free       []int32
-	discharges []Discharge
-}
-
-type gun struct {
-	gunnery.Action
-	weapon     Weapon
-	aim        Aim
-	seed       uint64
-	generation uint32
-	live       bool
-}
-
-func (w *Weapon) action() gunnery.Spec {
-	return gunnery.Spec{RPM: w.RPM, Reload: w.Reload, Magazine: w.Magazine, Burst: w.Burst}
-}
-
-// AddGun adds a loaded gun. The seed decides the spread of its shots.
-// It fires once it has been given an [Aim] and its trigger is pulled.
+// AddGun adds a loaded gun, which has no [Holder]. The seed decides the spread of
+// its shots. It fires once it has been given an [Aim] and its trigger is pulled.
 func (w *World) AddGun(weapon string, seed uint64) (Gun, error) {
-	spec, ok := w.registry.weapons[foldName(weapon)]
+	values, ok := w.registry.weapons[foldName(weapon)]
 	if !ok {
 		return 0, fmt.Errorf("add gun: %w", unknown("weapon", weapon, w.registry.whole.Weapons))
 	}
-	gs := &w.guns
-	if len(gs.free) == 0 {
-		if len(gs.slots) == maxGuns {
-			return 0, fmt.Errorf("add gun: %w of %d guns", ErrFull, maxGuns)
-		}
-		if n := len(gs.slots); n == cap(gs.slots) { // append's smaller steps would leave four times the garbage
-			gs.slots = append(make([]gun, 0, min(max(2*n, 16), maxGuns)), gs.slots...)
-		}
-		gs.free, gs.slots = append(gs.free, int32(len(gs.slots))), append(gs.slots, gun{})
+	g, err := w.guns.allocate()
+	if err != nil {
+		return 0, fmt.Errorf("add gun: %w", err)
 	}
-	slot := gs.free[len(gs.free)-1]
-	gs.free = gs.free[:len(gs.free)-1]
-	g := &gs.slots[slot]
-	*g = gun{Action: gunnery.Loaded(spec.action()), weapon: spec, seed: seed, generation: g.generation + 1, live: true}
-	return gs.handle(int(slot)), nil
+	g.Gun, g.seed = gunnery.Loaded(gunnery.Weapon(values)), seed
+	g.alone.Rate = w.config.Rate
+	g.standAlone()
+	return g.id, nil
 }
-
-func (gs *guns) handle(slot int) Gun { return Gun(gs.slots[slot].generation)<<32 | Gun(slot) }
 
 // RemoveGun removes a gun. Its projectiles fly on.
 func (w *World) RemoveGun(id Gun) error {
-	_, err := w.guns.find("remove", id)
+	g, err := w.guns.find("remove", id)
 	if err == nil {
-		w.guns.release(int32(id))
+		g.leave()
+		w.guns.release(g)
 	}
 	return err
 }
 
-// Aim points a gun, until the next call.
+// Aim points a gun, and any others of its holder, until the next call.
 func (w *World) Aim(id Gun, aim Aim) error {
 	g, err := w.guns.find("aim", id)
 	if err != nil {
 		return err
 	}
-	if err := aim.validate(); err != nil {
+	if err := aim.Validate(); err != nil {
 		return fmt.Errorf("aim gun %#x: %w", uint64(id), err)
 	}
-	g.aim = aim
+	g.loadout.aim = aim
 	return nil
 }
 
 // SetTrigger pulls or releases a gun's trigger. An automatic weapon fires
 // while it is held, and the others once, or one burst, for each pull. A pull
-// that is released before the next step still counts.
+// that is released before the next step still counts, and one that comes too
+// early counts if it is held until the gun is ready. A stowed gun ignores the call.
 func (w *World) SetTrigger(id Gun, pulled bool) error {
 	g, err := w.guns.find("trigger", id)
-	if err == nil {
-		g.SetTrigger(pulled)
+	if err == nil && g.drawn() {
+		g.loadout.SetTrigger(pulled)
 	}
 	return err
 }
 
-// Reload starts to refill a gun's magazine. An empty gun does so by itself.
+// Reload starts to refill a gun's magazine, which ends a burst, a charge or a cook.
+// An empty gun reloads by itself. A stowed gun ignores the call.
 func (w *World) Reload(id Gun) error {
 	g, err := w.guns.find("reload", id)
-	if err == nil {
-		g.Reload(0, w.config.Rate)
+	if err == nil && g.drawn() {
+		g.loadout.Reload()
 	}
 	return err
 }
@@ -141,86 +122,46 @@ func (w *World) GunState(id Gun) (GunState, error) {
 	if err != nil {
 		return GunState{}, err
 	}
-	return GunState{Weapon: g.weapon, Ammo: g.Ammo, Reloading: g.Reloading, Wait: g.Seconds(w.config.Rate), Shots: g.Shots}, nil
+	return GunState(gunnery.StateOf(&g.loadout.Loadout, g.slot, Weapon(g.Weapon), g.loadout.aim.Velocity)), nil
 }
 
-func (a *Aim) shot() Shot {
-	return Shot{
-		From: a.From, Dir: a.Dir, Floor: a.Floor, Muzzle: a.Muzzle, Velocity: a.Velocity,
-		Owner: a.Owner, User: a.User, Ignore: a.Ignore, Height: a.Height, Climb: a.Climb,
-	}
-}
-
-func (a *Aim) validate() error {
-	s := a.shot()
-	if err := s.validate(); err != nil {
+// SetAmmo sets the rounds in a gun's magazine. Filling it ends a reload.
+func (w *World) SetAmmo(id Gun, rounds int) error {
+	g, err := w.guns.find("load", id)
+	if err != nil {
 		return err
 	}
-	if err := a.From.Add(a.Muzzle).Validate(); err != nil {
-		return fmt.Errorf("muzzle %w", err)
+	if err := g.loadout.SetAmmo(g.slot, rounds, 0); err != nil {
+		return fmt.Errorf("load gun %#x: %w", uint64(id), err)
 	}
 	return nil
 }
 
-// fireGuns fires the shots that fall within this tick, each at its own time.
-func (w *World) fireGuns() {
-	w.guns.discharges = slices.Grow(w.guns.discharges[:0], len(w.guns.slots))
-	for i := range w.guns.slots {
-		g := &w.guns.slots[i]
-		if !g.live {
-			continue
-		}
-		for g.Due(gunnery.Tick) && g.aim.Dir != (Vec{}) && w.canFire(&g.weapon) {
-			s := g.aim.shot()
-			s.Kind, s.Pellets, s.Spread = g.weapon.Projectile, g.weapon.Pellets, g.weapon.Spread
-			s.Delay, s.Seed = g.Delay(), detmath.Mix(g.seed)+g.Shots
-			id, err := w.fire(&s)
-			if err != nil {
-				break
-			}
-			w.guns.discharges = append(w.guns.discharges, Discharge{w.guns.handle(i), id, s})
-			g.Cycle(w.config.Rate)
-		}
-		g.Pass(gunnery.Tick)
+// SetWeapon gives one gun values of its own, for an attachment or a buff, and
+// leaves the arsenal as it is. The gun ignores later arsenals until it is again
+// given values that equal one of the arsenal's weapons.
+//
+// Waits that have begun run on. Rounds that no longer fit return to their pool.
+func (w *World) SetWeapon(id Gun, weapon Weapon) error {
+	g, err := w.guns.find("change", id)
+	if err != nil {
+		return err
 	}
+	kind, err := w.registry.offer(weapon.Projectile)
+	if err == nil {
+		err = weapon.validate(w.registry.values(kind))
+	}
+	if err != nil {
+		return fmt.Errorf("change gun %#x: %w", uint64(id), err)
+	}
+	g.Own = weapon != w.registry.weapons[foldName(weapon.Name)]
+	g.loadout.SetWeapon(g.slot, gunnery.Weapon(weapon), 0)
+	return nil
 }
 
-// canFire reports whether the world has room for a weapon's shot, and still has
-// its kind. A gun that holds its fire would otherwise make an error in every tick.
-func (w *World) canFire(weapon *Weapon) bool {
-	kind := w.registry.entry(weapon.Projectile)
-	return kind != nil && kind.offered && w.live+weapon.Pellets <= w.config.Capacity
-}
-
-func (gs *guns) find(verb string, id Gun) (*gun, error) {
-	if slot := uint(uint32(id)); slot < uint(len(gs.slots)) && gs.slots[slot].live && gs.slots[slot].generation == uint32(id>>32) {
-		return &gs.slots[slot], nil
-	}
-	return nil, fmt.Errorf("%s gun %#x: %w", verb, uint64(id), ErrStale)
-}
-
-func (gs *guns) release(slot int32) {
-	g := &gs.slots[slot]
-	if *g = (gun{generation: g.generation}); g.generation < math.MaxUint32 {
-		gs.free = append(gs.free, slot)
-	}
-}
-
-func (gs *guns) clear() {
-	gs.discharges = gs.discharges[:0]
-	for slot := len(gs.slots) - 1; slot >= 0; slot-- {
-		if gs.slots[slot].live {
-			gs.release(int32(slot))
-		}
-	}
-}
-
-// refit gives each gun its weapon's new values. One whose weapon is gone keeps the old.
-func (gs *guns) refit(a *registry) {
-	for i := range gs.slots {
-		if weapon, ok := a.weapons[foldName(gs.slots[i].weapon.Name)]; ok {
-			gs.slots[i].weapon = weapon
-			gs.slots[i].Rebuild(weapon.action())
-		}
-	}
+// validate checks a weapon on its own. Its projectile may be nil, if it is not known.
+func (w Weapon) validate(projectile *Kind) error {
+	var c arsenalCheck
+	checkEntries(&c, rule.Weapons, []Weapon{w}, func(w *Weapon) { c.weapon(w, projectile) })
+	return errors.Join(c.violations...)
 }

@@ -32,7 +32,7 @@ func (s *snapshot) code(c *codec.Coder) {
 		c.String(&saved.Layout, ecs.MaxComponentBytes)
 		c.Bytes(&saved.Data, math.MaxInt)
 	})
-	s.guns.code(c)
+	s.guns.code(c, s.registry.rate)
 	c.Bytes(&s.space, math.MaxInt)
 }
 

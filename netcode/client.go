@@ -86,14 +86,14 @@ func (c *Client) Reconnect() {
 	c.channel = reliable.Channel{In: reliable.Inbox{Window: reliable.MaxWindow}, Wary: math.MaxInt64}
 	c.err, c.greeted, c.flushed = nil, false, -time.Hour
 	c.forget()
-	c.guns.shots = 0
+	c.guns.shots, c.guns.commands = 0, 0
 }
 
 // forget drops what the server has said.
 func (c *Client) forget() {
 	c.synced, c.frames, c.sizes, c.upcoming = false, c.frames[:0], c.sizes[:0], c.upcoming[:0]
 	c.replica.rounds, c.replica.bounces, c.replica.materials = c.replica.rounds[:0], c.replica.bounces[:0], nil
-	c.guns.loadout, c.guns.unanswered = loadout{}, c.guns.unanswered[:0]
+	c.guns.forget(c.rate)
 }
 
 // Err returns why the connection is of no more use, or nil: the server has

@@ -42,7 +42,7 @@ const (
 // bounce where the client's walls say, and cause no effects.
 func (c *Client) predict(shot salvo.Shot, seen moment) {
 	s, k := &c.guns, c.replica.registry.kind(shot.Kind)
-	if k == nil {
+	if k == nil || shot.Pellets > maxPellets { // as a rule may make it
 		return
 	}
 	if len(s.unanswered) == maxUnanswered {
@@ -54,7 +54,7 @@ func (c *Client) predict(shot salvo.Shot, seen moment) {
 	patience := min(max(c.config.Patience, 2*c.channel.RTT), 2*maxAge)
 	*p = prediction{s.shots, k.Name, shot.User, seen.ticks(), c.channel.Now + patience, slices.Grow(p.pellets[:0], l.pellets)[:l.pellets]}
 
-	life, horizon := cmp.Or(k.Fuse, k.Lifetime), float32((patience + time.Second).Seconds())
+	life, horizon := cmp.Or(shot.Lifetime, k.Fuse, k.Lifetime), float32((patience + time.Second).Seconds())
 	shot.Pellets, shot.Velocity, shot.Lifetime = 1, salvo.Vec{}, min(life, horizon)
 	muzzle := shot.From
 	for n := range p.pellets {
@@ -121,6 +121,7 @@ func (c *Client) drawStandIns() {
 // prediction before it will get none.
 func (c *Client) takeAnswer(m *record) {
 	s, w := &c.guns, &c.replica
+	s.acknowledge(m.shot)
 	if m.refusal != 0 {
 		c.events = append(c.events, Event{Type: Refused, Time: float64(w.confirmed), Role: Predicted, ShotNumber: m.shot, Refusal: m.refusal})
 	}

@@ -122,7 +122,6 @@ func (c *Client) take(m *record) error {
 			return err
 		}
 		w.registry.replace(arsenal, c.rate)
-		c.guns.loadout.refit(&w.registry)
 		return c.world.SetArsenal(arsenal)
 	}
 	return nil

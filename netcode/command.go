@@ -14,6 +14,7 @@ const (
 	commandFire commandType = iota
 	commandReload
 	commandDraw
+	commandHold // starts to charge or cook; from version 2
 )
 
 // A command is something that a player does with a gun. Shots are numbered
@@ -23,14 +24,16 @@ type command struct {
 	edition uint32 // of the loadout that the client had
 	seen    moment // what the player saw
 	slot    int
-	aim     salvo.Aim // without Owner and User, which are the server's to say
+	aim     salvo.Aim // without Owner, User and Ignore, which are the server's to say
 }
 
 func (m *command) code(c *bitpack.Coder) {
-	bitpack.Number(c, &m.typ, 0, commandDraw)
+	bitpack.Number(c, &m.typ, 0, commandHold)
 	bitpack.Number(c, &m.edition, 2, math.MaxUint32)
 	bitpack.Number(c, &m.seen, 20, startOf(maxTick))
 	switch m.typ {
+	case commandHold:
+		c.Need("charging and cooking")
 	case commandDraw:
 		bitpack.Number(c, &m.slot, 2, MaxGuns-1)
 	case commandFire:
@@ -39,6 +42,10 @@ func (m *command) code(c *bitpack.Coder) {
 		c.Vec(&m.aim.Muzzle)
 		c.Vec(&m.aim.Velocity)
 		bitpack.Fixed(c, &m.aim.Floor, floorBits)
+		if c.Extension(m.aim.Height != 0 || m.aim.Climb != 0, "an aim's height") {
+			c.Optional(&m.aim.Height)
+			c.Optional(&m.aim.Climb)
+		}
 	}
 }
 
@@ -49,17 +56,34 @@ type Refusal uint8
 const (
 	RefusedUnarmed Refusal = iota + 1 // the player has no body, no gun, or other guns by now
 	RefusedRate                       // the gun was not ready
-	RefusedAmmo                       // the gun was reloading
+	RefusedAmmo                       // the gun was reloading, or had nothing to fire
 	RefusedMuzzle                     // it is out of the body's reach, on another floor or beyond a wall
 	RefusedTime                       // the time claimed is in the future, long past, or before an earlier claim
 	RefusedWorld                      // the world is full, or the shot is invalid
+	RefusedVeto                       // the game's [ShotRule] forbade it
 
-	lastRefusal = RefusedWorld
+	lastRefusal = RefusedVeto
 )
 
 // String returns the reason in one lower-case word.
 func (r Refusal) String() string {
-	return nameOf(r, "none", "unarmed", "rate", "ammo", "muzzle", "time", "world")
+	return nameOf(r, "none", "unarmed", "rate", "ammo", "muzzle", "time", "world", "veto")
+}
+
+// A ShotRule lets the game shape each of a player's shots before it is launched,
+// or veto it by returning false. It gets the gun as it was just before the shot.
+// A shot that is vetoed still costs its round, and its Delay cannot be changed.
+//
+// Give the same rule to the server, where it decides, and to the clients, where
+// it makes the prediction agree. It may read the game and the world, but must not
+// change the world or call the server or the client.
+type ShotRule func(shot salvo.Shot, gun salvo.GunState) (salvo.Shot, bool)
+
+func (rule ShotRule) apply(shot salvo.Shot, gun *salvo.GunState) (salvo.Shot, bool) {
+	if rule == nil {
+		return shot, true
+	}
+	return rule(shot, *gun)
 }
 
 func nameOf[T ~uint8](value T, names ...string) string {

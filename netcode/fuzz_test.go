@@ -1,12 +1,14 @@
 package netcode
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/netcode/lag"
@@ -46,7 +48,8 @@ func clients(t testing.TB) func() *Client {
 		w, s := &c.replica, &c.guns
 		w.rounds, w.waypoints = slices.Clone(w.rounds), slices.Clone(w.waypoints)
 		w.walls, _ = newClientWalls(space)
-		s.loadout.guns, s.unanswered = slices.Clone(s.loadout.guns), slices.Clip(slices.Clone(s.unanswered))
+		s.loadout, s.sent = cloneLoadout(s.loadout), slices.Clone(s.sent)
+		s.unanswered = slices.Clip(slices.Clone(s.unanswered))
 		pellets := slices.Clone(s.unanswered[0].pellets)
 		for i := range pellets {
 			pellets[i].path = slices.Clone(pellets[i].path)
@@ -54,6 +57,16 @@ func clients(t testing.TB) func() *Client {
 		s.unanswered[0].pellets, last = pellets, &c
 		return &c
 	}
+}
+
+func cloneLoadout(l loadout) loadout {
+	l.Guns, l.Pools = slices.Clone(l.Guns), slices.Clone(l.Pools)
+	for slot, g := range l.Guns {
+		if g != nil {
+			l.Guns[slot] = new(*g)
+		}
+	}
+	return l
 }
 
 // peers is like clients, for the server's end.
@@ -65,7 +78,7 @@ func peers(t testing.TB) func() *Peer {
 		r.server.startAfresh()
 		*p.peer, r.server.steps = saved, steps
 		cloneLink(&p.peer.channel)
-		p.peer.loadout.guns, p.peer.trail = slices.Clone(saved.loadout.guns), nil
+		p.peer.guns.loadout, p.peer.trail = cloneLoadout(saved.guns.loadout), nil
 		return p.peer
 	}
 }
@@ -91,7 +104,12 @@ func stir(r *rig, p *player) {
 	changed.Kinds[0].Drag = 2
 	r.world.AddSystem(func(b salvo.Batch) { b.Velocity[0].Y++ })
 	r.server.tracker.tracks[1].plain = false // so that it enters by its state
+	changed.Weapons[0].Magazine, changed.Weapons[0].AmmoPool = 5, "bolts"
 	check(r.world.SetArsenal(changed))
+	tuned := changed.Weapons[0]
+	tuned.ChargeTime = 1
+	check(errors.Join(p.peer.SetWeapon(0, tuned), p.peer.SetReserve("bolts", 9), p.peer.SetIgnore(layers.Movement)))
+	must(p.peer.RemoveGun(1))
 }
 
 // seedFrames returns frames that fit a skirmish: a few records each, since a short input is quicker to mutate.
@@ -240,6 +258,7 @@ func FuzzCommands(f *testing.F) {
 	fire := encode(command{aim: salvo.Aim{From: salvo.V(0.5, 0), Dir: east, Muzzle: east, Velocity: salvo.V(0, 20)}})
 	f.Add(fire, encode(command{typ: commandReload}), fire)
 	f.Add(encode(command{typ: commandDraw, slot: 1}), fire, fire)
+	f.Add(encode(command{typ: commandHold}), encode(command{aim: salvo.Aim{Dir: east, Height: 1, Climb: 2}}), fire)
 	next := peers(f)
 	f.Fuzz(func(t *testing.T, first, second, third []byte) {
 		peer := next()

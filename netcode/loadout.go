@@ -1,129 +1,133 @@
 package netcode
 
 import (
-	"math"
-	"slices"
+	"cmp"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/gunnery"
-	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/layers"
 )
 
-// A loadout is a player's guns. The client fires from one and the server
-// checks with its twin. Both run on the time that the player sees, so they
-// agree however the commands are delayed.
+// A loadout is a player's guns. The client fires from one and the server checks
+// with its twin. Both apply the same commands, on the time that the player saw,
+// so they agree however the commands are delayed.
 type loadout struct {
-	edition  uint32 // rises whenever the server replaces the client's copy
+	gunnery.Loadout
+	edition  uint32 // rises whenever commands that are on their way no longer apply
+	commands uint64 // so far, of any edition
 	salt     uint64
+	ignore   layers.Mask
 	now      moment
-	guns     []gun
-	drawn    int
-	cooldown uint64 // the wait after the last shot, which drawing another gun does not skip
-}
-
-type gun struct {
-	gunnery.Action
-	weapon salvo.Weapon
+	lead     gunnery.Span // how far the guns are past now: less than a moment
 }
 
 // MaxGuns is the most guns that a player holds.
-const MaxGuns = 64
+const MaxGuns = gunnery.MaxGuns
 
-// actionMoment is a moment in the time of a gunnery.Action.
-const actionMoment = gunnery.Tick >> momentBits
+// momentSpan is a moment in the time of a gun.
+const momentSpan = gunnery.Tick >> momentBits
 
-func (m moment) span() uint64 {
-	return uint64(min(max(m, 0), gunnery.MaxWait/actionMoment)) * actionMoment
-}
-
-func specOf(w salvo.Weapon) gunnery.Spec {
-	return gunnery.Spec{RPM: w.RPM, Reload: w.Reload, Magazine: w.Magazine, Burst: w.Burst}
-}
-
-// gun returns the one that is drawn, or nil if there are none.
-func (h *loadout) gun() *gun {
-	if len(h.guns) == 0 {
-		return nil
+// until returns the span to a time, or zero if that has passed.
+func (l *loadout) until(t moment) gunnery.Span {
+	if t <= l.now {
+		return 0
 	}
-	return &h.guns[h.drawn]
+	return min(gunnery.Span(t-l.now), gunnery.MaxSpan/momentSpan)*momentSpan - l.lead
 }
 
-func (h *loadout) passTo(t moment) {
-	if t <= h.now {
-		return
-	}
-	span := (t - h.now).span()
-	for i := range h.guns {
-		h.guns[i].Pass(span)
-	}
-	h.now, h.cooldown = t, h.cooldown-min(h.cooldown, span)
-}
-
-func (h *loadout) draw(slot int) {
-	h.gun().Held, h.gun().Owed = false, 0
-	h.drawn = slot
-	h.gun().Wait = max(h.gun().Wait, h.cooldown)
-}
-
-// fire accounts for a shot of the drawn gun, and returns it. Its spread comes
-// from its number, which the client cannot choose.
-func (h *loadout) fire(aim *salvo.Aim, number uint64, rate float64) salvo.Shot {
-	g := h.gun()
-	h.cooldown = g.Cycle(rate)
-	return salvo.Shot{
-		Kind: g.weapon.Projectile, Pellets: g.weapon.Pellets, Spread: g.weapon.Spread, Seed: detmath.Mix(h.salt + number),
-		From: aim.From, Dir: aim.Dir, Floor: aim.Floor, Muzzle: aim.Muzzle, Velocity: aim.Velocity, Owner: aim.Owner, User: aim.User,
+func (l *loadout) passTo(t moment) {
+	if t > l.now {
+		l.Pass(l.until(t))
+		l.now, l.lead = t, 0
 	}
 }
 
-func (h *loadout) state(rate float64) salvo.GunState {
-	g := h.gun()
+// await calls one of the mechanism's Await methods, to run until just before a time.
+func (l *loadout) await(wait func(*gunnery.Loadout, gunnery.Span) (gunnery.Span, gunnery.Act), t moment) gunnery.Act {
+	passed, act := wait(&l.Loadout, l.until(t))
+	l.lead += passed
+	l.now += moment(l.lead / momentSpan)
+	l.lead %= momentSpan
+	return act
+}
+
+// A firing is what a fire command gave.
+type firing struct {
+	shot salvo.Shot     // without its Seed and Delay
+	gun  salvo.GunState // just before
+}
+
+// apply carries out a command, at its time or as soon after as the loadout has got to.
+func (l *loadout) apply(m *command, arsenal *registry) (firing, Refusal) {
+	l.passTo(m.seen)
+	switch m.typ {
+	case commandReload:
+		l.Reload()
+	case commandDraw:
+		if m.slot < len(l.Guns) {
+			l.Draw(m.slot)
+		}
+	case commandHold:
+		if l.Gun() != nil && !l.Hand.Holding && l.await((*gunnery.Loadout).AwaitReady, l.now+1) == gunnery.Hold {
+			l.Hold(l.kind(arsenal))
+		}
+	case commandFire:
+		return l.fire(m.aim, arsenal)
+	}
+	return firing{}, 0
+}
+
+// fire works the drawn gun, if it is ready within the present moment: a command's
+// time is rounded down.
+func (l *loadout) fire(aim salvo.Aim, arsenal *registry) (firing, Refusal) {
+	g := l.Gun()
+	if g == nil {
+		return firing{}, RefusedUnarmed
+	}
+	if l.Hand.Holding {
+		l.await((*gunnery.Loadout).AwaitFuse, l.now+1)
+	}
+	switch {
+	case l.Hand.Holding || l.await((*gunnery.Loadout).AwaitReady, l.now+1) != gunnery.Idle:
+	case g.Reloading || !l.HasRound(g):
+		return firing{}, RefusedAmmo
+	default:
+		return firing{}, RefusedRate
+	}
+	aim.Ignore = l.ignore
+	f := firing{
+		shot: salvo.Shot(l.Shot((*gunnery.Aim)(&aim), l.kind(arsenal))),
+		gun:  l.state(l.Drawn, aim.Velocity),
+	}
+	l.Cycle()
+	return f, 0
+}
+
+// seed returns that of a shot. It comes from its number, which the client cannot choose.
+func (l *loadout) seed(shot uint64) uint64 { return detmath.Mix(l.salt + shot) }
+
+// kind returns what the drawn gun fires, or zero if the arsenal has lost that.
+func (l *loadout) kind(arsenal *registry) gunnery.Kind {
+	k := arsenal.kind(l.Gun().Weapon.Projectile)
+	if k == nil {
+		return gunnery.Kind{}
+	}
+	return gunnery.Kind{Speed: k.Speed, Damage: k.Damage, Fuse: cmp.Or(k.Fuse, k.Lifetime)}
+}
+
+// state returns that of the gun in a slot, or zero if there is none.
+func (l *loadout) state(slot int, velocity salvo.Vec) salvo.GunState {
+	g := l.At(slot)
 	if g == nil {
 		return salvo.GunState{}
 	}
-	return salvo.GunState{Weapon: g.weapon, Ammo: g.Ammo, Reloading: g.Reloading, Wait: g.Seconds(rate), Shots: g.Shots}
+	return salvo.GunState(gunnery.StateOf(&l.Loadout, slot, salvo.Weapon(g.Weapon), velocity))
 }
 
-// refit gives each gun its weapon's current values, and drops those whose weapon is gone.
-func (h *loadout) refit(c *registry) {
-	for i := len(h.guns) - 1; i >= 0; i-- {
-		g := &h.guns[i]
-		if weapon, err := c.weapon(g.weapon.Name); err == nil {
-			g.weapon = weapon
-			g.Rebuild(specOf(weapon))
-		} else {
-			h.guns, h.drawn = slices.Delete(h.guns, i, i+1), 0
-		}
+func (l *loadout) appendStates(dst []salvo.GunState, velocity salvo.Vec) []salvo.GunState {
+	for slot := range l.Guns {
+		dst = append(dst, l.state(slot, velocity))
 	}
-	if g := h.gun(); g != nil { // its wait may have shrunk
-		h.cooldown = min(h.cooldown, g.Wait)
-	}
-}
-
-// code names each weapon, which a reader then finds in the registry.
-func (h *loadout) code(c *bitpack.Coder, arsenal *registry) {
-	bitpack.Number(c, &h.edition, 2, math.MaxUint32)
-	bitpack.Fixed(c, &h.salt, 64)
-	bitpack.Number(c, &h.now, 16, startOf(maxTick))
-	bitpack.Number(c, &h.cooldown, 32, 2*gunnery.MaxWait)
-	n := len(h.guns)
-	if bitpack.Number(c, &n, 2, MaxGuns); c.Reading {
-		h.guns = make([]gun, n)
-	}
-	bitpack.Number(c, &h.drawn, 2, max(n-1, 0))
-	for i := range h.guns {
-		g := &h.guns[i]
-		if c.Name(&g.weapon.Name); c.Reading {
-			weapon, err := arsenal.weapon(g.weapon.Name)
-			if err != nil {
-				c.Fail(err)
-			}
-			g.weapon, g.Spec = weapon, specOf(weapon)
-		}
-		bitpack.Number(c, &g.Wait, 32, 2*gunnery.MaxWait)
-		bitpack.Number(c, &g.Shots, 4, math.MaxUint64)
-		bitpack.Number(c, &g.Ammo, 4, g.Spec.Magazine)
-		g.Reloading = c.Flag(g.Reloading)
-	}
+	return dst
 }

@@ -57,16 +57,19 @@ type Server struct {
 	accepted uint64
 	shooter  *Peer // whose shot is being fired
 
-	registry registry
-	arsenal  []byte // encoded
-	rearmed  bool
-	walls    *serverWalls
-	tracker  tracker
+	registry  registry
+	arsenal   []byte // encoded
+	rearmed   bool
+	materials map[string]salvo.Material // in lower case
+	rule      ShotRule
+	walls     *serverWalls
+	tracker   tracker
 
 	notices   []Notice
 	shots     []clientShot
 	messages  []byte
 	path      salvo.Path
+	hits      []spatial.Hit
 	crossings []spatial.Crossing
 	scratch   bitpack.Coder
 }
@@ -135,7 +138,8 @@ func (s *Server) Accept() (*Peer, error) {
 	s.accepted++
 	p := &Peer{server: s, slot: slot, interest: s.config.Interest, rewind: s.config.MaxRewind}
 	p.channel.In.Window, p.channel.Now = commandWindow, s.now()
-	p.loadout.salt = detmath.Mix(detmath.Mix(s.config.Seed) + s.accepted)
+	p.guns.Rate = s.rate
+	p.guns.salt = detmath.Mix(detmath.Mix(s.config.Seed) + s.accepted)
 	s.slots[slot], s.peers = p, append(s.peers, p)
 	return p, nil
 }
@@ -204,7 +208,8 @@ func (s *Server) startAfresh() {
 	s.walls.edits = nil
 	s.tracker.adopt()
 	for _, p := range s.peers {
-		p.trail, p.fired, p.loadout.now = p.trail[:0], false, min(p.loadout.now, startOf(s.world.Tick()))
+		p.trail, p.fired = p.trail[:0], false
+		p.guns.turnBack(startOf(s.world.Tick()))
 		if p.phase == synced {
 			p.phase = joining
 		}
@@ -215,10 +220,10 @@ func (s *Server) rearm() {
 	arsenal := s.world.Arsenal()
 	s.registry.replace(arsenal, s.rate)
 	s.arsenal, _ = arsenal.MarshalBinary() // a world's arsenal is valid
+	s.materials = indexMaterials(arsenal.Materials)
 	s.rearmed = true
 	for _, p := range s.peers {
-		p.loadout.refit(&s.registry)
-		p.reissue()
+		p.refit()
 	}
 }
 

@@ -20,6 +20,11 @@ const (
 
 // readCommands handles what a client has sent.
 func (p *Peer) readCommands() {
+	if p.guns.postponed {
+		p.guns.postponed = false
+		p.execute(&p.guns.next)
+	}
+	unread := false // the game has yet to read a message from this client
 	for range maxItems {
 		typ, body, ok, err := p.channel.In.Take()
 		if err != nil {
@@ -29,14 +34,24 @@ func (p *Peer) readCommands() {
 		if !ok {
 			return
 		}
-		var m command
-		c := bitpack.Reader(body, p.channel.Version)
 		if typ == itemMessage && len(body) <= MaxMessage {
 			p.notify(Notice{Type: NoticeMessage, Message: keep(&p.server.messages, body)})
-		} else if m.code(&c); typ == itemCommand && c.Finish() == nil {
-			p.execute(&m)
-		} else {
+			unread = true
+			continue
+		}
+		var m command
+		c := bitpack.Reader(body, p.channel.Version)
+		m.code(&c)
+		switch {
+		case typ != itemCommand || c.Finish() != nil:
 			p.channel.Malformed++
+		case unread && m.typ == commandFire && !p.reaches(&m.aim):
+			// The messages may say where the player has moved, as they do when a gap
+			// ends. The shot, and all that follows it, waits a tick for the game.
+			p.guns.postponed, p.guns.next = true, m
+			return
+		default:
+			p.execute(&m)
 		}
 	}
 }
@@ -48,68 +63,96 @@ func keep(arena *[]byte, b []byte) []byte {
 }
 
 func (p *Peer) execute(m *command) {
-	s, h := p.server, &p.loadout
-	var refusal Refusal
-	switch {
-	case m.edition != h.edition || h.gun() == nil:
-		refusal = RefusedUnarmed
-	case m.seen < h.now || m.seen > startOf(s.world.Tick())+s.moments(maxExtrapolation)+wholeTick:
-		refusal = RefusedTime
-	default:
-		h.passTo(m.seen)
+	p.guns.commands++
+	refusal := p.checkClaim(m)
+	if refusal == 0 && m.typ == commandHold { // a charge cannot be dated back further than a shot
+		p.catchUp()
 	}
+	late := refusal == 0 && m.seen < p.guns.now
 	switch {
 	case m.typ == commandFire:
 		p.admitShot(m, refusal)
-	case refusal != 0:
-	case m.typ == commandReload:
-		h.gun().Reload(0, s.rate)
-	case m.slot < len(h.guns):
-		h.draw(m.slot)
+	case refusal == 0:
+		p.guns.apply(m, &p.server.registry)
 	}
+	if late { // it has taken effect later than it did on the client
+		p.amend()
+	}
+}
+
+// checkClaim checks the edition and the time of a command.
+func (p *Peer) checkClaim(m *command) Refusal {
+	s, g := p.server, &p.guns
+	switch {
+	case m.edition != g.edition || len(g.Guns) == 0:
+		return RefusedUnarmed
+	case m.seen < g.claimed || m.seen > startOf(s.world.Tick())+s.moments(maxExtrapolation)+wholeTick:
+		return RefusedTime
+	}
+	g.claimed = m.seen
+	return 0
+}
+
+// oldestClaim returns the earliest time that a shot may claim.
+func (p *Peer) oldestClaim() moment {
+	s := p.server
+	age := min(p.channel.RTT+stretched(ageAllowance, s.rate), stretched(maxAge, s.rate))
+	return startOf(s.world.Tick()) - s.moments(age)
 }
 
 // admitShot works the gun for a fire command, unless that has been refused
 // already. What passes is left for fireShots, which answers all of them.
 func (p *Peer) admitShot(m *command, refusal Refusal) {
-	p.shots++
-	n := Notice{Type: NoticeShot, ShotNumber: p.shots, Seen: m.seen.ticks(), Refusal: refusal}
+	p.guns.shots++
+	n := Notice{Type: NoticeShot, ShotNumber: p.guns.shots, Seen: m.seen.ticks(), Refusal: refusal}
 	if refusal == 0 {
 		n.Refusal = p.workGun(m, &n)
 	}
-	p.server.shots = append(p.server.shots, clientShot{notice: len(p.server.notices)})
+	p.server.shots = append(p.server.shots, clientShot{notice: len(p.server.notices), aim: m.aim})
 	p.notify(n)
 }
 
 func (p *Peer) workGun(m *command, n *Notice) Refusal {
-	s, g := p.server, p.loadout.gun()
-	switch {
-	case g.Ready(actionMoment): // the client rounded its time down
-	case g.Reloading:
-		return RefusedAmmo
-	default:
-		return RefusedRate
-	}
+	s, g := p.server, &p.guns
 	m.aim.Owner, m.aim.User = p.body, s.world.Space().User(p.body)
-	if speed := m.aim.Velocity.Len(); speed > s.config.MaxSpeed {
-		m.aim.Velocity = m.aim.Velocity.Scale(s.config.MaxSpeed / speed)
+	fired, refusal := g.apply(m, &s.registry)
+	if refusal != 0 {
+		return refusal
 	}
 	// From here on a refusal costs the round, as it has on the client.
-	n.Shot = p.loadout.fire(&m.aim, n.ShotNumber, s.rate)
-
-	age, now := startOf(s.world.Tick())-m.seen, startOf(s.steps)
-	allowance := stretched(ageAllowance, s.rate)
+	n.Shot = fired.shot
+	n.Shot.Seed = g.seed(n.ShotNumber)
+	if speed := n.Shot.Velocity.Len(); speed > s.config.MaxSpeed {
+		n.Shot.Velocity = n.Shot.Velocity.Scale(s.config.MaxSpeed / speed)
+	}
+	now := startOf(s.steps)
 	switch {
 	case !s.world.Space().Has(p.body):
 		return RefusedUnarmed
-	case age > s.moments(min(p.channel.RTT+allowance, stretched(maxAge, s.rate))):
+	case m.seen < p.oldestClaim():
 		return RefusedTime
-	case p.busyUntil > now+s.moments(allowance+maxExtrapolation):
+	case g.busyUntil > now+s.moments(stretched(ageAllowance, s.rate)+maxExtrapolation):
 		return RefusedRate
 	}
-	p.busyUntil = max(p.busyUntil, now) + moment(p.loadout.cooldown/actionMoment)
-	allowed := s.moments(min(p.channel.RTT+stretched(viewAllowance, s.rate), p.rewind))
-	rewind := min(age, allowed, startOf(uint64(s.world.Space().History())))
-	n.Shot.Delay = float32((-max(rewind, 0)).ticks())
+	g.busyUntil = max(g.busyUntil, now) + moment(g.Cooldown/momentSpan)
+
+	m.aim.Velocity = n.Shot.Velocity
+	if m.aim.Validate() != nil {
+		return RefusedWorld
+	}
+	shaped, allowed := s.rule.apply(n.Shot, &fired.gun)
+	if !allowed {
+		return RefusedVeto
+	}
+	n.Shot = shaped
+	n.Shot.Delay = float32((-p.rewindFor(m.seen)).ticks())
 	return 0
+}
+
+// rewindFor returns how far in the past a shot is fired.
+func (p *Peer) rewindFor(seen moment) moment {
+	s := p.server
+	age := startOf(s.world.Tick()) - seen
+	allowed := s.moments(min(p.channel.RTT+stretched(viewAllowance, s.rate), p.rewind))
+	return max(min(age, allowed, startOf(uint64(s.world.Space().History()))), 0)
 }

@@ -107,9 +107,9 @@ func (p *Peer) describeWorld() {
 		}
 		p.frame.record(&record{typ: recordArsenal, data: s.arsenal})
 	}
-	if p.reissued {
-		p.reissued = false
-		p.describe(recordLoadout, func(c *bitpack.Coder) { p.loadout.code(c, &s.registry) })
+	if p.guns.changed {
+		p.guns.changed = false
+		p.describe(recordLoadout, func(c *bitpack.Coder) { p.guns.code(c, &s.registry) })
 	}
 	for ; p.named < space.NumMaterials(); p.named++ {
 		p.frame.record(&record{typ: recordMaterial, data: []byte(space.MaterialName(spatial.MaterialID(p.named)))})

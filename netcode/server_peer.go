@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/netcode/internal/reliable"
 	"github.com/salvo-sim/salvo/spatial"
@@ -45,15 +44,10 @@ type Peer struct {
 	floor    layers.Floor
 	trail    []footprint // oldest first
 
-	rewind   time.Duration
-	loadout  loadout
-	reissued bool   // the client has yet to be sent the loadout
-	shots    uint64 // fire commands so far
-	// busyUntil is when, on the server's clock, its gun would be ready if
-	// each shot had waited for the one before.
-	busyUntil moment
-	fired     bool
-	firedAt   moment // in the world's time, of its latest shot
+	rewind  time.Duration
+	guns    peerGuns
+	fired   bool
+	firedAt moment // in the world's time, of its latest shot
 }
 
 type phase uint8
@@ -193,30 +187,3 @@ func (p *Peer) SetInterest(in Interest) error {
 // SetMaxRewind caps lag compensation for this client, within the server's own
 // cap. Zero turns it off.
 func (p *Peer) SetMaxRewind(d time.Duration) { p.rewind = min(max(d, 0), p.server.config.MaxRewind) }
-
-// Arm replaces the client's guns with up to [MaxGuns] loaded ones, and draws
-// the first. Shots of the old guns that are on their way are refused.
-func (p *Peer) Arm(weapons ...string) error {
-	if len(weapons) > MaxGuns {
-		return fmt.Errorf("arm: %d guns are more than %d", len(weapons), MaxGuns)
-	}
-	guns := make([]gun, len(weapons))
-	for i, name := range weapons {
-		weapon, err := p.server.registry.weapon(name)
-		if err != nil {
-			return fmt.Errorf("arm: %w", err)
-		}
-		guns[i] = gun{gunnery.Loaded(specOf(weapon)), weapon}
-	}
-	p.loadout.guns, p.loadout.drawn, p.loadout.cooldown = guns, 0, 0
-	p.reissue()
-	return nil
-}
-
-func (p *Peer) reissue() { p.loadout.edition, p.reissued, p.busyUntil = p.loadout.edition+1, true, 0 }
-
-// Gun returns the slot and state of the client's drawn gun, as of its last
-// command. With no guns the state is zero.
-func (p *Peer) Gun() (slot int, state salvo.GunState) {
-	return p.loadout.drawn, p.loadout.state(p.server.rate)
-}

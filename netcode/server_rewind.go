@@ -2,7 +2,6 @@ package netcode
 
 import (
 	"math"
-	"slices"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/layers"
@@ -12,6 +11,7 @@ import (
 // A clientShot is a fire command of this tick.
 type clientShot struct {
 	notice int
+	aim    salvo.Aim // as claimed, whatever the game's rule has made of the shot
 	start  salvo.Vec // its muzzle, or its From if something was in between
 }
 
@@ -41,16 +41,16 @@ func ticksAgo(delay float32) int { return int(math.Ceil(float64(-delay))) }
 func (s *Server) checkMuzzles(ago int) {
 	for i := range s.shots {
 		if n := &s.notices[s.shots[i].notice]; n.Refusal == 0 && ticksAgo(n.Shot.Delay) == ago {
-			s.shots[i].start, n.Refusal = n.Peer.checkMuzzle(n.Shot)
+			s.shots[i].start, n.Refusal = n.Peer.checkMuzzle(&s.shots[i].aim, n.Shot)
 		}
 	}
 }
 
 // checkMuzzle returns where a shot starts, in the space as it is.
-func (p *Peer) checkMuzzle(shot salvo.Shot) (start salvo.Vec, refusal Refusal) {
+func (p *Peer) checkMuzzle(aim *salvo.Aim, shot salvo.Shot) (start salvo.Vec, refusal Refusal) {
 	s := p.server
 	switch {
-	case !p.reaches(&shot):
+	case !p.reaches(aim):
 		return start, RefusedMuzzle
 	case shot.Muzzle == salvo.Vec{}:
 		return shot.From, 0
@@ -77,31 +77,13 @@ func (p *Peer) answer(n *Notice) {
 	if n.Refusal != 0 {
 		p.stats.Refused++
 	}
+	refusal := n.Refusal
+	if refusal == RefusedVeto && !p.frame.Extended() {
+		refusal = RefusedWorld
+	}
 	if p.phase == synced {
-		p.frame.record(&record{typ: recordAnswer, shot: n.ShotNumber, refusal: n.Refusal, id: n.ID})
+		p.frame.record(&record{typ: recordAnswer, shot: n.ShotNumber, refusal: refusal, id: n.ID})
 	}
-}
-
-// A footprint is where a player's body was in some tick.
-type footprint struct {
-	position salvo.Vec
-	floors   layers.Mask
-}
-
-// reaches reports whether the body could have held a gun so, now or lately: a
-// client may show its own player in the present or as late as the others.
-func (p *Peer) reaches(shot *salvo.Shot) bool {
-	s := p.server
-	muzzle, reach := shot.From.Add(shot.Muzzle), s.config.Reach
-	for _, f := range slices.Backward(p.trail) {
-		if f.floors&layers.On(shot.Floor) == 0 || f.position.Sub(shot.From).Len() > reach || f.position.Sub(muzzle).Len() > reach {
-			continue
-		}
-		if s.unwalled(spatial.Ray{From: f.position, To: shot.From, Filter: layers.Shots(shot.Floor)}) {
-			return true
-		}
-	}
-	return false
 }
 
 // unwalled reports whether a ray meets nothing but bodies.

@@ -121,8 +121,13 @@ func (c *caller) writeAColumn() error {
 
 func gunCalls() []call {
 	aim := func(c *caller, g salvo.Gun) error {
-		return c.Aim(g, salvo.Aim{From: c.vec(), Dir: c.vec(), Floor: c.floor(), Muzzle: c.offset(0.25), Velocity: c.offset(1), Owner: c.handle()})
+		return c.Aim(g, salvo.Aim{
+			From: c.vec(), Dir: c.vec(), Floor: c.floor(), Muzzle: c.offset(0.25), Velocity: c.offset(1), Owner: c.handle(),
+			Ignore: rarely(&c.tape, 0, layers.Movement, layers.Projectile), Height: c.amount(0, 0, 1), Climb: c.amount(0, 0, -1, 3),
+		})
 	}
+	holder := func(c *caller) salvo.Holder { return salvo.Holder(c.byte() % 2) }
+	rounds := func(c *caller) int { return rarely(&c.tape, choose(&c.tape, 0, 1, 3), -1, math.MaxInt) }
 	return []call{
 		{"AddGun", 2, func(c *caller) error {
 			g, err := c.AddGun(c.weaponName(), uint64(c.byte()))
@@ -137,6 +142,21 @@ func gunCalls() []call {
 		{"SetTrigger", 2, func(c *caller) error { return c.SetTrigger(c.gun(), !c.oneIn(3)) }},
 		{"Reload", 1, func(c *caller) error { return c.Reload(c.gun()) }},
 		{"GunState", 1, func(c *caller) error { return c.noted(c.GunState(c.gun())) }},
+		{"GiveGun", 2, func(c *caller) error { return c.GiveGun(c.gun(), holder(c)) }},
+		{"DropGun", 1, func(c *caller) error { return c.DropGun(c.gun()) }},
+		{"DrawGun", 1, func(c *caller) error { return c.DrawGun(c.gun()) }},
+		{"SetAmmo", 1, func(c *caller) error { return c.SetAmmo(c.gun(), rounds(c)) }},
+		{"SetWeapon", 2, func(c *caller) error { return c.SetWeapon(c.gun(), c.weapon(c.kindName())) }},
+		{"SetReserve", 2, func(c *caller) error {
+			return c.SetReserve(holder(c), choose(&c.tape, "shells", "SHELLS", ""), rounds(c))
+		}},
+		{"Reserve RemoveHolder", 1, func(c *caller) error {
+			c.note(c.Reserve(holder(c), "shells"))
+			if c.oneIn(3) {
+				c.RemoveHolder(holder(c))
+			}
+			return nil
+		}},
 	}
 }
 

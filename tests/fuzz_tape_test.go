@@ -135,15 +135,29 @@ func (t *tape) kind(name string) salvo.Kind {
 	return k
 }
 
+func (t *tape) weapon(projectile string) salvo.Weapon {
+	w := salvo.Weapon{
+		Name: choose(t, "tuned", "smg"), Projectile: projectile, RPM: t.amount(600, 9000), Reload: t.amount(0, 0.05),
+		Magazine: choose(t, 0, 1, 3), Pellets: rarely(t, 2, 0, 1025), Spread: t.amount(0, 30), Burst: choose(t, 0, 1, 3),
+		AmmoPool: choose(t, "", "shells"), ReloadInHand: t.oneIn(2), Cook: t.oneIn(8), BloomDecay: t.amount(5),
+	}
+	w.ReloadRounds = min(choose(t, 0, 1, 2), w.Magazine)
+	if w.Burst <= 1 && t.oneIn(3) {
+		w.ChargeTime, w.ChargeSpeed, w.ChargeDamage = t.amount(0.05), t.amount(0, 2), t.amount(0, -0.5)
+	}
+	for range t.byte() % 4 {
+		*choose(t, &w.DrawTime, &w.BurstPause, &w.Bloom, &w.BloomMax, &w.MoveSpread, &w.SpeedBonus, &w.DamageBonus,
+			&w.MuzzleHeight, &w.MuzzleClimb) = t.amount(0.02, 0.5)
+	}
+	return w
+}
+
 func (t *tape) arsenal() (a salvo.Arsenal) {
 	if t.oneIn(6) {
 		return a
 	}
 	a.Kinds = []salvo.Kind{t.kind(choose(t, "tuned", "tuned", "TUNED", "mod", "rifle"))}
 	a.Materials = []salvo.Material{{Name: choose(t, "cork", "wood", "default"), Cost: t.amount(0, 1), CostPerMetre: t.amount(0, 2), Bounce: t.oneIn(2)}}
-	a.Weapons = []salvo.Weapon{{
-		Name: choose(t, "tuned", "smg"), Projectile: a.Kinds[0].Name, RPM: t.amount(600, 9000), Reload: t.amount(0, 0.05),
-		Magazine: choose(t, 0, 1, 3), Pellets: rarely(t, 2, 0, 1025), Spread: t.amount(0, 30), Burst: choose(t, 0, 1, 3),
-	}}
+	a.Weapons = []salvo.Weapon{t.weapon(a.Kinds[0].Name)}
 	return a
 }

@@ -149,3 +149,20 @@ func TestCorrectingTheRateUnjamsAGun(t *testing.T) {
 		t.Errorf("fired at %v", got)
 	}
 }
+
+func TestAPullDuringABurstFiresTheNextIfItIsHeld(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		for held, want := range map[bool]int{true: 6, false: 3} {
+			w := newWorld(t, c)
+			gun := must(w.AddGun("carbine", 1))
+			check(w.Aim(gun, salvo.Aim{Dir: salvo.V(1, 0)}))
+			check(w.SetTrigger(gun, true))
+			times := hold(w, gun, false, 0.1)
+			check(w.SetTrigger(gun, true))
+			times = append(times, hold(w, gun, held, 1)...)
+			if len(times) != want || !near(times[want-1], float64(want-1)*60/800, 1e-6) {
+				t.Errorf("held %v: fired at %v", held, times)
+			}
+		}
+	})
+}
