@@ -3,7 +3,6 @@ package netcode
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/salvo-sim/salvo"
@@ -14,12 +13,16 @@ import (
 // A ClientConfig describes a new client. The zero value is ready to use.
 type ClientConfig struct {
 	// Delay is how far the client's time stays behind the newest frame, to
-	// ride out jitter and loss. Zero means two ticks. It counts towards the
-	// rewind that a shot needs, and the server allows 200 ms for it.
+	// ride out jitter and loss. Zero means the time of two of the server's
+	// packets. It counts towards the rewind that a shot needs, and the server
+	// allows 200 ms for it, or more if it sends fewer packets than ticks.
 	Delay time.Duration
 	// Patience is how long a stand-in waits for the server's answer, or two
 	// round trips if that is longer. Zero means half a second.
 	Patience time.Duration
+	// PacketRate is the most packets a second that the client sends, from 10
+	// up. Shots wait for the next one. Zero means about one a tick.
+	PacketRate float64
 }
 
 // A Client shows a server's rounds, and fires its player's. It decides no hits.
@@ -36,8 +39,9 @@ type Client struct {
 	flushed time.Duration
 
 	synced   bool
-	frames   []byte // that have arrived and are not yet due, end to end
-	sizes    []int  // of those
+	frames   []byte  // that have arrived and are not yet due, end to end
+	sizes    []int   // of those
+	delay    float64 // in ticks
 	clock    float64
 	time     moment // clock, as it is shown and claimed
 	replica  replica
@@ -66,7 +70,9 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 	if config.Delay < 0 || config.Patience < 0 {
 		return nil, fmt.Errorf("new client: delay %v or patience %v is negative", config.Delay, config.Patience)
 	}
-	config.Delay = cmp.Or(config.Delay, time.Duration(2*float64(time.Second)/world.Rate()))
+	if err := checkPacketRate(config.PacketRate); err != nil {
+		return nil, fmt.Errorf("new client: %w", err)
+	}
 	config.Patience = cmp.Or(config.Patience, stretched(time.Second/2, world.Rate()))
 	c := &Client{world: world, rate: world.Rate(), config: config}
 	var err error
@@ -80,10 +86,13 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 	return c, nil
 }
 
+// clientCopies is the fewest times that a client sends its bytes. It has few, and a shot that comes late may miss.
+const clientCopies = 3
+
 // Reconnect makes the client ready for a new connection, with a new [Peer].
 // No packet of the old one may reach it afterwards.
 func (c *Client) Reconnect() {
-	c.channel = reliable.Channel{In: reliable.Inbox{Window: reliable.MaxWindow}, Wary: math.MaxInt64}
+	c.channel = reliable.Channel{In: reliable.Inbox{Window: reliable.MaxWindow}, MinCopies: clientCopies}
 	c.err, c.greeted, c.flushed = nil, false, -time.Hour
 	c.forget()
 	c.guns.shots, c.guns.commands = 0, 0
@@ -130,13 +139,10 @@ func (c *Client) Receive(packet []byte) error {
 
 // Flush calls send with each packet for the server. A packet is valid only
 // during that call. Flush after each [Client.Advance]: however often that is,
-// it sends about once a tick, and up to four times when there is news.
+// it sends about once a tick, and up to four times when there is something new,
+// unless it has a [ClientConfig.PacketRate].
 func (c *Client) Flush(send func(packet []byte)) {
-	pause := 0.75
-	if c.channel.Out.Sent < c.channel.Out.End() {
-		pause = 0.25
-	}
-	if c.err != nil || c.ticks(c.channel.Now-c.flushed) < pause {
+	if c.err != nil || !c.packetIsDue() {
 		return
 	}
 	if c.flushed = c.channel.Now; c.greeted {
@@ -144,6 +150,18 @@ func (c *Client) Flush(send func(packet []byte)) {
 	} else {
 		c.channel.Emit(c.terms.packet(&c.channel.Packet, tagHello), send)
 	}
+}
+
+func (c *Client) packetIsDue() bool {
+	waited := c.channel.Now - c.flushed
+	switch {
+	case c.config.PacketRate != 0:
+		// The slack is for frames that add up to the interval but for rounding.
+		return (waited + time.Microsecond).Seconds() >= 1/c.config.PacketRate
+	case c.channel.Out.Unsent() > 0:
+		return c.ticks(waited) >= 0.25
+	}
+	return c.ticks(waited) >= 0.75
 }
 
 // Send sends the server a message of the game's own. Messages arrive once, in

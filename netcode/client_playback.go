@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,7 +16,7 @@ const (
 	// A clock that is further behind than this jumps; otherwise it is steered,
 	// by this share of its speed for each tick of error, up to a limit.
 	maxSlip            = 250 * time.Millisecond
-	steering, maxSteer = 0.02, 0.1
+	clockGain, maxSteer = 0.02, 0.1
 )
 
 // Time returns the moment that the client shows, in the server's ticks: time k
@@ -94,6 +95,7 @@ func (c *Client) sync(body []byte) error {
 	c.forget()
 	c.synced, c.replica.confirmed, c.replica.coder = true, item.tick, frameCoder{grid: item.grid()}
 	c.clock, c.drawn, c.time = float64(item.tick), float64(item.tick), startOf(item.tick)
+	c.delay = cmp.Or(c.ticks(c.config.Delay), float64(delayPackets*(item.skipped+1)))
 	c.events = append(c.events, Event{Type: Synced, Time: c.clock})
 	c.replica.walls.queueUndo()
 	return nil
@@ -104,12 +106,12 @@ func (c *Client) ticks(d time.Duration) float64 { return float64(d.Seconds() * c
 // steer runs the clock, a little fast or slow so as to keep its delay.
 func (c *Client) steer(elapsed time.Duration) {
 	newest, passed := float64(c.newest()), c.ticks(elapsed)
-	target := newest - c.ticks(c.config.Delay)
+	target := newest - c.delay
 	next := c.clock + passed
 	if behind := target - next; behind > c.ticks(stretched(maxSlip, c.rate)) {
 		next = target
 	} else {
-		next += float64(passed * min(max(steering*behind, -maxSteer), maxSteer))
+		next += float64(passed * min(max(clockGain*behind, -maxSteer), maxSteer))
 	}
 	c.clock = min(next, newest+c.ticks(maxExtrapolation))
 	c.time = momentOf(c.clock)

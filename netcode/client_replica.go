@@ -23,9 +23,10 @@ type replica struct {
 	bounces    []bounce   // in order of ID and time
 
 	// Working memory for one frame.
-	updates []record
-	answers []answer
-	flights []*flight
+	updates   []record
+	steerings []record
+	answers   []answer
+	flights   []*flight
 }
 
 type round struct {
@@ -53,6 +54,7 @@ func (c *Client) apply(frame []byte) error {
 	w.coder.Coder = c.reader(frame)
 	w.coder.begin(w.confirmed)
 	w.updates, w.answers = w.updates[:0], w.answers[:0]
+	w.steerings = w.steerings[:0]
 	for !w.coder.Done() {
 		var m record
 		if w.coder.record(&m); w.coder.Err != nil {
@@ -74,7 +76,11 @@ func (c *Client) apply(frame []byte) error {
 		}
 		w.flights = append(w.flights, &w.rounds[i].flight)
 	}
-	w.integrator.fly(w.flights, w.confirmed)
+	w.integrator.catchUp(w.flights, w.confirmed)
+	if err := w.steer(); err != nil {
+		return err
+	}
+	w.integrator.step(w.flights, 1)
 	if err := c.update(); err != nil {
 		return err
 	}
@@ -90,6 +96,8 @@ func (c *Client) take(m *record) error {
 	switch m.typ {
 	case recordEffect, recordWhizz, recordCorrection:
 		w.updates = append(w.updates, *m)
+	case recordSteering:
+		w.steerings = append(w.steerings, *m)
 	case recordLaunch, recordEntry, recordSound:
 		k, err := w.registry.resolve(m.kind, c.rate)
 		if err != nil {
@@ -130,7 +138,7 @@ func (c *Client) take(m *record) error {
 // admit adds the rounds of a launch or an entry.
 func (c *Client) admit(m *record, k *kind) error {
 	w, l := &c.replica, &m.launch
-	r := round{flight: flight{id: m.id, kind: k, user: m.user, state: m.state}, role: Proxy}
+	r := round{flight: flight{id: m.id, kind: k, user: m.user, state: m.state, turn: m.turn}, role: Proxy}
 	if m.own {
 		r.role = Own
 	}
@@ -185,7 +193,7 @@ func (c *Client) update() error {
 		w.waypoints = append(w.waypoints, waypoint{start + float64(max(r.start.wait, 0)), r.start.position, r.start.floor})
 		for ; len(updates) > 0 && updates[0].id == r.id && !r.ended; updates = updates[1:] {
 			if m := &updates[0]; m.typ == recordCorrection {
-				r.state = m.state
+				r.state, r.turn = m.state, m.turn
 			} else {
 				c.play(r, m)
 			}
@@ -201,9 +209,32 @@ func (c *Client) update() error {
 	return nil
 }
 
+// steer gives rounds the velocities with which they begin the tick.
+func (w *replica) steer() error {
+	for i := range w.steerings {
+		m := &w.steerings[i]
+		at, ok := w.find(m.id)
+		if !ok {
+			return fmt.Errorf("round %v is not in flight", m.id)
+		}
+		r := &w.rounds[at]
+		velocity := m.steering.velocity(r.velocity, r.turn)
+		if !finite(velocity.X) || !finite(velocity.Y) {
+			return fmt.Errorf("round %v is steered to %v", m.id, velocity)
+		}
+		r.turn = turnBetween(r.velocity, velocity)
+		r.velocity = velocity
+	}
+	return nil
+}
+
+func (w *replica) find(id salvo.ID) (index int, ok bool) {
+	return slices.BinarySearchFunc(w.rounds, id, func(r round, id salvo.ID) int { return r.id.Compare(id) })
+}
+
 // volley returns the rounds that an answer names.
 func (w *replica) volley(a answer) []round {
-	first, ok := slices.BinarySearchFunc(w.rounds, a.id, func(r round, id salvo.ID) int { return r.id.Compare(id) })
+	first, ok := w.find(a.id)
 	if !ok {
 		return nil
 	}

@@ -52,6 +52,7 @@ type flight struct {
 	user uint64
 	state
 	start state // at the start of the last tick; for a round fired in it, at the muzzle
+	turn  turn  // its latest steering
 }
 
 // ahead returns the point at a distance along the line on which the round began the tick.
@@ -78,6 +79,12 @@ func newIntegrator(kernel spatial.Kernel) (*integrator, error) {
 
 // fly takes rounds through the given tick, and first through any that they missed.
 func (f *integrator) fly(rounds []*flight, tick uint64) {
+	f.catchUp(rounds, tick)
+	f.step(rounds, 1)
+}
+
+// catchUp brings rounds to the start of the given tick.
+func (f *integrator) catchUp(rounds []*flight, tick uint64) {
 	f.late = f.late[:0]
 	var missed float32
 	for _, r := range rounds {
@@ -94,7 +101,6 @@ func (f *integrator) fly(rounds []*flight, tick uint64) {
 			r.start = r.state
 		}
 	}
-	f.step(rounds, 1)
 }
 
 func (f *integrator) step(rounds []*flight, ticks int) {

@@ -143,7 +143,7 @@ func seedFrames(t testing.TB) (frames [][]byte) {
 		}
 		frames = append(frames, p.peer.frame.Data)
 	}
-	if len(seen) != int(recordArsenal)+1 {
+	if seen[recordDismissal] = true; len(seen) != int(recordTypes) {
 		t.Fatalf("the seeds have only the records %v", seen)
 	}
 	return frames

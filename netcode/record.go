@@ -31,6 +31,7 @@ const (
 	recordArsenal
 
 	// The rest are of version 2.
+	recordSteering  // a round's velocity at the start of the tick
 	recordDismissal // why the server has ended the connection
 
 	recordTypes // how many there are
@@ -45,10 +46,12 @@ type record struct {
 	user uint64
 	own  bool // the client's own player fired it
 
-	launch launch
-	pellet int // from 1, if only that one of the launch is meant
-	state  state
-	effect effect // also the time and place of a sound, a whizz or an origin
+	launch   launch
+	pellet   int // from 1, if only that one of the launch is meant
+	state    state
+	turn     turn // that goes with the state
+	steering steering
+	effect   effect // also the time and place of a sound, a whizz or an origin
 
 	shot    uint64 // that an answer is for
 	refusal Refusal
@@ -79,20 +82,38 @@ const (
 // A frameCoder codes the records of a stream of frames, each relative to those before.
 type frameCoder struct {
 	bitpack.Coder
-	grid   grid
-	origin salvo.Vec // on the grid
-	floor  layers.Floor
-	tick   uint64
-	last   salvo.ID
+	grid     grid
+	origin   salvo.Vec // on the grid
+	floor    layers.Floor
+	tick     uint64
+	last     salvo.ID
+	lastType recordType
 }
 
-func (c *frameCoder) begin(tick uint64) { c.tick, c.last = tick, components.NewID(tick, 0) }
+func (c *frameCoder) begin(tick uint64) {
+	c.tick, c.last = tick, components.NewID(tick, 0)
+	c.lastType = recordEffect
+}
+
+// comesInRuns reports whether a frame that has one record of a type tends to have many together.
+func (t recordType) comesInRuns() bool { return t == recordSteering }
+
+// recordType codes a record's type, and reports whether it carries on a run.
+func (c *frameCoder) recordType(t *recordType) (inRun bool) {
+	if c.lastType.comesInRuns() && c.Flag(*t == c.lastType) {
+		*t = c.lastType
+		return true
+	}
+	bitpack.Number(&c.Coder, t, 0, recordTypes-1)
+	if *t > recordArsenal && !c.Extended() {
+		c.Need(fmt.Sprint("records of type ", *t))
+	}
+	c.lastType = *t
+	return false
+}
 
 func (c *frameCoder) record(r *record) {
-	bitpack.Number(&c.Coder, &r.typ, 0, recordTypes-1)
-	if r.typ > recordArsenal && !c.Extended() {
-		c.Need(fmt.Sprint("records of type ", r.typ))
-	}
+	inRun := c.recordType(&r.typ)
 	e := &r.effect
 	switch r.typ {
 	case recordEffect:
@@ -106,9 +127,14 @@ func (c *frameCoder) record(r *record) {
 	case recordEntry:
 		c.round(r)
 		r.state.code(&c.Coder)
+		r.turn.code(&c.Coder)
 	case recordCorrection:
 		c.id(&r.id)
 		r.state.code(&c.Coder)
+		r.turn.code(&c.Coder)
+	case recordSteering:
+		c.nextID(&r.id, inRun)
+		r.steering.code(&c.Coder)
 	case recordSound:
 		if c.Flag(e.typ == salvo.Blast) {
 			e.typ = salvo.Blast
@@ -144,6 +170,22 @@ func (c *frameCoder) id(id *salvo.ID) {
 		age := c.Golomb(c.tick-id.Tick(), 0, c.tick)
 		c.last = components.NewID(c.tick-age, uint32(c.Golomb(uint64(id.Index()), 2, math.MaxUint32)))
 	}
+	*id = c.last
+}
+
+// nextID codes an ID by its distance from the last. Those of a run are in rising order.
+func (c *frameCoder) nextID(id *salvo.ID, inRun bool) {
+	if !inRun {
+		c.id(id)
+		return
+	}
+	later := c.Golomb(id.Tick()-c.last.Tick(), 1, c.tick-c.last.Tick())
+	var first uint32
+	if later == 0 {
+		first = c.last.Index() + 1
+	}
+	index := first + uint32(c.Golomb(uint64(id.Index()-first), 0, math.MaxUint32))
+	c.last = components.NewID(c.last.Tick()+later, index)
 	*id = c.last
 }
 
@@ -217,6 +259,7 @@ func (e *effect) codeType(c *bitpack.Coder) {
 type syncItem struct {
 	tick     uint64 // of the next frame
 	exponent int    // the grid's step is 2 to this power
+	skipped  int    // the ticks with no packet after each that has one
 }
 
 const (
@@ -227,6 +270,9 @@ const (
 func (s *syncItem) code(c *bitpack.Coder) {
 	bitpack.Number(c, &s.tick, 16, maxTick)
 	s.exponent = int(c.Signed(int64(s.exponent), 2, maxExponent))
+	if c.Extended() {
+		bitpack.Number(c, &s.skipped, 0, math.MaxUint16)
+	}
 }
 
 func (s *syncItem) grid() grid { return grid(math.Ldexp(1, s.exponent)) }

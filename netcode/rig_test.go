@@ -73,9 +73,13 @@ func testArsenal() salvo.Arsenal {
 }
 
 func newRig(t testing.TB, level ...spatial.Collider) *rig {
+	return newRigWith(t, ServerConfig{}, level...)
+}
+
+func newRigWith(t testing.TB, c ServerConfig, level ...spatial.Collider) *rig {
 	r := &rig{t: t, level: level, frames: 1, ticksAFrame: 1, past: map[uint64][]aloft{}}
 	r.world = r.load(salvo.Config{Arsenal: testArsenal()})
-	r.server = must(NewServer(r.world, ServerConfig{}))
+	r.server = must(NewServer(r.world, c))
 	return r
 }
 

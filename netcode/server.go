@@ -2,6 +2,7 @@ package netcode
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -29,6 +30,9 @@ type ServerConfig struct {
 	MaxSpeed float32
 	// Seed decides the spread of clients' shots.
 	Seed uint64
+	// PacketRate is how many times a second each peer's Flush sends, from 10 up,
+	// rounded to a whole number of ticks. Zero means every time.
+	PacketRate float64
 }
 
 // MaxPeers is the most clients that a server has at once.
@@ -100,6 +104,7 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 		err = fmt.Errorf("reach %g and speed %g are not both above 0", c.Reach, c.MaxSpeed)
 	default:
 		c.Interest, err = c.Interest.resolve()
+		err = errors.Join(err, checkPacketRate(c.PacketRate))
 	}
 	s := &Server{world: world, rate: world.Rate(), config: c, sync: syncItem{exponent: exponent}, bodies: map[spatial.Handle]*Peer{}}
 	if err == nil {
@@ -109,6 +114,9 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 		return nil, fmt.Errorf("new server: %w", err)
 	}
 	s.tracker.server, s.tracker.grid, s.tracker.departed, s.replaced = s, s.sync.grid(), map[spatial.Handle]spatial.Handle{}, true
+	if c.PacketRate != 0 {
+		s.sync.skipped = max(int(math.Round(s.rate/c.PacketRate))-1, 0)
+	}
 	var level uint64
 	s.walls, level = newServerWalls(world.Space())
 	s.terms = newTerms(s.rate, level)
@@ -229,6 +237,13 @@ func (s *Server) rearm() {
 
 func (s *Server) now() time.Duration {
 	return time.Duration(float64(s.steps) / s.rate * float64(time.Second))
+}
+
+// viewLag returns how far a player's view may lag, besides the round trip. Skipped
+// ticks add to the wait for a packet, and to each packet of the client's delay.
+func (s *Server) viewLag() time.Duration {
+	skipped := float64((1+delayPackets)*s.sync.skipped) / s.rate
+	return stretched(viewAllowance, s.rate) + time.Duration(skipped*float64(time.Second))
 }
 
 func (s *Server) moments(d time.Duration) moment { return momentOf(d.Seconds() * s.rate) }

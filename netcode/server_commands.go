@@ -153,6 +153,6 @@ func (p *Peer) workGun(m *command, n *Notice) Refusal {
 func (p *Peer) rewindFor(seen moment) moment {
 	s := p.server
 	age := startOf(s.world.Tick()) - seen
-	allowed := s.moments(min(p.channel.RTT+stretched(viewAllowance, s.rate), p.rewind))
+	allowed := s.moments(min(p.channel.RTT+s.viewLag(), p.rewind))
 	return max(min(age, allowed, startOf(uint64(s.world.Space().History()))), 0)
 }

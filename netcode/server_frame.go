@@ -53,7 +53,7 @@ func (p *Peer) locate() {
 		p.position, p.floor, p.placed = body.Position, floor, true
 		break
 	}
-	if len(p.trail) > int(s.moments(s.config.MaxRewind+stretched(viewAllowance, s.rate))/wholeTick) {
+	if len(p.trail) > int(s.moments(s.config.MaxRewind+s.viewLag())/wholeTick) {
 		p.trail = slices.Delete(p.trail, 0, 1)
 	}
 	p.trail = append(p.trail, footprint{body.Position, body.Mask})
@@ -138,7 +138,7 @@ func (p *Peer) describe(typ recordType, code func(*bitpack.Coder)) {
 }
 
 // waiting returns how many bytes have been written for the peer and never sent.
-func (p *Peer) waiting() int { return int(p.channel.Out.End()-p.channel.Out.Sent) + len(p.frame.Data) }
+func (p *Peer) waiting() int { return p.channel.Out.Unsent() + len(p.frame.Data) }
 
 func (p *Peer) endTick() {
 	p.channel.Now = p.server.now()

@@ -28,6 +28,7 @@ type Peer struct {
 	stats   PeerStats
 
 	arrivals int           // packets in this tick
+	flushAt  uint64        // the step at which it next sends
 	progress time.Duration // when the client last acknowledged something new
 	refusal  terms         // to answer its hello with, if those are why it failed
 	owed     bool          // it has failed, and has yet to be told so
@@ -126,13 +127,19 @@ func (p *Peer) Receive(packet []byte) error {
 }
 
 // Flush calls send with each packet for the client, at most nine. A packet is
-// valid only during that call. Flush once after each step, or each few steps.
+// valid only during that call. Flush once after each step. To send less often,
+// set [ServerConfig.PacketRate].
 func (p *Peer) Flush(send func(packet []byte)) {
 	switch {
 	case p.owed:
 		p.owed = false
 		p.explainFailure(send)
-	case p.phase != failed && p.stats.Syncs > 0: // until then it may yet be refused
+	case p.phase == failed || p.stats.Syncs == 0: // until it has joined it may yet be refused
+	case p.server.steps >= p.flushAt || p.channel.Out.Unsent() >= reliable.PieceRoom: // waiting cannot fill a full packet
+		p.flushAt = p.server.steps
+		if skipped := p.server.sync.skipped; skipped > 0 {
+			p.flushAt += uint64(skipped) + 1
+		}
 		p.channel.Flush(send)
 	}
 }

@@ -186,6 +186,7 @@ func (t *tracker) admit(p *Peer, rounds []track, fresh bool, tick uint64) {
 	case fresh:
 	case !r.plain || tick-r.id.Tick() > maxReplay:
 		m.typ, m.state = recordEntry, r.start
+		m.turn = r.lastTurn
 	case r.launch.pellets > 1:
 		m.pellet = int(r.pellet) + 1
 	}
@@ -225,10 +226,15 @@ func (p *Peer) update(r *track, effects []effect) {
 		}
 		p.frame.record(&m)
 	}
-	if r.bent {
-		p.frame.record(&record{typ: recordCorrection, id: r.id, state: r.state})
-		p.stats.Corrections++
+	switch {
+	case !r.bent:
+		return
+	case r.steered && p.frame.Extended():
+		p.frame.record(&record{typ: recordSteering, id: r.id, steering: r.steering})
+	default:
+		p.frame.record(&record{typ: recordCorrection, id: r.id, state: r.state, turn: r.turn})
 	}
+	p.stats.Corrections++
 }
 
 // writeCounted writes a record that begins or ends a round.

@@ -21,6 +21,7 @@ type tracker struct {
 	integrator *integrator
 	interests  interestGrid
 	tracks     []track // in order of ID
+	guesses    []guess
 	flights    []*flight
 	next       []int32 // by event: the following one of the same round, or none
 	activity   activity
@@ -29,14 +30,17 @@ type tracker struct {
 
 type track struct {
 	flight
-	launch  launch
-	pellet  int32
-	plain   bool // its launch still says where it is
-	bent    bool // in this tick, so that clients need its state
-	ended   bool
-	first   int32 // of this tick's events
-	last    int32
-	effects [2]int32 // its stretch of activity.effects
+	launch   launch
+	pellet   int32
+	plain    bool // its launch still says where it is
+	bent     bool // in this tick, so that clients need its state
+	steered  bool // and that was by this steering alone
+	steering steering
+	lastTurn turn // as it was at the start of the tick
+	ended    bool
+	first    int32 // of this tick's events
+	last     int32
+	effects  [2]int32 // its stretch of activity.effects
 
 	shooter *Peer
 	knows   peerSet
@@ -132,6 +136,7 @@ func (t *tracker) replicate(tick uint64, events []salvo.Event) {
 	t.chain(events)
 	t.recall(events)
 	t.compare(flown)
+	t.findSteering(flown)
 	t.interests.index(t.server.peers)
 
 	var shots uint64
@@ -191,6 +196,7 @@ func (t *tracker) compare(flown []track) {
 		for row < rows.Len() && rows.ID[row].Compare(r.id) < 0 {
 			row++
 		}
+		r.steered, r.lastTurn = false, r.turn
 		if r.bent, r.ended = false, row == rows.Len() || rows.ID[row] != r.id; r.ended {
 			continue
 		}

@@ -239,20 +239,21 @@ func TestBadArguments(t *testing.T) {
 	_, nilWorld := NewServer(nil, ServerConfig{})
 	_, zeroWorld := NewClient(new(salvo.World), ClientConfig{})
 	for want, err := range map[string]error{
-		"world is nil": nilWorld,
-		"salvo.New":    zeroWorld,
-		`is "rifle"`:   p.peer.Arm("riffle"),
-		"no walls":     noWalls,
-		"power of two": server(ServerConfig{Precision: 0.1}),
-		"1023 ticks":   server(ServerConfig{MaxRewind: time.Minute}),
-		"reach -1":     server(ServerConfig{Reach: -1}),
-		"sight -1":     p.peer.SetInterest(Interest{Sight: -1}),
-		"negative":     negative,
-		"floor 32":     p.peer.Watch(salvo.Vec{}, 32),
-		`"sling"`:      p.peer.Arm("rifle", "sling"),
-		"65 guns":      p.peer.Arm(slices.Repeat([]string{"rifle"}, MaxGuns+1)...),
-		"slot 0":       p.SwitchGun(0),
-		"direction":    p.Aim(salvo.Aim{}),
+		"world is nil":     nilWorld,
+		"salvo.New":        zeroWorld,
+		`is "rifle"`:       p.peer.Arm("riffle"),
+		"no walls":         noWalls,
+		"power of two":     server(ServerConfig{Precision: 0.1}),
+		"1023 ticks":       server(ServerConfig{MaxRewind: time.Minute}),
+		"packet rate of 5": server(ServerConfig{PacketRate: 5}),
+		"reach -1":         server(ServerConfig{Reach: -1}),
+		"sight -1":         p.peer.SetInterest(Interest{Sight: -1}),
+		"negative":         negative,
+		"floor 32":         p.peer.Watch(salvo.Vec{}, 32),
+		`"sling"`:          p.peer.Arm("rifle", "sling"),
+		"65 guns":          p.peer.Arm(slices.Repeat([]string{"rifle"}, MaxGuns+1)...),
+		"slot 0":           p.SwitchGun(0),
+		"direction":        p.Aim(salvo.Aim{}),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

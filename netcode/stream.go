@@ -35,3 +35,17 @@ func reject(channel *reliable.Channel, cause error) error {
 	channel.Malformed++
 	return fmt.Errorf("%w: %w", ErrMalformed, cause)
 }
+
+const (
+	// minPacketRate keeps the wait for a packet within what a client extrapolates.
+	minPacketRate = 10
+	// delayPackets is a client's default delay, in the server's packets: enough to lose one.
+	delayPackets = 2
+)
+
+func checkPacketRate(rate float64) error {
+	if rate != 0 && !(rate >= minPacketRate) {
+		return fmt.Errorf("a packet rate of %g is not %d or more", rate, minPacketRate)
+	}
+	return nil
+}

@@ -20,12 +20,13 @@ type Counts struct {
 
 // A Channel is one end of a connection: it sends one stream and receives the other.
 //
-// It has no timers. New bytes go out in several flushes running, so most losses
-// cost no time, and whatever the other end still misses goes out in every
-// flush until it is no longer asked for.
+// It has no timers. New bytes go out in as many flushes running as the measured
+// loss calls for, so most losses cost no time. Whatever the other end still
+// misses goes out in every flush until it is no longer asked for.
 type Channel struct {
 	Counts
-	Version bitpack.Version // that the two ends have agreed on; zero takes that of the first packet
+	Version   bitpack.Version // that the two ends have agreed on; zero takes that of the first packet
+	MinCopies int             // of new bytes, however clean the line is
 
 	Out Outbox
 	In  Inbox
@@ -33,24 +34,26 @@ type Channel struct {
 	Now            time.Duration // this end's clock
 	Stamp, StampAt uint64        // the newest from the other end, and when it came
 
-	recent [manyCopies - 1]uint64 // where the new bytes of the last flushes began, newest first
-	Wary   time.Duration          // until when it sends many copies
-	gaps   [maxGaps]Span          // that the other end last reported
-	nGaps  int
-	resent uint64 // how far the last flush got through them
+	recent    [maxCopies]uint64 // where the new bytes of the last flushes began, newest first
+	packets   uint64            // sent so far
+	loss      lossMeter
+	asked     int // the copies that the other end has asked for
+	waryUntil time.Duration
+	gaps      [maxGaps]Span // that the other end last reported
+	nGaps     int
+	resent    uint64 // how far the last flush got through them
 
 	Packet bitpack.Coder
 }
 
 const (
-	// A server sends few copies until they have proved too few. A client has
-	// little to send, and a shot that comes late is refused, so it sends many.
-	fewCopies, manyCopies = 3, 6
-	wariness              = 5 * time.Second
+	// wariness is how long version 1, which cannot report its loss, is sent the most copies after a gap.
+	wariness = 5 * time.Second
 
 	MaxBurst = 8 // packets of new bytes in one flush
 )
 
+// Stats returns the counts, with the present backlog.
 func (ch *Channel) Stats() Counts {
 	t := ch.Counts
 	t.Backlog = len(ch.Out.Data)
@@ -75,12 +78,14 @@ func (ch *Channel) Receive(c *bitpack.Coder, mayRestart bool) error {
 		return errors.New("only a server may abandon its stream")
 	}
 	ch.Version = c.Version
+	ch.loss.note(p.Sequence)
 	ch.Out.ack(p.Acked)
 	if p.Stamp >= ch.Stamp {
 		ch.Stamp, ch.StampAt, ch.gaps, ch.nGaps = p.Stamp, ch.millis(), p.Gaps, p.NumGaps
+		ch.asked = p.Repeats + 1
 		ch.measure(p.Echo)
 		if p.NumGaps > 0 {
-			ch.Wary = max(ch.Wary, ch.Now+wariness)
+			ch.waryUntil = ch.Now + wariness
 		}
 	}
 	ch.In.skipTo(p.Restart)
@@ -102,17 +107,24 @@ func (ch *Channel) measure(echo uint64) {
 	ch.RTT += (sample - ch.RTT) / 8
 }
 
-// Flush sends at least one packet, and at most maxBurst+1.
+// copies returns in how many flushes running new bytes go out.
+func (ch *Channel) copies() int {
+	switch {
+	case ch.Version >= bitpack.Version2 && ch.asked > 0:
+		return max(ch.asked, ch.MinCopies)
+	case ch.Now < ch.waryUntil:
+		return maxCopies
+	}
+	return blindCopies
+}
+
+// Flush sends at least one packet, and at most MaxBurst+1.
 func (ch *Channel) Flush(send func(packet []byte)) {
 	o := &ch.Out
-	copies := fewCopies
-	if ch.Now < ch.Wary {
-		copies = manyCopies
-	}
-	// Repeats only use room that new bytes leave in the first packet.
-	from := max(ch.recent[copies-2], o.Base, min(o.Sent, o.End()-min(o.End(), PieceRoom)))
 	copy(ch.recent[1:], ch.recent[:])
 	ch.recent[0] = o.Sent
+	// Repeats only use room that new bytes leave in the first packet.
+	from := max(ch.recent[ch.copies()-1], o.Base, min(o.Sent, o.End()-min(o.End(), PieceRoom)))
 	for range MaxBurst {
 		var p DataPacket
 		if o.Sent = min(from+PieceRoom, o.End()); o.Sent > from {
@@ -153,7 +165,11 @@ func (ch *Channel) resend(send func(packet []byte)) {
 	}
 }
 
+// Send fills in the header of a packet that has its pieces, and sends it.
 func (ch *Channel) Send(p *DataPacket, send func(packet []byte)) {
+	p.Sequence = ch.packets % (1 << sequenceBits)
+	p.Repeats = ch.loss.copies() - 1
+	ch.packets++
 	p.Stamp, p.Acked, p.NumGaps, p.Sent = ch.millis(), ch.In.Arrived, ch.In.gaps(&p.Gaps), ch.Out.Sent
 	if ch.Stamp != 0 {
 		p.Echo = min(ch.Stamp+ch.millis()-ch.StampAt, MaxOffset)
@@ -167,6 +183,7 @@ func (ch *Channel) Send(p *DataPacket, send func(packet []byte)) {
 	ch.Emit(Seal(&ch.Packet), send)
 }
 
+// Emit sends any packet, and counts its bytes.
 func (ch *Channel) Emit(packet []byte, send func(packet []byte)) {
 	ch.BytesSent += uint64(len(packet))
 	send(packet)

@@ -29,6 +29,8 @@ func TestStreamSurvivesAnyLine(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		c := lag.Conditions{Latency: 200 * time.Millisecond, Jitter: 200 * time.Millisecond, Loss: 0.06 * float64(seed), Duplicate: 0.3, Reorder: 0.3}
 		ends := [2]Channel{{In: Inbox{Window: 32 << 10}}, {In: Inbox{Window: 32 << 10}}}
+		ends[0].Version = bitpack.Version1 + bitpack.Version(seed%2)
+		ends[1].Version = ends[0].Version
 		lines := [2]*lag.Line{must(lag.NewLine(c, seed)), must(lag.NewLine(c, ^seed))}
 		var sent, got [][]byte
 		for tick := 0; tick < 3000 && (tick < 100 || len(got) < len(sent)); tick++ {
@@ -56,7 +58,7 @@ func TestStreamSurvivesAnyLine(t *testing.T) {
 }
 
 func TestLongestHeaderLeavesRoomForItsPieces(t *testing.T) {
-	p := DataPacket{Stamp: MaxOffset, Echo: MaxOffset, Acked: MaxOffset - 32*MaxWindow, Sent: MaxOffset, Restart: MaxOffset - MaxWindow, NumGaps: maxGaps, NumPieces: MaxPieces}
+	p := DataPacket{Repeats: maxCopies - 1, Stamp: MaxOffset, Echo: MaxOffset, Acked: MaxOffset - 32*MaxWindow, Sent: MaxOffset, Restart: MaxOffset - MaxWindow, NumGaps: maxGaps, NumPieces: MaxPieces}
 	for i := range p.Gaps {
 		from := p.Acked + uint64(i+1)*2*MaxWindow/maxGaps
 		p.Gaps[i] = Span{from, from + MaxWindow/maxGaps}
@@ -66,5 +68,38 @@ func TestLongestHeaderLeavesRoomForItsPieces(t *testing.T) {
 	c.Bits(tagData2, 8)
 	if p.Code(&c); len(Seal(&c)) > MaxPacket {
 		t.Errorf("it takes %d bytes", len(c.Data))
+	}
+}
+
+func TestCopiesFollowTheMeasuredLoss(t *testing.T) {
+	sender, receiver := &Channel{Version: bitpack.Version2}, &Channel{Version: bitpack.Version2}
+	deliver := func(to *Channel) func([]byte) {
+		return func(packet []byte) {
+			_, c, err := Unseal(packet)
+			check(err)
+			check(to.Receive(&c, false))
+		}
+	}
+	for _, c := range []struct {
+		line lag.Conditions
+		want int
+	}{
+		{lag.Conditions{}, 1},
+		{lag.Conditions{Loss: 0.01}, 2},
+		{lag.Conditions{Loss: 0.06, Duplicate: 0.5}, 3},
+		{lag.Conditions{Loss: 0.5}, maxCopies},
+		{lag.Conditions{Duplicate: 0.5}, 1},
+	} {
+		line := must(lag.NewLine(c.line, 1))
+		for range lossWindow + 10 {
+			sender.Now += tickTime
+			receiver.Now += tickTime
+			sender.Flush(line.Send)
+			line.Advance(tickTime, deliver(receiver))
+			receiver.Flush(deliver(sender))
+		}
+		if got := sender.copies(); got != c.want {
+			t.Errorf("%+v: %d copies, want %d", c.line, got, c.want)
+		}
 	}
 }

@@ -84,9 +84,18 @@ type DataPacket struct {
 	Restart   uint64 // it has abandoned everything before this; 0 if that is no news
 	Pieces    [MaxPieces]Piece
 	NumPieces int
+
+	// Version 2 measures loss.
+	Sequence uint64 // the low bits of the number of packets sent before
+	Repeats  int    // of new bytes, that the sender asks for
 }
 
+// Code codes what lies between the tag and the checksum.
 func (p *DataPacket) Code(c *bitpack.Coder) {
+	if c.Extended() {
+		bitpack.Fixed(c, &p.Sequence, sequenceBits)
+		bitpack.Number(c, &p.Repeats, 0, maxCopies-1)
+	}
 	bitpack.Number(c, &p.Stamp, 16, MaxOffset)
 	bitpack.Number(c, &p.Echo, 16, MaxOffset)
 	bitpack.Number(c, &p.Acked, 16, MaxOffset)

@@ -15,18 +15,24 @@ const MaxWindow = 8 << 20
 // An Outbox holds what has been written to a stream until it has arrived.
 type Outbox struct {
 	Data    []byte
-	Base    uint64 // the offset of data
+	Base    uint64 // the offset of Data
 	Sent    uint64
 	Acked   uint64
 	restart uint64
 }
 
+// End returns the offset after the last byte written.
 func (o *Outbox) End() uint64 { return o.Base + uint64(len(o.Data)) }
 
+// Unsent returns how many bytes have been written and never sent.
+func (o *Outbox) Unsent() int { return int(o.End() - o.Sent) }
+
+// Put writes an item.
 func (o *Outbox) Put(t ItemType, body []byte) {
 	o.Data = append(binary.AppendUvarint(o.Data, uint64(len(body))<<2|uint64(t)), body...)
 }
 
+// Piece returns bytes that have yet to be acknowledged, without copying them.
 func (o *Outbox) Piece(from, to uint64) Piece { return Piece{from, o.Data[from-o.Base : to-o.Base]} }
 
 func (o *Outbox) ack(offset uint64) {
@@ -45,11 +51,11 @@ func (o *Outbox) Abandon() {
 type Inbox struct {
 	Window  uint64
 	Data    []byte
-	base    uint64 // the offset of data
+	base    uint64 // the offset of Data
 	taken   uint64 // items before this have been read
 	Arrived uint64 // everything before this has arrived
 	Known   uint64 // everything before this has been sent
-	Ahead   []Span // what has arrived beyond whole, in order
+	Ahead   []Span // what has arrived beyond Arrived, in order
 }
 
 // maxAhead bounds the work that scattered pieces can cause.
