@@ -8,6 +8,7 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/netcode/internal/reliable"
+	"github.com/salvo-sim/salvo/spatial"
 )
 
 // A ClientConfig describes a new client. The zero value is ready to use.
@@ -50,6 +51,7 @@ type Client struct {
 
 	events   []Event
 	rounds   []Round
+	bodies   []spatial.Collider
 	corners  []salvo.Vec // their bounces
 	drawn    float64     // the time at which they were last shown
 	messages []byte
@@ -79,9 +81,8 @@ func NewClient(world *salvo.World, config ClientConfig) (*Client, error) {
 	if c.replica.integrator, err = newIntegrator(world.Config().Kernel); err != nil {
 		return nil, fmt.Errorf("new client: %w", err)
 	}
-	var level uint64
-	c.replica.walls, level = newClientWalls(world.Space())
-	c.terms = newTerms(c.rate, level)
+	c.replica.walls = newClientWalls(world.Space())
+	c.terms = newTerms(c.rate, levelDigest(c.replica.walls.level))
 	c.Reconnect()
 	return c, nil
 }
@@ -101,6 +102,7 @@ func (c *Client) Reconnect() {
 // forget drops what the server has said.
 func (c *Client) forget() {
 	c.synced, c.frames, c.sizes, c.upcoming = false, c.frames[:0], c.sizes[:0], c.upcoming[:0]
+	c.replica.movers = c.replica.movers[:0]
 	c.replica.rounds, c.replica.bounces, c.replica.materials = c.replica.rounds[:0], c.replica.bounces[:0], nil
 	c.guns.forget(c.rate)
 }

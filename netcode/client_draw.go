@@ -51,6 +51,7 @@ func (c *Client) draw() {
 		c.drawRound(&c.replica.rounds[i], c.Time())
 	}
 	c.drawStandIns()
+	c.drawBodies()
 	c.drawn = c.Time()
 	c.replica.bounces = slices.DeleteFunc(c.replica.bounces, func(b bounce) bool { return b.time <= c.drawn })
 }

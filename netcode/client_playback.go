@@ -15,7 +15,7 @@ const (
 	maxExtrapolation = 100 * time.Millisecond
 	// A clock that is further behind than this jumps; otherwise it is steered,
 	// by this share of its speed for each tick of error, up to a limit.
-	maxSlip            = 250 * time.Millisecond
+	maxSlip             = 250 * time.Millisecond
 	clockGain, maxSteer = 0.02, 0.1
 )
 
@@ -36,6 +36,7 @@ func (c *Client) Advance(elapsed time.Duration) []Event {
 	elapsed = max(elapsed, 0)
 	c.channel.Now += elapsed
 	c.events, c.rounds, c.corners, c.messages = c.events[:0], c.rounds[:0], c.corners[:0], c.messages[:0]
+	c.bodies = c.bodies[:0]
 	if c.err == nil {
 		c.err = c.read()
 	}

@@ -18,9 +18,10 @@ type replica struct {
 	materials  []string
 	walls      *clientWalls
 	integrator *integrator
-	rounds     []round    // in order of ID
-	waypoints  []waypoint // of all the rounds, in the last tick
-	bounces    []bounce   // in order of ID and time
+	movers     []clientMover // in order of ID
+	rounds     []round       // in order of ID
+	waypoints  []waypoint    // of all the rounds, in the last tick
+	bounces    []bounce      // in order of ID and time
 
 	// Working memory for one frame.
 	updates   []record
@@ -120,6 +121,12 @@ func (c *Client) take(m *record) error {
 		w.materials = append(w.materials, string(m.data))
 	case recordWall:
 		return w.walls.queue(c.reader(m.data))
+	case recordRemovals:
+		return w.walls.queueRemovals(c.reader(m.data))
+	case recordMover:
+		return w.updateMover(c.reader(m.data))
+	case recordStride:
+		return w.takeStride(m.mover, m.stride)
 	case recordLoadout:
 		return c.rearm(m.data)
 	case recordDismissal:

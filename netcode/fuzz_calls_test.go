@@ -74,6 +74,13 @@ func calls(r *rig) []func(p *player, n int) {
 		},
 		func(_ *player, n int) { _ = space.Remove(collider(n)) },
 		func(_ *player, n int) { _ = space.Move(collider(n), point(n)) },
+		func(_ *player, n int) { _ = space.Teleport(collider(n), point(n).Scale(8)) },
+		func(_ *player, n int) { _ = space.Reshape(collider(n), spatial.Circle(point(n), 1)) },
+		func(_ *player, n int) { _ = space.SetVelocity(collider(n), point(n)) },
+		func(_ *player, n int) { _ = r.server.SetReplicated(collider(n), n < 200) },
+		func(p *player, n int) {
+			p.peer.SetFilter(func(s Subject) bool { return s.Position.Dot(point(n)) > 1 || int(s.Type) == n%8 })
+		},
 		func(_ *player, n int) { _ = space.SetFloor(collider(n), layers.Floor(n/128)) },
 		func(_ *player, n int) {
 			changed := testArsenal()
@@ -118,7 +125,7 @@ func FuzzCalls(f *testing.F) {
 			p.up.Blackout(0)
 			p.down.Blackout(0)
 		}
-		for settled := 0; settled < 45; settled++ {
+		for settled := 0; settled < 120; settled++ {
 			r.run(1)
 			if r.server.steps > 8000 {
 				t.Fatal("the clients never catch up")

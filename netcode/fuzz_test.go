@@ -21,6 +21,7 @@ func skirmish(t testing.TB) (*rig, *player) {
 	r := newRig(t, wallAt(8, "glass"), wallAt(12, "concrete"))
 	p := r.join(salvo.Vec{}, lag.Conditions{}, "gauge", "thrown")
 	must(r.world.Fire(salvo.Shot{Kind: "bolt", From: salvo.V(1, 1), Dir: east}))
+	check(r.server.SetReplicated(r.addBody(salvo.V(-5, -5), 0.4, 77), true))
 	r.run(4)
 	p.tap()
 	r.run(1)
@@ -47,7 +48,9 @@ func clients(t testing.TB) func() *Client {
 		c.frames, c.sizes, c.upcoming = slices.Clone(c.frames), slices.Clone(c.sizes), slices.Clone(c.upcoming)
 		w, s := &c.replica, &c.guns
 		w.rounds, w.waypoints = slices.Clone(w.rounds), slices.Clone(w.waypoints)
-		w.walls, _ = newClientWalls(space)
+		w.walls = newClientWalls(space)
+		w.walls.starting = true
+		w.movers = slices.Clone(w.movers)
 		s.loadout, s.sent = cloneLoadout(s.loadout), slices.Clone(s.sent)
 		s.unanswered = slices.Clip(slices.Clone(s.unanswered))
 		pellets := slices.Clone(s.unanswered[0].pellets)
@@ -86,7 +89,10 @@ func peers(t testing.TB) func() *Peer {
 // stir makes the next tick of a skirmish one with every type of record.
 func stir(r *rig, p *player) {
 	space, fire := r.world.Space(), func(s salvo.Shot) { must(r.world.Fire(s)) }
-	check(space.Remove(slices.Collect(space.All())[0]))
+	all := slices.Collect(space.All())
+	check(space.Remove(all[0]))
+	check(space.Move(all[1], salvo.V(0, 0.5)))
+	check(space.Move(all[3], salvo.V(-5, -5.1)))
 	must(space.AddAll([]spatial.Collider{
 		{Shape: spatial.Box(salvo.V(3, 3), salvo.V(4, 4)), Material: "ice", ID: 3, User: 4},
 		{Shape: spatial.Circle(salvo.V(-3, 9), 1), Link: true, ToFloor: 1},
@@ -143,7 +149,12 @@ func seedFrames(t testing.TB) (frames [][]byte) {
 		}
 		frames = append(frames, p.peer.frame.Data)
 	}
-	if seen[recordDismissal] = true; len(seen) != int(recordTypes) {
+	for typ, data := range map[recordType][]byte{recordDismissal: []byte("bye"), recordRemovals: {0b010_010_00}} {
+		out := frameCoder{Coder: bitpack.Coder{Version: bitpack.Newest}}
+		out.record(&record{typ: typ, data: data})
+		frames, seen[typ] = append(frames, out.Data), true
+	}
+	if len(seen) != int(recordTypes) {
 		t.Fatalf("the seeds have only the records %v", seen)
 	}
 	return frames

@@ -8,10 +8,10 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// An Interest says which shots a client is told of. Its own, and those that
+// An Interest says which shots and bodies a client is told of. Its own shots, and those that
 // hit it, always are. Distances are from its body; a zero takes the default.
 type Interest struct {
-	Sight   float32 // a round whose path comes this near is sent; 30
+	Sight   float32 // a round or a replicated body this near is sent, and a wall kept exact; 30
 	Whizz   float32 // and one this near, on the same floor, gives a [Whizz]; 2
 	Earshot float32 // of any other, a shot or blast this near is heard; 50
 	// Floors are seen and heard besides the one that the client is on.

@@ -31,7 +31,10 @@ const (
 	recordArsenal
 
 	// The rest are of version 2.
+	recordStride    // a mover's next pose
 	recordSteering  // a round's velocity at the start of the tick
+	recordMover     // anything else about a mover
+	recordRemovals  // the walls of the level that are gone
 	recordDismissal // why the server has ended the connection
 
 	recordTypes // how many there are
@@ -52,6 +55,9 @@ type record struct {
 	turn     turn // that goes with the state
 	steering steering
 	effect   effect // also the time and place of a sound, a whizz or an origin
+
+	mover  int
+	stride stride
 
 	shot    uint64 // that an answer is for
 	refusal Refusal
@@ -82,12 +88,13 @@ const (
 // A frameCoder codes the records of a stream of frames, each relative to those before.
 type frameCoder struct {
 	bitpack.Coder
-	grid     grid
-	origin   salvo.Vec // on the grid
-	floor    layers.Floor
-	tick     uint64
-	last     salvo.ID
-	lastType recordType
+	grid      grid
+	origin    salvo.Vec // on the grid
+	floor     layers.Floor
+	tick      uint64
+	last      salvo.ID
+	lastType  recordType
+	lastMover int
 }
 
 func (c *frameCoder) begin(tick uint64) {
@@ -96,7 +103,7 @@ func (c *frameCoder) begin(tick uint64) {
 }
 
 // comesInRuns reports whether a frame that has one record of a type tends to have many together.
-func (t recordType) comesInRuns() bool { return t == recordSteering }
+func (t recordType) comesInRuns() bool { return t == recordStride || t == recordSteering }
 
 // recordType codes a record's type, and reports whether it carries on a run.
 func (c *frameCoder) recordType(t *recordType) (inRun bool) {
@@ -135,6 +142,9 @@ func (c *frameCoder) record(r *record) {
 	case recordSteering:
 		c.nextID(&r.id, inRun)
 		r.steering.code(&c.Coder)
+	case recordStride:
+		c.nextMover(&r.mover, inRun)
+		r.stride.code(&c.Coder)
 	case recordSound:
 		if c.Flag(e.typ == salvo.Blast) {
 			e.typ = salvo.Blast
@@ -187,6 +197,17 @@ func (c *frameCoder) nextID(id *salvo.ID, inRun bool) {
 	index := first + uint32(c.Golomb(uint64(id.Index()-first), 0, math.MaxUint32))
 	c.last = components.NewID(c.last.Tick()+later, index)
 	*id = c.last
+}
+
+// nextMover is like nextID.
+func (c *frameCoder) nextMover(id *int, inRun bool) {
+	if inRun {
+		first := c.lastMover + 1
+		*id = first + int(c.Golomb(uint64(*id-first), 0, maxMovers))
+	} else {
+		bitpack.Number(&c.Coder, id, 3, maxMovers)
+	}
+	c.lastMover = *id
 }
 
 // place codes a point in the world, exactly: as steps from the origin if it is on the grid.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/netcode/lag"
 	"github.com/salvo-sim/salvo/spatial"
@@ -47,7 +48,14 @@ type rig struct {
 	events  []salvo.Event
 	shots   []Notice
 	notices []Notice
+	poses   map[timedPose]bool // of the replicated bodies
 	past    map[uint64][]aloft // by tick: several, if the world has gone back
+}
+
+type timedPose struct {
+	tick, user uint64
+	pose       pose
+	mask       layers.Mask
 }
 
 type aloft map[salvo.ID]components.Projectile
@@ -77,7 +85,7 @@ func newRig(t testing.TB, level ...spatial.Collider) *rig {
 }
 
 func newRigWith(t testing.TB, c ServerConfig, level ...spatial.Collider) *rig {
-	r := &rig{t: t, level: level, frames: 1, ticksAFrame: 1, past: map[uint64][]aloft{}}
+	r := &rig{t: t, level: level, frames: 1, ticksAFrame: 1, past: map[uint64][]aloft{}, poses: map[timedPose]bool{}}
 	r.world = r.load(salvo.Config{Arsenal: testArsenal()})
 	r.server = must(NewServer(r.world, c))
 	return r
@@ -138,6 +146,10 @@ func (r *rig) run(ticks int) {
 			now[id] = rows.Get(row)
 		}
 		r.past[r.world.Tick()] = append(r.past[r.world.Tick()], now)
+		for h := range r.server.movers.byHandle {
+			c := must(r.world.Space().Collider(h))
+			r.poses[timedPose{r.world.Tick(), c.User, poseOf(&c), c.Mask}] = c.Body
+		}
 		for _, p := range r.players {
 			p.peer.Flush(p.down.Send)
 			if r.server.steps%uint64(r.ticksAFrame) != 0 {
@@ -172,6 +184,11 @@ func (r *rig) frame(p *player, elapsed time.Duration) {
 	p.up.Advance(elapsed, func(packet []byte) { check(p.peer.Receive(packet)) })
 	if p.Err() != nil && !p.mayFail {
 		r.t.Fatal(p.Err())
+	}
+	for i := range p.replica.movers {
+		if c := &p.replica.movers[i].collider; c.Body && !r.poses[timedPose{p.Confirmed(), c.User, poseOf(c), c.Mask}] {
+			r.t.Fatalf("at %d the client has a body that the server did not: %+v", p.Confirmed(), c)
+		}
 	}
 	for _, held := range p.AppendConfirmed(nil) {
 		var actual components.Projectile

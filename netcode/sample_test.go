@@ -88,7 +88,7 @@ func playBack(t *testing.T, c *Client, packets [][]byte) (lines []string) {
 		lines = append(lines, fmt.Sprintln("round", r.Role, r.ID, r.Kind, r.User, r.Position, r.Velocity, r.Floor))
 	}
 	slot, gun := c.Gun()
-	_, level := newServerWalls(c.world.Space())
+	level := levelDigest(newClientWalls(c.world.Space()).level)
 	return trimmed(append(lines, fmt.Sprintln("gun", slot, gun.Weapon.Name, gun.Ammo, gun.Shots), fmt.Sprintf("walls %016x", level)))
 }
 

@@ -61,13 +61,15 @@ type Server struct {
 	accepted uint64
 	shooter  *Peer // whose shot is being fired
 
-	registry  registry
-	arsenal   []byte // encoded
-	rearmed   bool
-	materials map[string]salvo.Material // in lower case
-	rule      ShotRule
-	walls     *serverWalls
-	tracker   tracker
+	registry   registry
+	arsenal    []byte // encoded
+	rearmed    bool
+	materials  map[string]salvo.Material // in lower case
+	rule       ShotRule
+	walls      *serverWalls
+	movers     serverMovers
+	joinBudget int // what is left of it in this tick
+	tracker    tracker
 
 	notices   []Notice
 	shots     []clientShot
@@ -117,9 +119,9 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 	if c.PacketRate != 0 {
 		s.sync.skipped = max(int(math.Round(s.rate/c.PacketRate))-1, 0)
 	}
-	var level uint64
-	s.walls, level = newServerWalls(world.Space())
-	s.terms = newTerms(s.rate, level)
+	s.movers.byHandle = map[spatial.Handle]*serverMover{}
+	s.walls = newServerWalls(world.Space(), &s.movers)
+	s.terms = newTerms(s.rate, levelDigest(s.walls.level))
 	s.rearm()
 	// With two ticks at least, it shows if the history is lost within a step.
 	s.history = min(max(int(math.Ceil(c.MaxRewind.Seconds()*s.rate)), 1), maxRewindTicks) + 1
@@ -167,6 +169,7 @@ func (s *Server) Step() []salvo.Event {
 	}
 	s.notices, s.shots, s.messages = s.notices[:0], s.shots[:0], s.messages[:0]
 	tick := s.world.Tick()
+	s.joinBudget = joinBudget
 	for _, p := range s.peers {
 		p.beginTick(tick)
 	}
@@ -175,11 +178,13 @@ func (s *Server) Step() []salvo.Event {
 	s.steps, s.next, s.remembered = s.steps+1, tick+1, min(s.remembered+1, s.history)
 
 	s.walls.scanEdited()
+	s.movers.findTeleports(s.world.Space())
 	for _, p := range s.peers {
 		p.describeWorld()
 	}
 	s.walls.edits, s.rearmed = s.walls.edits[:0], false
 	s.tracker.replicate(tick, events)
+	s.replicateMovers()
 	for _, p := range s.peers {
 		p.endTick()
 	}

@@ -23,6 +23,10 @@ const (
 	shedSounds = reliable.MaxBurst * reliable.PieceRoom / 2
 	shedRounds = reliable.MaxBurst * reliable.PieceRoom
 
+	// joinBudget is how many records of walls a tick writes for clients that
+	// join, about two milliseconds of work. Once it is spent, the others wait.
+	joinBudget = 4096
+
 	// maxStray is how many steps of the grid a client gets from its origin.
 	maxStray = 128
 )
@@ -31,7 +35,8 @@ const (
 func (p *Peer) beginTick(tick uint64) {
 	p.arrivals = 0
 	p.locate()
-	if p.phase == joining {
+	if s := p.server; p.phase == joining && s.joinBudget > 0 {
+		s.joinBudget -= s.walls.joinCost(p.channel.Version)
 		p.sync(tick)
 	}
 	p.frame.Reset(p.channel.Version)
@@ -85,6 +90,7 @@ func (p *Peer) stall() {
 	p.phase = stalled
 	p.channel.Out.Abandon()
 	p.server.tracker.forget(p)
+	p.server.movers.forget(p)
 }
 
 func (p *Peer) put(t reliable.ItemType, body []byte) {
@@ -114,13 +120,7 @@ func (p *Peer) describeWorld() {
 	for ; p.named < space.NumMaterials(); p.named++ {
 		p.frame.record(&record{typ: recordMaterial, data: []byte(space.MaterialName(spatial.MaterialID(p.named)))})
 	}
-	edits := s.walls.edits
-	if p.fresh {
-		edits = s.walls.diff.edits()
-	}
-	for i := range edits {
-		p.describe(recordWall, edits[i].code)
-	}
+	p.describeWalls()
 	if grid := p.frame.grid; p.floor != p.frame.floor || p.position.Sub(p.frame.origin).Len() > maxStray*float32(grid) {
 		p.frame.record(&record{typ: recordOrigin, effect: effect{position: grid.snap(p.position), floor: p.floor}})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
 )
 
 // A peerSet has a bit for each of a server's slots.
@@ -60,7 +61,7 @@ func (a *interestGrid) index(peers []*Peer) {
 		reach := p.interest.reach()
 		a.columns.add(p.slot, a.cellOf(p.position.X-reach), a.cellOf(p.position.X+reach))
 		a.rows.add(p.slot, a.cellOf(p.position.Y-reach), a.cellOf(p.position.Y+reach))
-		for floor := range (p.interest.Floors | layers.On(p.floor)).Floors() {
+		for floor := range p.floorsSeen().Floors() {
 			a.floors[floor].add(p.slot)
 		}
 	}
@@ -78,6 +79,14 @@ func (a *interestGrid) near(from, to salvo.Vec, floor layers.Floor) peerSet {
 	return a.floors[floor].and(columns).and(rows)
 }
 
+// around returns a superset of the peers that have an extent within their reach.
+func (a *interestGrid) around(e extent) (peers peerSet) {
+	for floor := range e.floors.Floors() {
+		peers = peers.or(a.near(e.lo, e.hi, floor))
+	}
+	return peers
+}
+
 func (x *axis) add(slot, first, last int) {
 	for i := first; i <= min(last, first+len(x)-1); i++ {
 		x[i&(len(x)-1)].add(slot)
@@ -89,4 +98,29 @@ func (x *axis) union(first, last int) (s peerSet) {
 		s = s.or(x[i&(len(x)-1)])
 	}
 	return s
+}
+
+func (p *Peer) floorsSeen() layers.Mask { return p.interest.Floors | layers.On(p.floor) }
+
+// An extent is a box on some floors.
+type extent struct {
+	lo, hi salvo.Vec
+	floors layers.Mask
+}
+
+func extentOf(c *spatial.Collider) extent {
+	lo, hi := c.Shape.Bounds()
+	return extent{lo.Add(c.Position), hi.Add(c.Position), c.Mask & layers.AllFloors}
+}
+
+func (e extent) union(f extent) extent {
+	return extent{
+		lo:     salvo.V(min(e.lo.X, f.lo.X), min(e.lo.Y, f.lo.Y)),
+		hi:     salvo.V(max(e.hi.X, f.hi.X), max(e.hi.Y, f.hi.Y)),
+		floors: e.floors | f.floors,
+	}
+}
+
+func (e extent) distanceTo(p salvo.Vec) float32 {
+	return salvo.V(max(e.lo.X-p.X, p.X-e.hi.X, 0), max(e.lo.Y-p.Y, p.Y-e.hi.Y, 0)).Len()
 }

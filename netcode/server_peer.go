@@ -39,6 +39,7 @@ type Peer struct {
 	rounds   int  // that it is flying
 
 	interest Interest
+	filter   func(Subject) bool
 	body     spatial.Handle
 	placed   bool
 	position salvo.Vec
@@ -55,7 +56,7 @@ type phase uint8
 
 const (
 	greeting phase = iota // no hello yet
-	joining               // the next step starts it afresh
+	joining               // a step will start it afresh, normally the next
 	synced
 	stalled // it gets no frames until it is heard from
 	failed

@@ -7,10 +7,26 @@ import (
 
 // activity is what one round, or one new volley, did in a tick, and whom that concerns.
 type activity struct {
-	effects  []effect
+	effects  []happening
 	whizzes  []whizz
 	seen     peerSet // its path is in their sight
 	involved peerSet // they fired it, or it hit them
+}
+
+// A happening is an effect as the server has it.
+type happening struct {
+	effect
+	victim *Peer // whose body it reached
+}
+
+// onPath reports whether the round itself was at the effect's place.
+func (f *happening) onPath() bool { return !f.body || f.typ != salvo.Blast }
+
+func (f *happening) waypoint() waypoint { return waypoint{f.time.ticks(), f.position, f.floor} }
+
+// origin returns where a round's path begins in this tick.
+func (r *track) origin() waypoint {
+	return waypoint{float64(max(r.start.wait, 0)), r.start.position, r.start.floor}
 }
 
 type whizz struct {
@@ -44,14 +60,15 @@ func (t *tracker) gather(rounds []track, fresh bool, events []salvo.Event) {
 			n.involved.add(r.shooter.slot)
 		}
 		r.effects[0] = int32(len(n.effects))
-		at, atMuzzle := waypoint{float64(max(r.start.wait, 0)), r.start.position, r.start.floor}, fresh
+		at, atMuzzle := r.origin(), fresh
 		for e := r.first; e != none; e = t.next[e] {
 			f, ok := t.effectOf(r, &events[e])
 			if !ok {
 				continue
 			}
-			if n.effects = append(n.effects, f); !f.body || f.typ != salvo.Blast {
-				to := waypoint{f.time.ticks(), f.position, f.floor}
+			n.effects = append(n.effects, f)
+			if f.onPath() {
+				to := f.waypoint()
 				t.sweep(r, at, to, atMuzzle)
 				at, atMuzzle = to, false
 			}
@@ -69,23 +86,23 @@ func (t *tracker) gather(rounds []track, fresh bool, events []salvo.Event) {
 func (t *tracker) end(r *track, at waypoint) {
 	n := &t.activity
 	if int(r.effects[0]) == len(n.effects) || n.effects[len(n.effects)-1].end == 0 {
-		n.effects = append(n.effects, effect{
+		n.effects = append(n.effects, happening{effect: effect{
 			typ: salvo.End, end: salvo.EndLeft, time: wholeTick - 1, ahead: offLine, position: at.position, floor: at.floor,
-		})
+		}})
 	}
 }
 
 // effectOf rounds an event for the wire, and notes its victim. It leaves out
 // what a blast does to walls, and what a hook has made nonsense of.
-func (t *tracker) effectOf(r *track, e *salvo.Event) (effect, bool) {
+func (t *tracker) effectOf(r *track, e *salvo.Event) (happening, bool) {
 	if e.Type < salvo.Hit || e.Type > lastEventType || e.Outcome > salvo.OutcomeBounced || e.End > salvo.EndRemoved ||
 		!e.Position.InWorld() || e.Floor >= layers.Floors || !finite(e.Time+e.Damage+e.Normal.Len()) {
-		return effect{}, false
+		return happening{}, false
 	}
-	f := effect{
+	f := happening{effect: effect{
 		typ: e.Type, outcome: e.Outcome, time: min(momentOf(float64(min(max(e.Time, 0), 1))), wholeTick-1),
 		ahead: offLine, position: t.grid.snap(e.Position), floor: e.Floor, normal: e.Normal, material: e.Material,
-	}
+	}}
 	if r.ended {
 		f.end = e.End
 	}
@@ -107,6 +124,7 @@ func (t *tracker) effectOf(r *track, e *salvo.Event) (effect, bool) {
 	if victim := t.server.bodies[body]; victim != nil {
 		t.activity.involved.add(victim.slot)
 		r.whizzed.add(victim.slot)
+		f.victim = victim
 	}
 	return f, true
 }
@@ -144,47 +162,69 @@ func (t *tracker) sweep(r *track, from, to waypoint, atMuzzle bool) {
 // writeActivity writes the activity for everyone whom it concerns.
 func (t *tracker) writeActivity(rounds []track, fresh bool, tick uint64) {
 	n, first := &t.activity, &rounds[0]
+	var hidden peerSet // their filters do not allow where the rounds began the tick
 	for slot := range n.seen.or(n.involved).but(first.knows).slots() {
-		t.admit(t.server.slots[slot], rounds, fresh, tick)
+		if p := t.server.slots[slot]; p == first.shooter || p.allowsPlace(first, first.origin()) {
+			t.admit(p, rounds, fresh, tick)
+		} else {
+			hidden.add(slot)
+		}
 	}
 	if first.plain && first.pellet == 0 && tick == first.id.Tick()+uint64(max(first.launch.delay, 0)/wholeTick) {
 		t.sound(first, effect{position: first.launch.from, floor: first.launch.floor})
 	}
-	for _, w := range n.whizzes {
-		if first.knows.has(w.peer.slot) {
-			w.peer.frame.record(&record{typ: recordWhizz, id: w.id, effect: w.at})
-		}
-	}
 	for i := range rounds {
 		r := &rounds[i]
 		effects := n.effects[r.effects[0]:r.effects[1]]
-		for _, f := range effects {
-			if f.typ == salvo.Blast && !f.body {
-				t.sound(r, f)
-			}
-		}
-		if r.plain = r.plain && !r.bent; r.bent || len(effects) > 0 {
+		t.writeWhizzes(r, func(p *Peer) bool { return r.knows.has(p.slot) })
+		r.plain = r.plain && !r.bent
+		if r.bent || len(effects) > 0 {
 			for slot := range r.knows.slots() {
 				t.server.slots[slot].update(r, effects)
+			}
+		}
+		for slot := range hidden.slots() {
+			t.reveal(t.server.slots[slot], r, effects)
+		}
+		for _, f := range effects {
+			if f.typ == salvo.Blast && !f.body {
+				t.sound(r, f.effect)
 			}
 		}
 	}
 }
 
-// admit sends a peer rounds to fly. One that is held back can still enter later.
-func (t *tracker) admit(p *Peer, rounds []track, fresh bool, tick uint64) {
+func (t *tracker) writeWhizzes(r *track, wanted func(*Peer) bool) {
+	for i := range t.activity.whizzes {
+		if w := &t.activity.whizzes[i]; w.id == r.id && wanted(w.peer) {
+			w.peer.frame.record(&record{typ: recordWhizz, id: w.id, effect: w.at})
+		}
+	}
+}
+
+// hasRoom reports whether a peer can take more rounds, and counts it if not.
+// One that is held back can still enter later.
+func (t *tracker) hasRoom(p *Peer) bool {
 	if p.phase != synced {
-		return
+		return false
 	}
 	if p.rounds >= 2*maxRounds || !t.activity.involved.has(p.slot) && (p.rounds >= maxRounds || p.waiting() > shedRounds) {
 		p.stats.Shed++
+		return false
+	}
+	return true
+}
+
+// admit sends a peer rounds to fly.
+func (t *tracker) admit(p *Peer, rounds []track, fresh bool, tick uint64) {
+	if !t.hasRoom(p) {
 		return
 	}
 	r := &rounds[0]
 	m := record{typ: recordLaunch, id: r.id, kind: r.kind.ref(), user: r.user, own: r.shooter == p, launch: r.launch}
 	switch {
 	case fresh:
-	case !r.plain || tick-r.id.Tick() > maxReplay:
+	case !r.plain || tick-r.id.Tick() > maxReplay || p.filter != nil: // its muzzle may have been hidden
 		m.typ, m.state = recordEntry, r.start
 		m.turn = r.lastTurn
 	case r.launch.pellets > 1:
@@ -203,7 +243,7 @@ func (t *tracker) sound(r *track, at effect) {
 	at.position = t.grid.snap(at.position)
 	for slot := range t.interests.near(at.position, at.position, at.floor).but(r.knows).slots() {
 		switch p := t.server.slots[slot]; {
-		case p.position.Sub(at.position).Len() > p.interest.Earshot:
+		case p.position.Sub(at.position).Len() > p.interest.Earshot || !p.allows(SubjectSound, r, &at):
 		case p.waiting() > shedSounds:
 			p.stats.Shed++
 		default:
@@ -216,24 +256,48 @@ func (t *tracker) sound(r *track, at effect) {
 }
 
 // update tells a peer what became of a round that it flies.
-func (p *Peer) update(r *track, effects []effect) {
+func (p *Peer) update(r *track, effects []happening) {
+	p.writeEffects(r, r.origin(), effects, true)
+	switch {
+	case !r.bent:
+	case r.steered && p.frame.Extended():
+		p.frame.record(&record{typ: recordSteering, id: r.id, steering: r.steering})
+		p.stats.Corrections++
+	default:
+		p.writeCorrection(r)
+	}
+}
+
+// writeEffects writes those that a peer may know of, for a round that it has at
+// some place. Steps ahead can be used only if that is where the round began the tick.
+func (p *Peer) writeEffects(r *track, told waypoint, effects []happening, fromStart bool) {
 	m := record{typ: recordEffect, id: r.id}
-	for _, m.effect = range effects {
-		if m.effect.end != 0 {
+	for i := range effects {
+		f := &effects[i]
+		m.effect = f.effect
+		if !fromStart {
+			m.effect.ahead = offLine
+		}
+		if f.victim != p && !p.allows(SubjectEffect, r, &f.effect) {
+			if f.end == 0 {
+				continue
+			}
+			m.effect = p.hiddenEnd(r, told, f)
+		}
+		if f.end != 0 {
 			p.writeCounted(&m)
 			p.rounds--
 			return
 		}
 		p.frame.record(&m)
+		if f.onPath() {
+			told = f.waypoint()
+		}
 	}
-	switch {
-	case !r.bent:
-		return
-	case r.steered && p.frame.Extended():
-		p.frame.record(&record{typ: recordSteering, id: r.id, steering: r.steering})
-	default:
-		p.frame.record(&record{typ: recordCorrection, id: r.id, state: r.state, turn: r.turn})
-	}
+}
+
+func (p *Peer) writeCorrection(r *track) {
+	p.frame.record(&record{typ: recordCorrection, id: r.id, state: r.state, turn: r.turn})
 	p.stats.Corrections++
 }
 

@@ -8,26 +8,34 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// serverWalls finds the edits of a server's walls.
+// serverWalls finds the edits of a server's walls. One that is added or removed
+// is sent by its content. One that changes leaves that set, and becomes a mover.
 type serverWalls struct {
 	space   *spatial.Space
-	digests map[spatial.Handle]uint64
-	diff    wallDiff
-	edits   []wallEdit // since they were last cleared
+	movers  *serverMovers
+	digests map[spatial.Handle]uint64 // of the walls that are not movers
+	edits   []wallEdit                // since they were last cleared
+
+	// How those walls differ from the level, for clients that join.
+	level    []uint64 // its digests, in order
+	removed  []bool   // by place in level
+	removals []byte   // that list as it is sent, or nil if it has changed since
+	added    wallDiff
+
 	handles []spatial.Handle
 	scratch bitpack.Coder
 }
 
-// newServerWalls takes the walls of a space for the level, and returns their hash too.
-func newServerWalls(space *spatial.Space) (s *serverWalls, level uint64) {
-	s = &serverWalls{space: space, digests: map[spatial.Handle]uint64{}, diff: wallDiff{}}
-	for h := range space.All() {
-		if wall, _ := space.Collider(h); !wall.Body {
-			s.digests[h] = digestOf(&s.scratch, &wall)
-			level += s.digests[h]
-		}
+// newServerWalls takes the walls of a space for the level.
+func newServerWalls(space *spatial.Space, movers *serverMovers) *serverWalls {
+	s := &serverWalls{space: space, movers: movers, digests: map[spatial.Handle]uint64{}, added: wallDiff{}}
+	for h, digest := range wallsOf(space) {
+		s.digests[h] = digest
+		s.level = append(s.level, digest)
 	}
-	return s, level
+	slices.Sort(s.level)
+	s.removed = make([]bool, len(s.level))
+	return s
 }
 
 // scanEdited looks at what was edited in the last tick.
@@ -38,33 +46,103 @@ func (s *serverWalls) scanEdited() {
 
 // scanAll looks at everything, for when the space's own list cannot be trusted.
 func (s *serverWalls) scanAll() {
-	s.handles = slices.AppendSeq(slices.Sorted(maps.Keys(s.digests)), s.space.All())
+	s.handles = slices.AppendSeq(s.handles[:0], maps.Keys(s.digests))
+	s.handles = slices.AppendSeq(s.handles, maps.Keys(s.movers.byHandle))
+	s.handles = slices.AppendSeq(s.handles, s.space.All())
+	slices.Sort(s.handles)
+	s.handles = slices.Compact(s.handles)
 	s.scan()
 }
 
 func (s *serverWalls) scan() {
 	for _, h := range s.handles {
-		old, was := s.digests[h]
-		wall, err := s.space.Collider(h)
-		is, digest := err == nil && !wall.Body, uint64(0)
-		if is {
-			digest = digestOf(&s.scratch, &wall)
+		c, err := s.space.Collider(h)
+		exists := err == nil
+		if m := s.movers.byHandle[h]; m != nil {
+			if exists && c.Body == m.collider.Body && c.PartOf == 0 {
+				s.movers.update(m, &c)
+				continue
+			}
+			s.movers.remove(m)
 		}
-		if was && is && old == digest {
-			continue
-		}
-		if was {
-			delete(s.digests, h)
-			s.note(wallEdit{digest: old})
-		}
-		if is {
-			s.digests[h] = digest
-			s.note(wallEdit{true, digest, wall})
+		if exists && !c.Body {
+			s.scanWall(h, &c)
+		} else {
+			s.remove(h)
 		}
 	}
 }
 
+func (s *serverWalls) scanWall(h spatial.Handle, wall *spatial.Collider) {
+	digest := digestOf(&s.scratch, wall)
+	switch old, known := s.digests[h]; {
+	case !known:
+		s.digests[h] = digest
+		s.note(wallEdit{true, digest, *wall})
+	case old != digest:
+		s.remove(h)
+		s.movers.add(h, wall)
+	}
+}
+
+func (s *serverWalls) remove(h spatial.Handle) {
+	if digest, known := s.digests[h]; known {
+		delete(s.digests, h)
+		s.note(wallEdit{digest: digest})
+	}
+}
+
+// note counts an edit in. One that removes or restores a wall of the level only marks that.
 func (s *serverWalls) note(e wallEdit) {
-	s.diff.note(&e)
 	s.edits = append(s.edits, e)
+	if s.added[e.digest].count == 0 {
+		i, _ := slices.BinarySearch(s.level, e.digest)
+		for ; i < len(s.level) && s.level[i] == e.digest; i++ {
+			if s.removed[i] == e.add {
+				s.removed[i], s.removals = !e.add, nil
+				return
+			}
+		}
+	}
+	s.added.note(&e)
+}
+
+// joinCost returns about how many records of walls and movers start a client.
+func (s *serverWalls) joinCost(version bitpack.Version) int {
+	records := len(s.added) + len(s.movers.byID)
+	if version == bitpack.Version1 {
+		records += max(len(s.level)-len(s.digests), 0)
+	}
+	return records
+}
+
+// describeWalls writes this tick's edits or, in a first frame, all that the level has had.
+func (p *Peer) describeWalls() {
+	walls := p.server.walls
+	edits := walls.edits
+	if p.fresh {
+		p.describeRemovals()
+		edits = walls.added.appendEdits(nil)
+	}
+	for i := range edits {
+		p.describe(recordWall, edits[i].code)
+	}
+}
+
+func (p *Peer) describeRemovals() {
+	walls := p.server.walls
+	if !p.frame.Extended() {
+		for i, removed := range walls.removed {
+			if removed {
+				p.describe(recordWall, (&wallEdit{digest: walls.level[i]}).code)
+			}
+		}
+		return
+	}
+	if walls.removals == nil {
+		var c bitpack.Coder
+		codeRemovals(&c, walls.removed)
+		walls.removals = c.Data
+	}
+	p.frame.record(&record{typ: recordRemovals, data: walls.removals})
 }

@@ -1,8 +1,9 @@
 package netcode
 
 import (
+	"cmp"
 	"hash/fnv"
-	"maps"
+	"iter"
 	"math"
 	"slices"
 
@@ -14,7 +15,6 @@ import (
 
 // A wall is any collider that is not a body. It is known by its content alone,
 // so the two ends need not share handles, nor add their walls in one order.
-// To change one is to remove it and add another.
 type wallEdit struct {
 	add    bool
 	digest uint64           // sent for one that is removed
@@ -73,6 +73,26 @@ func digestOf(c *bitpack.Coder, wall *spatial.Collider) uint64 {
 	return detmath.Mix(h.Sum64())
 }
 
+// wallsOf yields the handle and digest of each wall in a space.
+func wallsOf(space *spatial.Space) iter.Seq2[spatial.Handle, uint64] {
+	return func(yield func(spatial.Handle, uint64) bool) {
+		var scratch bitpack.Coder
+		for h := range space.All() {
+			if wall, _ := space.Collider(h); !wall.Body && !yield(h, digestOf(&scratch, &wall)) {
+				return
+			}
+		}
+	}
+}
+
+// levelDigest identifies a level by the digests of its walls, in any order.
+func levelDigest(walls []uint64) (sum uint64) {
+	for _, digest := range walls {
+		sum += digest
+	}
+	return sum
+}
+
 // A wallDiff says how the walls differ from the level that both ends began with.
 type wallDiff map[uint64]wallCount
 
@@ -95,15 +115,41 @@ func (l wallDiff) note(e *wallEdit) {
 	}
 }
 
-// edits returns those that make the level into the walls, the removals first.
-func (l wallDiff) edits() (edits []wallEdit) {
-	digests := slices.Sorted(maps.Keys(l))
-	for _, sign := range []int{-1, 1} {
-		for _, digest := range digests {
-			for range sign * l[digest].count {
-				edits = append(edits, wallEdit{sign > 0, digest, l[digest].wall})
-			}
+// appendEdits appends those that make the level into the walls, the removals first.
+func (l wallDiff) appendEdits(edits []wallEdit) []wallEdit {
+	start := len(edits)
+	for digest, s := range l {
+		for range max(s.count, -s.count) {
+			edits = append(edits, wallEdit{s.count > 0, digest, s.wall})
 		}
 	}
+	slices.SortFunc(edits[start:], func(a, b wallEdit) int {
+		switch {
+		case a.add == b.add:
+			return cmp.Compare(a.digest, b.digest)
+		case a.add:
+			return 1
+		}
+		return -1
+	})
 	return edits
+}
+
+// codeRemovals codes which of the level's walls are gone, as the lengths of
+// the runs that are kept and removed in turn. A reader needs the level's size.
+func codeRemovals(c *bitpack.Coder, removed []bool) {
+	for at, gone := 0, false; c.Err == nil; gone = !gone {
+		rest := removed[at:]
+		run := 0
+		for !c.Reading && run < len(rest) && rest[run] == gone {
+			run++
+		}
+		bitpack.Number(c, &run, 0, len(rest))
+		for i := range run {
+			rest[i] = gone
+		}
+		if at += run; at == len(removed) {
+			return
+		}
+	}
 }

@@ -32,7 +32,7 @@ func vectors() (lines []string) {
 	var space spatial.Space
 	wall = must(space.Collider(must(space.Add(wall))))
 	coded("wall", func(c *bitpack.Coder) { codeWall(c, &wall) })
-	_, level := newServerWalls(&space)
+	level := levelDigest(newClientWalls(&space).level)
 	add("level", fmt.Sprintf("%016x", level))
 	add("hello", fmt.Sprintf("%x", terms{newest: 1, rate: 60, level: level}.packet(new(bitpack.Coder), tagHello)))
 	coded("command", (&command{typ: commandFire, edition: 2, seen: momentOf(100.5), aim: salvo.Aim{From: salvo.V(1, 0), Dir: east}}).code)

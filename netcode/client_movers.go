@@ -1,0 +1,124 @@
+package netcode
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A clientMover is a client's copy of a mover. A wall is also in its world.
+type clientMover struct {
+	id       int
+	collider spatial.Collider
+	history  poseHistory
+	digest   uint64 // of a wall
+	sweptTo  uint64 // the time at which its last move ended, or 0
+}
+
+// Bodies returns the first hitboxes of the replicated bodies in sight, as they
+// were at [Client.Time]: draw them there, for that is where this client's shots
+// are judged. Velocity is that of the move that each is making. They are not in
+// the client's world, and are valid until the next [Client.Advance].
+func (c *Client) Bodies() []spatial.Collider { return c.bodies }
+
+func (c *Client) drawBodies() {
+	w := &c.replica
+	ahead := float32(c.Time() - float64(w.confirmed)) // from -1; above 0 it is a guess
+	for i := range w.movers {
+		m := &w.movers[i]
+		if !m.collider.Body {
+			continue
+		}
+		body := m.collider
+		if m.sweptTo == w.confirmed {
+			moved := body.Position.Sub(m.history[1].position())
+			body.Position = body.Position.Add(moved.Scale(ahead))
+			body.Velocity = moved.Scale(float32(c.rate))
+		}
+		c.bodies = append(c.bodies, body)
+	}
+}
+
+func (w *replica) findMover(id int) (index int, ok bool) {
+	index = sort.Search(len(w.movers), func(i int) bool { return w.movers[i].id >= id })
+	return index, index < len(w.movers) && w.movers[index].id == id
+}
+
+// takeStride moves a mover that the client follows.
+func (w *replica) takeStride(id int, s stride) error {
+	i, ok := w.findMover(id)
+	if !ok {
+		return fmt.Errorf("there is no mover %d", id)
+	}
+	m := &w.movers[i]
+	w.lift(m)
+	m.history.push(s.from(m.history.predict()))
+	m.sweptTo = w.confirmed + 1
+	return w.put(m)
+}
+
+// updateMover takes an encoded moverUpdate.
+func (w *replica) updateMover(r bitpack.Coder) error {
+	var u moverUpdate
+	u.code(&r)
+	if err := r.Finish(); err != nil {
+		return fmt.Errorf("mover: %w", err)
+	}
+	i, held := w.findMover(u.id)
+	switch {
+	case held:
+		w.lift(&w.movers[i])
+	case u.defined:
+		w.movers = slices.Insert(w.movers, i, clientMover{id: u.id})
+	default:
+		return fmt.Errorf("there is no mover %d", u.id)
+	}
+	if u.gone {
+		w.movers = slices.Delete(w.movers, i, i+1)
+		return nil
+	}
+	m := &w.movers[i]
+	if u.defined {
+		m.collider = u.collider
+	}
+	now := poseOf(&m.collider)
+	for axis, sent := range u.sent {
+		if sent {
+			now[axis] = u.pose[axis]
+		}
+	}
+	m.history[0] = now
+	for i, s := range u.earlier {
+		m.history[i+1] = s.from(m.history[i])
+	}
+	m.sweptTo = 0
+	if u.swept {
+		m.sweptTo = w.confirmed + 1
+	}
+	return w.put(m)
+}
+
+// lift takes a mover that is a wall out of the world.
+func (w *replica) lift(m *clientMover) {
+	if !m.collider.Body {
+		w.walls.queueRemoval(m.digest)
+	}
+}
+
+// put gives a mover its newest pose, and if it is a wall adds it to the world.
+func (w *replica) put(m *clientMover) error {
+	for _, p := range m.history[:2] {
+		if !finite(p.position().Len()) || !finite(p[2]) {
+			return fmt.Errorf("mover %d has the pose %v", m.id, p)
+		}
+	}
+	m.history[0].applyTo(&m.collider)
+	if m.collider.Body {
+		return m.collider.Validate()
+	}
+	m.digest = w.walls.queueAddition(&m.collider)
+	return nil
+}
