@@ -21,6 +21,7 @@ type Extras struct {
 	byKey   map[string]int // into columns
 	rows    []extraRow
 	full    bool
+	scratch []byte // for the text of a row
 
 	file     string
 	notation notation
@@ -90,7 +91,7 @@ func (e *Extras) addRow(r Row, cells []string) {
 		e.file, e.notation = r.table.name, r.table.surveyedNotation()
 	}
 	row := extraRow{line: r.Line, ends: make([]int32, len(e.columns))}
-	var text []byte
+	text := e.scratch[:0]
 	for i := range e.columns {
 		c := &e.columns[i]
 		cell := r.table.asShown(cellAt(cells, c.position))
@@ -110,6 +111,7 @@ func (e *Extras) addRow(r Row, cells []string) {
 		}
 	}
 	row.text = string(text)
+	e.scratch = text
 	e.rows = append(e.rows, row)
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/salvo-sim/salvo/internal/load/spell"
 	"github.com/salvo-sim/salvo/internal/load/unit"
 )
@@ -40,6 +42,7 @@ func (t *table) readHeading(text string) heading {
 	if c := t.byName[headingKey(text)]; c != nil {
 		return heading{column: c, fit: exact}
 	}
+	text = width.Fold.String(text) // East Asian keyboards type brackets of their own
 	if c := t.spelledAs(text); c != nil {
 		return heading{column: c, fit: respelled}
 	}

@@ -74,9 +74,9 @@ func Of(column string) Unit {
 	return None
 }
 
-// spellings returns the ways to write u, without spaces. Messages use the first.
-func (u Unit) spellings() []string {
-	return strings.Fields([...]string{
+// spellings returns the ways to write u, with spaces only between them. Messages use the first.
+func (u Unit) spellings() string {
+	return [...]string{
 		length:              "m metre metres meter meters u unit units",
 		speed:               "m/s mps m/sec u/s units/s metrespersecond meterspersecond",
 		acceleration:        "m/s² m/s2 m/s^2 m/s/s mps2 u/s² u/s2 units/s² units/s2",
@@ -93,30 +93,40 @@ func (u Unit) spellings() []string {
 		share:               "fractions fraction share ratio 0-1 0–1 0..1",
 		factor:              "factors factor multiplier ratio × x",
 		yesOrNo:             "yes/no y/n true/false 1/0 0/1 bool boolean",
-		foreign:             "ms min minutes frames ticks mm cm km in ft yd px pixels tiles ft/s fps km/h mph rad mrad moa % percent hz",
-	}[u])
+		foreign:             "ms min minutes frames ticks mm cm km in ft yd px pixels tiles ft/s fps km/h mph rad mrad moa % percent hz $ € £ ¥",
+	}[u]
 }
 
 func (u Unit) String() string {
 	if u == None {
 		return "no unit"
 	}
-	return u.spellings()[0]
+	usual, _, _ := strings.Cut(u.spellings(), " ")
+	return usual
 }
 
 // Is reports whether text, in brackets or not, is a way to write u.
-func (u Unit) Is(text string) bool {
-	text = strings.ToLower(strings.Trim(text, "()[] "))
-	text = strings.TrimPrefix(text, "in ")
-	return slices.Contains(u.spellings(), strings.ReplaceAll(text, " ", ""))
-}
+func (u Unit) Is(text string) bool { return u.isSpelled(bare(text)) }
 
 // Known reports whether text is a unit, be it of no column.
 func Known(text string) bool {
+	spelling := bare(text)
 	for u := range foreign + 1 {
-		if u.Is(text) {
+		if u.isSpelled(spelling) {
 			return true
 		}
 	}
 	return false
+}
+
+func (u Unit) isSpelled(spelling string) bool {
+	all := u.spellings()
+	// The first test is much the quicker, and nearly always fails.
+	return strings.Contains(all, spelling) && slices.Contains(strings.Fields(all), spelling)
+}
+
+// bare returns "(in m / s)" as "m/s".
+func bare(text string) string {
+	text = strings.ToLower(strings.Trim(text, "()[] "))
+	return strings.ReplaceAll(strings.TrimPrefix(text, "in "), " ", "")
 }
