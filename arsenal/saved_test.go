@@ -221,6 +221,30 @@ func TestColumnsOfHeightFragmentsAndSensors(t *testing.T) {
 	}
 }
 
+func TestColumnsOfAGunsHandling(t *testing.T) {
+	want := salvo.Weapon{
+		Name: "sling", Projectile: "thrown", RPM: 60, Magazine: 6, Pellets: 1,
+		AmmoPool: composed, ReloadRounds: 2, ReloadInHand: true, DrawTime: 0.75, BurstPause: 0.25,
+		Bloom: 1.5, BloomMax: 8, BloomDecay: 12, MoveSpread: 0.5, SpeedBonus: -0.25, DamageBonus: 0.1,
+		ChargeTime: 1.25, ChargeSpeed: 2, ChargeDamage: 3, Cook: true, MuzzleHeight: 1.4, MuzzleClimb: -4,
+	}
+	var headings, cells []string
+	for heading, cell := range map[string]string{
+		"name": "sling", "projectile": "thrown", "RPM": "60", "Magazine (rounds)": "6",
+		"Ammo pool": decomposed, "Reload rounds": "2", "Reload in hand (y/n)": "y", "Draw time (s)": "0,75", "burst_pause_s": "0,25",
+		"Bloom (°)": "1,5", "Bloom max [deg]": "8", "Bloom decay (°/s)": "12", "Move spread (deg per m/s)": "0,5",
+		"Speed bonus": "−0,25", "Damage bonus (fraction)": "0,1", "Charge time (sec)": "1,25", "Charge speed": "2", "Charge damage": "3",
+		"Cook": "TRUE", "Muzzle height (m)": "1,4", "Muzzle climb (m/s)": "-4",
+	} {
+		headings = append(headings, heading)
+		cells = append(cells, cell)
+	}
+	c, warnings := loadWarned(t, "weapons.csv", strings.Join(headings, ";")+"\n"+strings.Join(cells, ";"))
+	if got := c.Arsenal.Weapons[len(c.Arsenal.Weapons)-1]; got != want || warnings != "" {
+		t.Errorf("got %+v, %q", got, warnings)
+	}
+}
+
 // A value that no column takes must be blamed on its own cell.
 func TestEveryColumnOwnsItsErrors(t *testing.T) {
 	for file, c := range map[string]struct {

@@ -15,13 +15,13 @@ const (
 	decomposed = "be\u0301ton"
 )
 
-// loadWarned is like mustLoad, and returns the warnings too, one a line.
-func loadWarned(t *testing.T, o Options, pairs ...string) (*Level, string) {
+// warningsOf loads a level, and returns its warnings, one a line.
+func warningsOf(t *testing.T, o Options, pairs ...string) string {
 	t.Helper()
 	var warnings strings.Builder
 	o.Warn = func(w string) { warnings.WriteString(w + "\n") }
-	l := mustLoad(t, o, pairs...)
-	return l, warnings.String()
+	mustLoad(t, o, pairs...)
+	return warnings.String()
 }
 
 // wallWith returns a map of one wall that has a property.
@@ -76,7 +76,7 @@ func TestDoubtfulLayersDrawAWarning(t *testing.T) {
 	} {
 		m := wallWith(textProperty("layers", list))
 		for name, text := range map[string]string{"m.tmx": m.tmx, "m.tmj": m.json, "m.csv": "shape,x1,y1,radius,layers\ncircle,0,0,1," + list} {
-			if _, got := loadWarned(t, Options{}, name, text); !strings.Contains(got, want) || want == "" && got != "" {
+			if got := warningsOf(t, Options{}, name, text); !strings.Contains(got, want) || want == "" && got != "" {
 				t.Errorf("%s, %q: warned %q, want %q", name, list, got, want)
 			}
 		}
@@ -88,7 +88,7 @@ func TestAnEnumSavedAsANumberDrawsAWarning(t *testing.T) {
 		`<property name="floor" type="int" propertytype="Floors" value="6"/>`,
 		`{"name":"floor","type":"int","propertytype":"Floors","value":6}`,
 	}).each(t, func(t *testing.T, name, text string) {
-		if _, got := loadWarned(t, Options{}, name, text); !strings.Contains(got, "property floor is an enum that is saved as a number") {
+		if got := warningsOf(t, Options{}, name, text); !strings.Contains(got, "property floor is an enum that is saved as a number") {
 			t.Errorf("warned %q", got)
 		}
 	})

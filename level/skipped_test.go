@@ -42,10 +42,10 @@ func TestTheDefaultRulesWarnOfWhatTheyMayHaveMissed(t *testing.T) {
 		field + wallTiles(1, "1").tmx: "",
 	} {
 		m := mapOf(plainTiles(), both{tmx: wall + more}).tmx
-		if _, got := loadWarned(t, Options{}, "m.tmx", m); !strings.Contains(got, want) || want == "" && got != "" {
+		if got := warningsOf(t, Options{}, "m.tmx", m); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s: warned %q, want %s", more, got, want)
 		}
-		if _, got := loadWarned(t, Options{Solid: []Rule{"defaults"}}, "m.tmx", m); got != "" {
+		if got := warningsOf(t, Options{Solid: []Rule{"defaults"}}, "m.tmx", m); got != "" {
 			t.Errorf("%s: with a rule, warned %q", more, got)
 		}
 	}
