@@ -2,12 +2,15 @@ package bench
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/netcode"
+	"github.com/salvo-sim/salvo/spatial"
 )
 
 // A crowd is a server whose 64 shooters each have a client, joined by a perfect network.
@@ -122,4 +125,60 @@ func TestReplicationAllocatesNothing(t *testing.T) {
 	if allocs := testing.AllocsPerRun(100, func() { c.serve(); c.play() }); allocs != 0 || c.sent() < before+100*100 {
 		t.Errorf("%g allocations a tick, for %d shots sent", allocs, c.sent()-before)
 	}
+}
+
+// BenchmarkJoinAfterDestruction times the server's worst tick while 16 clients
+// join a level of which 36,000 tiles have been destroyed.
+func BenchmarkJoinAfterDestruction(b *testing.B) {
+	c := &crowd{tb: b}
+	var tiles []spatial.Collider
+	for i := range 200 * 200 {
+		corner := salvo.V(float32(i%200), float32(i/200))
+		tiles = append(tiles, spatial.Collider{Shape: spatial.Box(corner, corner.Add(salvo.V(1, 1)))})
+	}
+	load := func() (*salvo.World, []spatial.Handle) {
+		world, err := salvo.New(salvo.Config{Workers: 1})
+		c.check(err)
+		handles, err := world.Space().AddAll(tiles)
+		c.check(err)
+		return world, handles
+	}
+	world, handles := load()
+	server, err := netcode.NewServer(world, netcode.ServerConfig{})
+	c.check(err)
+	server.Step()
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(tiles))[:36_000] {
+		c.check(world.Space().Remove(handles[i]))
+	}
+	server.Step()
+	level, _ := load()
+	client, err := netcode.NewClient(level, netcode.ClientConfig{})
+	c.check(err)
+	var hello []byte
+	client.Flush(func(packet []byte) { hello = slices.Clone(packet) })
+
+	var total time.Duration
+	for b.Loop() {
+		var peers [16]*netcode.Peer
+		for i := range peers {
+			peers[i], err = server.Accept()
+			c.check(err)
+			c.check(peers[i].Receive(hello))
+		}
+		var worst time.Duration
+		for peers[len(peers)-1].Stats().Syncs == 0 {
+			start := time.Now()
+			server.Step()
+			for _, peer := range peers {
+				peer.Flush(func([]byte) {})
+			}
+			worst = max(worst, time.Since(start))
+		}
+		total += worst
+		for _, peer := range peers {
+			c.check(peer.Err())
+			peer.Close()
+		}
+	}
+	b.ReportMetric(float64(total)/float64(b.N), "ns/op")
 }

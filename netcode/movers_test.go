@@ -226,3 +226,14 @@ func TestVersion1IsRefusedAMatchWithReplicatedBodies(t *testing.T) {
 	wantDismissed(t, playing, "version 2 is needed for replicated bodies")
 	equal(t, "the error on joining is ErrProtocol", errors.Is(joining.Err(), ErrProtocol), true)
 }
+
+func TestWallThatBecomesAReplicatedBodyIsNoLongerAWall(t *testing.T) {
+	r := newRig(t, doorAt(salvo.V(5, 0)))
+	crate := slices.Collect(r.world.Space().All())[0]
+	p := r.join(salvo.Vec{}, clean)
+	r.run(30)
+	check(errors.Join(r.world.Space().SetVelocity(crate, east), r.server.SetReplicated(crate, true)))
+	r.run(30)
+	sameWalls(t, r, p)
+	equal(t, "bodies", len(p.Bodies()), 1)
+}

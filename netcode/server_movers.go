@@ -66,6 +66,7 @@ func (s *Server) SetReplicated(body spatial.Handle, on bool) error {
 		s.movers.remove(m)
 	}
 	if on && s.movers.byHandle[body] == nil {
+		s.walls.remove(body) // it may have been a wall until this tick
 		s.movers.add(body, &c)
 	}
 	return nil

@@ -81,7 +81,8 @@ func (o *netObserver) finish(r *report) error {
 	}
 	r.Net, r.extra = &f, append(r.extra,
 		line{"Clients", fmt.Sprintf("%d, each sent %.0f bytes a second", f.Clients, f.BytesPerClientS)},
-		line{"Shots sent", fmt.Sprintf("%d, of %.1f bytes; %d only heard; %.1f%% culled", f.ShotsSent, f.BytesPerShot, f.SoundsSent, 100*f.CulledShare)},
+		line{"Shots sent", fmt.Sprintf("%d, with %d only heard and %.1f%% culled", f.ShotsSent, f.SoundsSent, 100*f.CulledShare)},
+		line{"Bytes a shot", fmt.Sprintf("%.1f in whole packets; %.1f in its first and last records", f.WireBytesPerShot, f.BytesPerShot)},
 		line{"Clients' rounds", fmt.Sprintf("%d checked: drift %g, %d ghosts, %d repeated effects", f.RoundsChecked, f.DriftMax, f.Ghosts, f.RepeatedEffects)},
 		line{"Clients' shots", fmt.Sprintf("%d accepted, %d of them beyond the rewind cap; %d refused", f.Accepted, f.BeyondCap, f.Refused)},
 		line{"Rewind", agreement},

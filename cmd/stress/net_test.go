@@ -14,7 +14,7 @@ func TestClientsAreReported(t *testing.T) {
 		t.Fatalf("status %d: %s%s", status, &stdout, &stderr)
 	}
 	for key, positive := range map[string]bool{
-		"shots_sent": true, "bytes_per_shot": true, "bytes_per_client_s": true, "culled_share": true, "rewind_agreement": true,
+		"shots_sent": true, "bytes_per_shot": true, "wire_bytes_per_shot": true, "bytes_per_client_s": true, "culled_share": true, "rewind_agreement": true,
 		"drift_max": false, "ghosts": false, "repeated_effects": false,
 	} {
 		if got, ok := r.Net[key]; !ok || got > 0 != positive {

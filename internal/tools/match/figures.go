@@ -4,18 +4,21 @@ import "fmt"
 
 // Figures are what a match has measured. Scripts depend on the JSON keys.
 type Figures struct {
-	Clients         int     `json:"clients"`
-	ShotsSent       uint64  `json:"shots_sent"`       // projectiles to fly, summed over the clients
-	BytesPerShot    float64 `json:"bytes_per_shot"`   // its first and last records
-	LaunchesSent    uint64  `json:"launches_sent"`    // as ShotsSent, but a volley is one
-	BytesPerLaunch  float64 `json:"bytes_per_launch"` // with the ends of all its pellets
-	BytesPerClientS float64 `json:"bytes_per_client_s"`
-	CulledShare     float64 `json:"culled_share"` // of shot and client pairs: nothing was sent, not even a sound
-	SoundsSent      uint64  `json:"sounds_sent"`
-	Corrections     uint64  `json:"corrections"`
-	Syncs           uint64  `json:"syncs"`
-	Shed            uint64  `json:"shed"`
-	Malformed       uint64  `json:"malformed"`
+	Clients      int     `json:"clients"`
+	ShotsSent    uint64  `json:"shots_sent"`     // projectiles to fly, summed over the clients
+	BytesPerShot float64 `json:"bytes_per_shot"` // its first and last records
+	// WireBytesPerShot is all that firing adds to whole packets, over ShotsSent:
+	// every record of a round, the sounds of others, and repeats.
+	WireBytesPerShot float64 `json:"wire_bytes_per_shot"`
+	LaunchesSent     uint64  `json:"launches_sent"`    // as ShotsSent, but a volley is one
+	BytesPerLaunch   float64 `json:"bytes_per_launch"` // with the ends of all its pellets
+	BytesPerClientS  float64 `json:"bytes_per_client_s"`
+	CulledShare      float64 `json:"culled_share"` // of shot and client pairs: nothing was sent, not even a sound
+	SoundsSent       uint64  `json:"sounds_sent"`
+	Corrections      uint64  `json:"corrections"`
+	Syncs            uint64  `json:"syncs"`
+	Shed             uint64  `json:"shed"`
+	Malformed        uint64  `json:"malformed"`
 
 	RoundsChecked   uint64  `json:"rounds_checked"` // at confirmed ticks
 	DriftMax        float64 `json:"drift_max"`
@@ -50,6 +53,7 @@ func (m *Match) Figures() Figures {
 	}
 	world := m.Scene.World
 	f.BytesPerShot, f.BytesPerLaunch = ratio(bits, 8*f.ShotsSent), ratio(bits, 8*f.LaunchesSent)
+	f.WireBytesPerShot = m.baseline.bytesPerShot(m.players)
 	f.BytesPerClientS = ratio(bytes, uint64(len(m.players))*world.Tick()) * world.Rate()
 	// A shot that is heard and later seen counts twice, so this errs on the low side.
 	f.CulledShare = ratio(offered-min(offered, f.LaunchesSent+f.SoundsSent), offered)

@@ -4,10 +4,10 @@ package match
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/salvo-sim/salvo"
@@ -33,9 +33,9 @@ type Match struct {
 	network  network
 	tick     time.Duration
 	sight    float32
-	sighting []byte
 	truth    truth
 	control  *control
+	baseline *baseline
 }
 
 // New takes over the stepping of a scene that was made from setup and is at
@@ -44,6 +44,23 @@ func New(ctx context.Context, s *scene.Scene, setup scene.Config, c Config) (*Ma
 	if c.Clients > len(s.Shooters) {
 		return nil, fmt.Errorf("%d clients need as many shooters, and there are %d", c.Clients, len(s.Shooters))
 	}
+	m, err := connect(ctx, s, setup, c)
+	if err != nil {
+		return nil, err
+	}
+	setup.Level, setup.Live, setup.World.Profile, setup.World.Workers = s.Level, 0, nil, 1
+	if m.control, err = newControl(setup, m.Server.Config()); err == nil {
+		m.baseline, err = newBaseline(ctx, setup, c)
+	}
+	if err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	s.Remote, s.Stepper = c.Clients, m.step
+	return m, nil
+}
+
+// connect gives a scene its server and its players.
+func connect(ctx context.Context, s *scene.Scene, setup scene.Config, c Config) (*Match, error) {
 	config := serverConfig(setup)
 	server, err := netcode.NewServer(s.World, config)
 	if err != nil {
@@ -53,9 +70,10 @@ func New(ctx context.Context, s *scene.Scene, setup scene.Config, c Config) (*Ma
 		Scene: s, Server: server, byPeer: map[*netcode.Peer]*player{}, truth: truth{rounds: map[salvo.ID]*life{}},
 		tick: time.Duration(float64(time.Second) / s.World.Rate()), sight: config.Interest.Sight,
 	}
-	setup.Level, setup.Live, setup.World.Profile, setup.World.Workers = s.Level, 0, nil, 1
-	if m.control, err = newControl(setup, server.Config()); err != nil {
-		return nil, err
+	for i := range s.Shooters {
+		if err := server.SetReplicated(s.Shooters[i].Owner, true); err != nil {
+			return nil, err
+		}
 	}
 	for i := range c.Clients {
 		if err := m.join(&s.Shooters[i], setup.World); err != nil {
@@ -67,11 +85,7 @@ func New(ctx context.Context, s *scene.Scene, setup scene.Config, c Config) (*Ma
 	} else {
 		m.network, err = simulate(m.players, c.Conditions, setup.Seed)
 	}
-	if err != nil {
-		return nil, err
-	}
-	s.Remote, s.Stepper = c.Clients, m.step
-	return m, nil
+	return m, err
 }
 
 // serverConfig is the default one, in the level's units.
@@ -115,7 +129,7 @@ func (m *Match) Close() error { return m.network.close() }
 
 // Blackout cuts every connection for a time.
 func (m *Match) Blackout(d time.Duration) {
-	for _, p := range m.players {
+	for _, p := range slices.Concat(m.players, m.baseline.players) {
 		p.up.Blackout(d)
 		p.down.Blackout(d)
 	}
@@ -133,29 +147,9 @@ func (m *Match) step() (events []salvo.Event, fired int) {
 		}
 	}
 	for _, p := range m.players {
-		m.sendSightings(p)
 		p.peer.Flush(p.serverEnd.Send)
 	}
 	return events, fired
-}
-
-// sendSightings is the game's own traffic: where the shooters near a player are.
-func (m *Match) sendSightings(p *player) {
-	m.sighting = m.sighting[:0]
-	for i := range m.Scene.Shooters {
-		other := &m.Scene.Shooters[i]
-		if other == p.shooter || other.Floor != p.shooter.Floor || other.From.Sub(p.shooter.From).Len() > m.sight {
-			continue
-		}
-		body, _ := m.Scene.World.Space().Collider(other.Owner) // shooters never leave
-		for _, word := range [...]uint32{uint32(other.User), math.Float32bits(body.Position.X), math.Float32bits(body.Position.Y)} {
-			m.sighting = binary.LittleEndian.AppendUint32(m.sighting, word)
-		}
-		if len(m.sighting) == maxSightings*sightingSize {
-			break
-		}
-	}
-	_ = p.peer.Send(m.sighting) // Play reports a peer that has failed
 }
 
 // Play follows a tick of the scene, which had these events: the clients run
@@ -163,6 +157,9 @@ func (m *Match) sendSightings(p *player) {
 func (m *Match) Play(events []salvo.Event) error {
 	m.truth.record(m, events)
 	if err := m.control.follow(m, events); err != nil {
+		return err
+	}
+	if err := m.baseline.follow(); err != nil {
 		return err
 	}
 	m.network.pass(m.tick)

@@ -99,6 +99,16 @@ func TestBytesOfARifleShot(t *testing.T) {
 	})
 }
 
+func TestWholePacketBytesFollowTheLoss(t *testing.T) {
+	setup := building()
+	setup.Weapon = "rifle"
+	clean := play(t, start(t, setup, Config{Clients: 4}), 600)
+	lossy := play(t, start(t, setup, Config{Clients: 4, Conditions: slow}), 200)
+	if clean.WireBytesPerShot < clean.BytesPerShot || clean.WireBytesPerShot > 25 || lossy.WireBytesPerShot < 2*clean.BytesPerShot {
+		t.Errorf("on a clean link\n%+v\nand on a lossy one\n%+v", clean, lossy)
+	}
+}
+
 func TestAwfulLinkAndBlackout(t *testing.T) {
 	eachLevel(t, func(t *testing.T, setup scene.Config) {
 		m := start(t, setup, Config{Clients: 16, Conditions: awful})

@@ -94,6 +94,11 @@ func (t *truth) check(m *Match, player int, played []netcode.Event) {
 	p := m.players[player]
 	t.checkEffects(p, played)
 	t.checkShown(p.client.Rounds(), p.client.Confirmed())
+	for _, e := range played {
+		if e.Type == netcode.Synced { // it holds nothing until its first frame has come too
+			p.confirmed = uint64(e.Time)
+		}
+	}
 	if p.client.Confirmed() == p.confirmed {
 		return
 	}
