@@ -34,6 +34,11 @@ func TestVersion1StillDecodes(t *testing.T) {
 	client.Reconnect()
 	got := append(readCommands(t, packets["client"]), playBack(t, client, packets["server"])...)
 	want := strings.Split(strings.ReplaceAll(strings.TrimSpace(string(must(os.ReadFile("testdata/v1-meaning.txt")))), "\r", ""), "\n")
+	sameLines(t, got, want)
+}
+
+func sameLines(t *testing.T, got, want []string) {
+	t.Helper()
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {
 			t.Fatalf("line %d:\ngot  %s\nwant %s", i+1, got[i], want[i])
