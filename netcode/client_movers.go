@@ -26,7 +26,7 @@ func (c *Client) Bodies() []spatial.Collider { return c.bodies }
 
 func (c *Client) drawBodies() {
 	w := &c.replica
-	ahead := float32(c.Time() - float64(w.confirmed)) // from -1; above 0 it is a guess
+	ahead := float32((c.time - startOf(w.confirmed)).ticks()) // from -1; above 0 it is a guess
 	for i := range w.movers {
 		m := &w.movers[i]
 		if !m.collider.Body {

@@ -26,11 +26,16 @@
 //	Fire, reload, switch        [Client.SetTrigger], [Client.Reload], [Client.SwitchGun], [Client.Gun]
 //	Fire for bots               the world's own guns, or its Fire: every shot is replicated
 //	Send the game's own data    [Peer.Send], [Client.Send], [IsPacket]
-//	Place other players         [Client.Time]
-//	Choose who is told          [Interest], [Peer.Watch]
+//	Place other players         [Server.SetReplicated], [Client.Bodies], [Client.Time]
+//	Choose who is told          [Interest], [Peer.Watch], [Peer.SetFilter]
+//	Send fewer packets          [ServerConfig.PacketRate], [ClientConfig.PacketRate]
 //	Feel the difference         [Client.SetPrediction], [Peer.SetMaxRewind], [Peer.AppendRewound]
 //	Measure                     [Peer.Stats], [Client.Stats]
 //	Add lag, or a transport     packages lag and quic
 //
-// Rounds, walls and the arsenal are replicated. Bodies are the game's to send.
+// Rounds, walls, the arsenal and the bodies that the game marks are replicated.
+//
+// Files named server_ and client_ belong to one end. The rest are the formats
+// and rules that both share: each is one function that writes and reads every
+// version. Package internal/reliable carries the streams that they make.
 package netcode

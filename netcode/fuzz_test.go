@@ -261,7 +261,7 @@ func FuzzClientPackets(f *testing.F) {
 func FuzzCommands(f *testing.F) {
 	_, p := skirmish(f)
 	encode := func(m command) []byte {
-		m.edition, m.seen = p.guns.loadout.edition, p.time
+		m.edition, m.seen = p.guns.edition, p.time
 		c := bitpack.Coder{Version: bitpack.Newest}
 		m.code(&c)
 		return c.Data

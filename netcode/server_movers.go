@@ -62,7 +62,7 @@ func (s *Server) SetReplicated(body spatial.Handle, on bool) error {
 		return fmt.Errorf("set replicated: %v is not the first hitbox of a body", body)
 	}
 	m := s.movers.byHandle[body]
-	if m != nil && !(on && m.collider.Body) {
+	if m != nil && (!on || !m.collider.Body) {
 		s.movers.remove(m)
 	}
 	if on && s.movers.byHandle[body] == nil {

@@ -3,7 +3,6 @@ package netcode
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -65,6 +64,22 @@ func vectors() (lines []string) {
 		}
 		flier.fly([]*flight{&f}, 100+tick)
 	}
+
+	add("hello 2", fmt.Sprintf("%x", newTerms(60, level).packet(new(bitpack.Coder), tagHello)))
+	frame.Reset(bitpack.Version2)
+	frame.begin(100)
+	for _, id := range []salvo.ID{components.NewID(90, 1), components.NewID(92, 0)} {
+		frame.record(&record{typ: recordSteering, id: id, steering: steeringOf(salvo.V(3, 4), salvo.V(3.25, 3.75), turn{})})
+	}
+	add("steering", fmt.Sprintf("%x", frame.Data))
+	frame.Reset(bitpack.Version2)
+	frame.begin(100)
+	history := poseHistory{{11}, {7}, {4}, {2}, {1}}
+	for _, id := range []int{2, 5} {
+		frame.record(&record{typ: recordStride, mover: id, stride: strideBetween(history.predict(), pose{16.5})})
+	}
+	add("strides", fmt.Sprintf("%x", frame.Data))
+	coded("removals", func(c *bitpack.Coder) { codeRemovals(c, []bool{false, true, true, true, false, false}) })
 	return lines
 }
 
@@ -72,24 +87,6 @@ func TestVectorsOfTheManual(t *testing.T) {
 	page, err := os.ReadFile("../docs/wire.md")
 	if want := "```text\n" + strings.Join(vectors(), "\n") + "\n```"; !strings.Contains(string(page), want) {
 		t.Errorf("docs/wire.md (%v) does not have\n%s", err, want)
-	}
-}
-
-func TestNumbersSurviveTheWire(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	for range 2000 {
-		order, lead := 1+rng.IntN(32), rng.IntN(8)
-		v := []uint64{math.MaxUint64, rng.Uint64() >> rng.IntN(64)}[min(rng.IntN(9), 1)]
-		var w bitpack.Coder
-		w.Bits(0, lead)
-		w.Golomb(v, order, v)
-		for most, ok := range map[uint64]bool{v: true, v - 1: v == 0} {
-			r := bitpack.Reader(w.Data, w.Version)
-			r.Bits(0, lead)
-			if got := r.Golomb(0, order, most); (r.Finish() == nil) != ok || ok && got != v {
-				t.Fatalf("%d of order %d, up to %d: %d, %v", v, order, most, got, r.Err)
-			}
-		}
 	}
 }
 

@@ -39,6 +39,7 @@ var (
 	floor                 layers.Floor
 	player                spatial.Handle
 	conn                  *quic.Conn
+	server                *netcode.Server
 	client                *netcode.Client
 	peer                  *netcode.Peer
 	mouseDown             bool

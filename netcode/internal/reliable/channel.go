@@ -50,7 +50,8 @@ const (
 	// wariness is how long version 1, which cannot report its loss, is sent the most copies after a gap.
 	wariness = 5 * time.Second
 
-	MaxBurst = 8 // packets of new bytes in one flush
+	// MaxBurst is the most packets of new bytes in one flush.
+	MaxBurst = 8
 )
 
 // Stats returns the counts, with the present backlog.

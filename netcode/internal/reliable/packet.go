@@ -52,9 +52,11 @@ func Unseal(packet []byte) (tag byte, c bitpack.Coder, err error) {
 }
 
 const (
-	maxGaps   = 8
+	maxGaps = 8
+	// MaxPieces lets one packet fill every gap.
 	MaxPieces = maxGaps
-	MaxOffset = 1 << 48 // in a stream, and of a clock in milliseconds
+	// MaxOffset bounds a place in a stream, and a clock in milliseconds.
+	MaxOffset = 1 << 48
 
 	// PieceRoom is what the longest header, and one piece's, leave of a packet.
 	PieceRoom   = MaxPacket - 160
