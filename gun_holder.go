@@ -37,7 +37,7 @@ func (w *World) GiveGun(id Gun, to Holder) error {
 
 // DropGun takes a gun from its holder, if it has one, and ends any reload. The
 // gun stays in the world as it is, to be given to another or removed. If it was
-// drawn, the holder now has none drawn.
+// drawn, the holder now has none drawn, and lets go of the trigger.
 func (w *World) DropGun(id Gun) error {
 	g, err := w.guns.find("drop", id)
 	if err == nil && g.loadout != &g.alone {

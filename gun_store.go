@@ -135,6 +135,9 @@ func (g *gun) drawn() bool { return g.slot == g.loadout.Drawn }
 
 // leave takes a gun out of its loadout.
 func (g *gun) leave() {
+	if g.drawn() { // with no gun drawn, the game has no way to release the trigger
+		g.loadout.SetTrigger(false)
+	}
 	g.loadout.Remove(g.slot)
 	g.loadout.ids[g.slot] = 0
 	g.alone.empty()

@@ -12,7 +12,8 @@ const (
 	maxItems = 256
 	// viewAllowance is how far a player's view may lag, besides the round trip.
 	viewAllowance = 200 * time.Millisecond
-	// A shot is refused once it is older than the round trip and this, or than maxAge.
+	// A shot is refused once it is older than this and two round trips, of which one
+	// is for lost bytes to be asked for again, or than maxAge.
 	// A client can feign any round trip, so this alone bounds the fire that it may release at once.
 	ageAllowance = 500 * time.Millisecond
 	maxAge       = 3 * time.Second
@@ -96,7 +97,7 @@ func (p *Peer) checkClaim(m *command) Refusal {
 // oldestClaim returns the earliest time that a shot may claim.
 func (p *Peer) oldestClaim() moment {
 	s := p.server
-	age := min(p.channel.RTT+stretched(ageAllowance, s.rate), stretched(maxAge, s.rate))
+	age := min(2*p.channel.RTT+stretched(ageAllowance, s.rate), stretched(maxAge, s.rate))
 	return startOf(s.world.Tick()) - s.moments(age)
 }
 

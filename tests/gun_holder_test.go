@@ -134,6 +134,18 @@ func TestRemovedHolderTakesOnlyItsOwnGuns(t *testing.T) {
 	}
 }
 
+func TestDroppingAGunLetsGoOfTheTrigger(t *testing.T) {
+	w, guns := carrying(t, salvo.Config{}, pooled("first", 1), pooled("second", 1))
+	hold(w, guns[0], true, 0.25)
+	check(errors.Join(w.DropGun(guns[0]), w.DrawGun(guns[1])))
+	for range 30 {
+		w.Step()
+	}
+	if first, second := must(w.GunState(guns[0])), must(w.GunState(guns[1])); first.Shots != 3 || second.Shots != 0 {
+		t.Errorf("they fired %d and %d", first.Shots, second.Shots)
+	}
+}
+
 func TestBadGunEditsAreNamedAndChangeNothing(t *testing.T) {
 	w, guns := carrying(t, salvo.Config{}, pooled("gun", 1))
 	for range 63 {
