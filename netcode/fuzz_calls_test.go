@@ -36,6 +36,16 @@ func calls(r *rig) []func(p *player, n int) {
 		func(p *player, n int) {
 			check(p.peer.Arm(weapons[n%len(weapons)].Name, weapons[n/16%len(weapons)].Name))
 		},
+		func(p *player, n int) {
+			own := weapons[n%len(weapons)]
+			own.Burst, own.ChargeTime, own.AmmoPool = 0, float32(n%3)/10, []string{"", "shells"}[n/128]
+			_, _ = p.peer.SetWeapon(n%2, own), p.peer.SetReserve("shells", n%8)
+		},
+		func(p *player, n int) {
+			_, _ = p.peer.RemoveGun(n % 4)
+			slot, _ := p.peer.AddGun(weapons[n%len(weapons)].Name)
+			_ = p.peer.SetAmmo(slot, n%3)
+		},
 		func(p *player, n int) { p.peer.SetMaxRewind(time.Duration(n) * 2 * time.Millisecond) },
 		func(p *player, n int) {
 			check(p.peer.SetInterest(Interest{Sight: float32(n % 16), Floors: layers.On(layers.Floor(n / 128))}))

@@ -164,6 +164,22 @@ func TestBothEndsAgreeAfterAnyEditsOfTheGuns(t *testing.T) {
 	}
 }
 
+func TestCommandsThatTheServersGunsHaveOvertakenAreCorrected(t *testing.T) {
+	r := newRig(t)
+	p := r.join(salvo.Vec{}, usual, "rifle")
+	r.before = func() { p.peer.AppendGuns(nil) } // which runs them on
+	r.run(60)
+	p.up.Blackout(1500 * time.Millisecond)
+	p.SetTrigger(true)
+	r.run(60)
+	p.SetTrigger(false)
+	r.run(120)
+	p.settle(r)
+	if _, gun := p.Gun(); int(gun.Shots) >= len(r.shots) {
+		t.Errorf("the client still counts %d of %v", gun.Shots, r.refusals())
+	}
+}
+
 func TestChargeAndFuseRunOnThePlayersTime(t *testing.T) {
 	r, _ := recipeRig(t)
 	p := r.join(salvo.Vec{}, usual, "bow", "frag")

@@ -208,6 +208,7 @@ func FuzzRestore(f *testing.F) {
 	w, _ := sampleHost(f)
 	f.Add(unsealed(save(w)))
 	f.Add(unsealed(sample("world-v1.bin")))
+	f.Add(armedSnapshot(f))
 	check(w.Restore(sample("world-v1.bin")))
 	f.Fuzz(func(t *testing.T, body []byte) { useRestored(t, w, body) })
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/salvo-sim/salvo"
@@ -167,6 +168,30 @@ func TestBadGunEditsAreNamedAndChangeNothing(t *testing.T) {
 	wantError(t, changed(func(w *salvo.Weapon) { w.Cook = true }), "cook: needs a projectile with a fuse")
 	if !bytes.Equal(save(w), before) {
 		t.Error("the world changed")
+	}
+}
+
+// armedSnapshot returns the body of a snapshot in which a holder is cooking a grenade.
+func armedSnapshot(t testing.TB) []byte {
+	w, _ := sampleHost(t)
+	grenade := salvo.NewWeapon("grenade", "thrown", 60)
+	grenade.Cook, grenade.AmmoPool = true, "grenades"
+	for range 3 {
+		check(w.GiveGun(must(w.AddGun("smg", 1)), holder))
+	}
+	first, second := salvo.Gun(1<<32), salvo.Gun(1<<32|1)
+	check(errors.Join(w.SetWeapon(first, grenade), w.SetReserve(holder, "grenades", 2), w.RemoveGun(second)))
+	check(errors.Join(w.Aim(first, salvo.Aim{Dir: salvo.V(1, 0)}), w.SetTrigger(first, true)))
+	w.Step()
+	return unsealed(save(w))
+}
+
+func TestDamagedHoldersAreRefusedOrHarmless(t *testing.T) {
+	w, _ := sampleHost(t)
+	whole := armedSnapshot(t)
+	// The guns start a few bytes before the first of their weapons, and end soon after the pool.
+	for i := bytes.Index(whole, []byte("grenade")) - 4; i < bytes.LastIndex(whole, []byte("grenades"))+50; i += 2 {
+		useRestored(t, w, slices.Replace(slices.Clone(whole), i, i+1, whole[i]^1))
 	}
 }
 
