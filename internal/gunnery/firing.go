@@ -51,15 +51,20 @@ func (l *Loadout) Await(span Span) (Span, Act) {
 		}
 		return l.AwaitFuse(span)
 	}
-	automatic := g.Weapon.Burst == 0 && !g.Weapon.firesOnRelease()
-	if !t.Pulled && l.Hand.Burst == 0 && !(t.Held && automatic) {
+	if !l.wantsShot() {
 		return 0, Idle
 	}
 	passed, act := l.AwaitReady(span)
-	if !t.Pulled && l.Hand.Burst == 0 && !automatic { // another gun took the burst's last round
+	if !l.wantsShot() { // a stowed gun has loaded the rounds that the burst needed
 		return passed, Idle
 	}
 	return passed, act
+}
+
+func (l *Loadout) wantsShot() bool {
+	w := &l.Gun().Weapon
+	automatic := w.Burst == 0 && !w.firesOnRelease()
+	return l.Trigger.Pulled || l.Hand.Burst > 0 || l.Trigger.Held && automatic
 }
 
 // AwaitReady is like Await for a trigger that has just been pulled. There must
