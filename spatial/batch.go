@@ -3,8 +3,11 @@ package spatial
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
+	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
 )
 
@@ -12,21 +15,29 @@ import (
 // for each ray. The other columns have as many, or are nil.
 type Rays struct {
 	From, To []Vec
-	Floor    []layers.Floor // joins Filter.All
+	Floor    []layers.Floor // joins the All of the ray's filter
 	Radius   []float32
+	Height   []float32
 	Ignore   []Handle
 	During   []Window
+	Filters  []layers.Filter // each ray's own, in place of Filter
 
-	Filter          layers.Filter
-	Links, NoBodies bool
+	Filter                   layers.Filter
+	Links, Sensors, NoBodies bool
 }
 
 // Ray returns one of the rays.
 func (b *Rays) Ray(i int) Ray {
-	r := Ray{From: b.From[i], To: b.To[i], Filter: b.Filter, Links: b.Links, NoBodies: b.NoBodies}
+	r := Ray{From: b.From[i], To: b.To[i], Filter: b.Filter, Links: b.Links, Sensors: b.Sensors, NoBodies: b.NoBodies}
+	if b.Filters != nil {
+		r.Filter = b.Filters[i]
+	}
 	r.Filter.All |= layers.On(b.Floor[i])
 	if b.Radius != nil {
 		r.Radius = b.Radius[i]
+	}
+	if b.Height != nil {
+		r.Height = b.Height[i]
 	}
 	if b.Ignore != nil {
 		r.Ignore = b.Ignore[i]
@@ -37,20 +48,50 @@ func (b *Rays) Ray(i int) Ray {
 	return r
 }
 
-func (b *Rays) validate() error {
+func (b *Rays) validateLengths() error {
 	for _, c := range [...]struct {
 		name   string
 		rows   int
 		absent bool
 	}{
-		{"To", len(b.To), false}, {"Floor", len(b.Floor), false}, {"Radius", len(b.Radius), b.Radius == nil},
+		{"To", len(b.To), false}, {"Floor", len(b.Floor), false},
+		{"Radius", len(b.Radius), b.Radius == nil}, {"Height", len(b.Height), b.Height == nil},
 		{"Ignore", len(b.Ignore), b.Ignore == nil}, {"During", len(b.During), b.During == nil},
+		{"Filters", len(b.Filters), b.Filters == nil},
 	} {
 		if c.rows != len(b.From) && !c.absent {
 			return fmt.Errorf("a batch of %d rays has %d rows of %s", len(b.From), c.rows, c.name)
 		}
 	}
 	return nil
+}
+
+// validate checks the rays from lo up to hi: a column at a time, and only if that fails a ray at a time.
+func (b *Rays) validate(lo, hi int) error {
+	valid := true
+	for i, from := range b.From[lo:hi] {
+		valid = valid && from.InWorld() && b.To[lo+i].InWorld() && b.Floor[lo+i] < layers.Floors
+	}
+	valid = valid && all(part(b.Radius, lo, hi), validRadius) && all(part(b.Height, lo, hi), validHeight)
+	valid = valid && all(part(b.During, lo, hi), Window.valid)
+	for i := lo; i < hi && !valid; i++ {
+		if err := errors.Join(b.Floor[i].Validate(), b.Ray(i).Validate()); err != nil {
+			return fmt.Errorf("ray %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func all[E float32 | Window](column []E, valid func(E) bool) bool {
+	return !slices.ContainsFunc(column, func(e E) bool { return !valid(e) })
+}
+
+// part returns some rows of a column that may be nil.
+func part[E float32 | Window | Handle | layers.Filter](column []E, lo, hi int) []E {
+	if column == nil {
+		return nil
+	}
+	return column[lo:hi]
 }
 
 // A RayHit is the first hit of one ray in a batch.
@@ -63,10 +104,12 @@ type RayHit struct {
 // the working memory for that, so each goroutine needs its own. The zero Caster
 // runs on the [Auto] kernel.
 type Caster struct {
-	wave   kernel.Wave // first, so that its columns start on cache lines
-	doubts [kernel.Batch]int32
-	set    *kernel.Set
-	empty  Space // stands in for a space that has no grid yet
+	caster  *collision.Caster
+	rays    collision.Rays
+	during  [kernel.Batch]collision.Window
+	classes [kernel.Batch]collision.Class
+	deep    [kernel.Batch]bool // never
+	listed  [kernel.Batch]int32
 }
 
 // NewCaster returns a caster that runs on the given kernel.
@@ -75,75 +118,81 @@ func NewCaster(k Kernel) (*Caster, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Caster{set: kernel.Named(k.String())}, nil
+	return &Caster{caster: collision.NewCaster(kernel.Named(k.String()))}, nil
 }
 
 // AppendFirstHits appends what [Space.Cast] would return for each ray that
 // hits something, in the order of the rays. If a ray is invalid, it appends nothing.
 func (c *Caster) AppendFirstHits(dst []RayHit, s *Space, rays *Rays) ([]RayHit, error) {
-	if s == nil || rays == nil {
-		return dst, errors.New("the space or the batch of rays is nil")
+	if s == nil {
+		return dst, errors.New("the space is nil")
 	}
-	if err := rays.validate(); err != nil {
+	return s.now().AppendFirstHits(dst, c, rays)
+}
+
+// AppendFirstHits is [Caster.AppendFirstHits].
+func (v View) AppendFirstHits(dst []RayHit, c *Caster, rays *Rays) ([]RayHit, error) {
+	switch {
+	case c == nil || rays == nil:
+		return dst, errors.New("the caster or the batch of rays is nil")
+	case !v.view.Valid():
+		return dst, errForgotten
+	}
+	if err := rays.validateLengths(); err != nil {
 		return dst, err
 	}
-	if c.set == nil {
+	if c.caster == nil {
 		fastest, _ := Auto.Resolve() // there is always one
-		c.set = kernel.Named(fastest.String())
-	}
-	if s.index.Cells == nil {
-		if s = &c.empty; s.index.Cells == nil {
-			s.rebuild()
-		}
+		c.caster = collision.NewCaster(kernel.Named(fastest.String()))
 	}
 	hits := dst
-	for first := 0; first < len(rays.From); first += kernel.Batch {
-		n := min(len(rays.From)-first, kernel.Batch)
-		c.nominate(s, rays, first, n)
-		var err error
-		if hits, err = c.confirm(hits, s, rays, first, n); err != nil {
+	for lo := 0; lo < len(rays.From); lo += kernel.Batch {
+		hi := min(lo+kernel.Batch, len(rays.From))
+		if err := rays.validate(lo, hi); err != nil {
 			return dst, err
 		}
+		c.load(v, rays, lo, hi)
+		c.caster.Cast(v.view, &c.rays)
+		hits = c.appendHits(hits, lo, hi)
 	}
 	return hits, nil
 }
 
-// nominate has the kernel find, for some of the rays, the first box met.
-func (c *Caster) nominate(s *Space, rays *Rays, first, n int) {
-	w, x := &c.wave, &s.index
-	w.Begin(n)
-	clear(w.Radius[:n])
-	if rays.Radius != nil {
-		copy(w.Radius[:n], rays.Radius[first:])
+// load sets up the core's form of the rays from lo up to hi.
+func (c *Caster) load(v View, rays *Rays, lo, hi int) {
+	n := hi - lo
+	kernel.Fill(c.classes[:n], classes(rays.Links, rays.Sensors, rays.NoBodies))
+	kernel.Fill(c.during[:n], v.window(Window{}))
+	for i, w := range part(rays.During, lo, hi) {
+		c.during[i] = v.window(w)
 	}
-	clear(w.Ignore[:n])
-	if rays.Ignore != nil {
-		last, body := Handle(0), int32(0)
-		for i, h := range rays.Ignore[first : first+n] {
-			if h != last {
-				last, body = h, s.bodyOf(h)
-			}
-			w.Ignore[i] = body
+	c.rays = collision.Rays{
+		From: geom.Vecs(rays.From[lo:hi]), To: geom.Vecs(rays.To[lo:hi]), Floor: rays.Floor[lo:hi],
+		During: c.during[:n], Classes: c.classes[:n], Deep: c.deep[:n],
+		Radius: part(rays.Radius, lo, hi), Height: part(rays.Height, lo, hi),
+		Ignore: collision.Handles(part(rays.Ignore, lo, hi)), Filters: part(rays.Filters, lo, hi),
+		Filter: rays.Filter,
+	}
+	if rays.Filters != nil { // what they all need spares the broad phase some planes and boxes
+		c.rays.Filter = layers.Filter{All: layers.AllLayers}
+		for _, f := range c.rays.Filters {
+			c.rays.Filter.All &= f.All
 		}
 	}
+}
 
-	from, to := kernel.Pairs(rays.From[first:first+n]), kernel.Pairs(rays.To[first:first+n])
-	for class := range classesOf(rays.Filter) {
-		c.set.Walk(w, &x.Grid, &x.planes[class], layerBits(rays.Filter.All, rays.NoBodies), from, to, kernel.Bytes(rays.Floor[first:first+n]))
+func (c *Caster) appendHits(dst []RayHit, lo, hi int) []RayHit {
+	n := 0
+	for i, count := range c.caster.Counts()[:hi-lo] {
+		c.listed[kernel.Row(int32(n))] = int32(i)
+		n += kernel.OneIf(count > 0)
 	}
-	for _, slot := range x.giants {
-		e := &x.entries[slot]
-		for i, floor := range rays.Floor[first : first+n] {
-			if need := rays.Filter.All | layers.On(floor); e.mask&need == need {
-				w.Offer(i, e.box, slot)
-			}
-		}
+	dst = slices.Grow(dst, n)
+	hits := dst[len(dst):][:n]
+	for k := range hits {
+		i := c.listed[kernel.Row(int32(k))]
+		hits[k].Ray = lo + int(i)
+		hits[k].set(&c.caster.Crossings(i)[0])
 	}
-	if rays.During != nil {
-		for i, window := range rays.During[first : first+n] {
-			if !window.whole() && !window.valid() {
-				w.Nominee[i] = kernel.Unsure
-			}
-		}
-	}
+	return dst[:len(dst)+n]
 }

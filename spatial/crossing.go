@@ -3,6 +3,8 @@ package spatial
 import (
 	"slices"
 
+	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
 	"github.com/salvo-sim/salvo/layers"
 )
 
@@ -15,64 +17,54 @@ type Crossing struct {
 	// Face is the normal of the surface that this collider forms with those
 	// entered at the same point. At a seam it is that of the flat wall.
 	Face   Vec
-	Motion Vec // the collider's, over the whole tick
+	Motion Vec     // of the collider's Position, over the whole tick
+	Turn   float32 // and of its Angle
 
 	// Whole is the body's first hitbox, or else the collider itself.
 	Whole   Handle
 	Open    bool // the ray ends while still touching the collider
 	Solid   bool // the collider has an inside: it is not a segment
 	ToFloor layers.Floor
-
-	piece piece
 }
 
-// AppendCrossings appends every passage of the ray through a collider, in
-// order of T and then of ID. A concave polygon may have several.
-func (s *Space) AppendCrossings(dst []Crossing, r Ray) ([]Crossing, error) {
-	if err := r.Validate(); err != nil {
+// AppendCrossings is [Space.AppendCrossings].
+func (v View) AppendCrossings(dst []Crossing, r Ray) ([]Crossing, error) {
+	var inner collision.Ray
+	if err := v.ray(&inner, &r); err != nil {
 		return dst, err
 	}
 	start := len(dst)
-	s.eachCollider(&r, func(slot int32) {
-		o, p := s.frame(&r, slot)
-		first := len(dst)
-		dst = o.appendSpans(dst, &p)
-		for i := first; i < len(dst); i++ {
-			s.describe(&dst[i], slot)
-		}
-	})
-	if len(dst)-start > 1 {
-		slices.SortFunc(dst[start:], func(a, b Crossing) int { return s.compareHits(a.Hit, b.Hit) })
-		dst = dst[:start+len(slices.CompactFunc(dst[start:], func(a, b Crossing) bool { return a.Hit == b.Hit }))]
-		s.shareFaces(&r, dst[start:])
-	}
+	var spans [32]narrowphase.Span // enough for a ray that meets sixteen edges of one polygon
+	v.view.EachCrossing(&inner, spans[:0], func(c collision.Crossing) { dst = append(dst, v.crossing(&c)) })
+	slices.SortFunc(dst[start:], func(a, b Crossing) int { return v.compareHits(a.Hit, b.Hit) })
+	dst = dst[:start+len(slices.CompactFunc(dst[start:], func(a, b Crossing) bool { return a.Hit == b.Hit }))]
+	v.shareFaces(&inner, dst[start:])
 	return dst, nil
 }
 
-func (s *Space) describe(c *Crossing, slot int32) {
-	r := &s.records[slot]
-	c.Hit, c.Face = s.hit(slot, c.piece), c.piece.normal
-	c.Exit, c.Open = c.piece.exit, c.piece.open
-	if !c.Open {
-		c.ExitNormal = c.piece.exitNormal
+func (v View) crossing(c *collision.Crossing) Crossing {
+	motion := v.view.Motion(c.Handle)
+	x := Crossing{
+		Exit: c.Exit, Face: Vec(c.Normal), Motion: Vec(motion.Shift()), Turn: motion.Turn,
+		Whole: Handle(c.Whole), Open: c.Open, Solid: c.Solid(), ToFloor: v.view.ToFloor(c.Handle),
 	}
-	c.Whole, c.Motion, c.ToFloor = s.handle(r.root), s.motion(r), r.toFloor
-	c.Solid = r.shape.form != FormSegment
+	x.Hit.set(c)
+	if !c.Open {
+		x.ExitNormal = Vec(c.ExitNormal)
+	}
+	return x
 }
 
-// shareFaces gives walls that are entered at the same point the normal of the
-// one that leans most.
-func (s *Space) shareFaces(r *Ray, crossings []Crossing) {
-	near, length := Tolerance(r.From, r.To), r.To.Sub(r.From).Len()
-	wall := func(c *Crossing) bool { return !c.Body && !c.Link && !c.Inside }
-	lean := func(c *Crossing) float32 {
-		o, p := s.frame(r, c.Collider.slot())
-		return o.lean(&p, &c.piece)
-	}
+// shareFaces gives walls that are entered at the same point the normal of the one that is most exposed.
+func (v View) shareFaces(r *collision.Ray, crossings []Crossing) {
+	near, length := Tolerance(Vec(r.From), Vec(r.To)), r.To.Sub(r.From).Len()
+	wall := func(c *Crossing) bool { return !c.Body && !c.Link && !c.Sensor && !c.Inside }
+	exposure := func(c *Crossing) float32 { return v.view.Exposure(r, v.fixture(c.Collider), c.T) }
 	for len(crossings) > 0 {
-		n, best := 0, (*Crossing)(nil)
+		var best *Crossing
+		n := 0
 		for ; n < len(crossings) && (crossings[n].T-crossings[0].T)*length <= near; n++ {
-			if c := &crossings[n]; wall(c) && (best == nil || lean(c) > lean(best)) {
+			if c := &crossings[n]; wall(c) && (best == nil || exposure(c) > exposure(best)) {
 				best = c
 			}
 		}

@@ -32,7 +32,8 @@ func (b *Block) Set(lane int, box Box, layers uint32, tag int32) {
 // Clear empties a lane, by putting its box where no ray reaches.
 func (b *Block) Clear(lane int) { b.Set(lane, Box{UX: 1, CU: 1e12, CV: 1e12}, 0, 0) }
 
-// Slack is the padding, relative to the magnitudes involved, that covers the
-// rounding of a box test: at most ten half-ulps of each. A box's maker adds
-// it for the box, and [NewProbe] for the ray.
-const Slack = 0x1p-20
+// Slack is the padding of a box test, relative to the magnitudes involved. Its
+// rounding takes up to a third. The rest makes a ray meet the box of whatever it
+// misses by a few float32 steps. A box's maker adds it for the box, and
+// [NewProbe] for the ray.
+const Slack = 0x1p-19

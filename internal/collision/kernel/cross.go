@@ -2,14 +2,16 @@ package kernel
 
 import "math"
 
-// A Segment is a wall as [Set.Cross] reads it, with what the caller needs to
-// report a hit on it, in half a cache line. No ray crosses one of no length.
+// A Segment is a cache line that starts with a segment's ends. The rest is the caller's.
 type Segment struct {
 	AX, AY, BX, BY float32
-	NX, NY         float32 // the unit normal on its left
-	Generation     uint32
-	Material       uint16
-	Box            bool // it stands for the box from A to N, and has no length
+	_              [48]byte
+}
+
+// Crossings holds the inputs and results of [Set.Cross], by pair.
+type Crossings struct {
+	Ray, Segment [PairColumn]int32
+	T            [PairColumn]float32
 }
 
 // Margin times the square of the sizes involved is a product of two areas
@@ -38,19 +40,21 @@ func Crossing(px, py, qx, qy, ax, ay, bx, by float32) (t float32, crosses, misse
 func cross(ux, uy, vx, vy float64) float64 { return float64(ux*vy) - float64(uy*vx) }
 func square(x, y float64) float64          { return float64(x*x) + float64(y*y) }
 
-// Cross fills [Wave.Listed] with those of the walked rays that have a nominee,
-// in order. Beside each goes the t of [Crossing] with the segment that has the
-// nominee's tag, zero unless they cross. All implementations give the same bits.
-func (s *Set) Cross(w *Wave, segments []Segment, from, to []float32) (listed int) {
-	listed = s.nominated(w, len(to)/2)
-	clear(w.Listed[listed:][:s.width]) // lanes past the end must still read a ray
-	s.cross(w, segments, from, to, listed)
-	return listed
+// Cross gives each of the first pairs of c the t of [Crossing], which is zero
+// unless they surely cross. The rays' ends are x, y pairs.
+func (s *Set) Cross(c *Crossings, segments []Segment, from, to []float32, pairs int) {
+	if pairs == 0 {
+		return
+	}
+	// Lanes past the end must still read a ray and a segment.
+	*(*[widest]int32)(c.Ray[pairs:]) = [widest]int32{}
+	*(*[widest]int32)(c.Segment[pairs:]) = [widest]int32{}
+	s.cross(c, segments, from, to, pairs)
 }
 
-func crossAll(w *Wave, segments []Segment, from, to []float32, listed int) {
-	for k, i := range w.Listed[:listed] {
-		s := &segments[w.Nominee[i]&^Unsure]
-		w.T[k], _, _ = Crossing(from[2*i], from[2*i+1], to[2*i], to[2*i+1], s.AX, s.AY, s.BX, s.BY)
+func crossAll(c *Crossings, segments []Segment, from, to []float32, pairs int) {
+	for k, i := range c.Ray[:pairs] {
+		s := &segments[c.Segment[k]]
+		c.T[k], _, _ = Crossing(from[2*i], from[2*i+1], to[2*i], to[2*i+1], s.AX, s.AY, s.BX, s.BY)
 	}
 }

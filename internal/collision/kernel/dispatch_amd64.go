@@ -10,15 +10,13 @@ func avx2() *Set {
 		return nil
 	}
 	return &Set{
-		width:     8,
-		launch:    launchAVX2,
-		look:      lookAVX2,
-		test:      testAVX2,
-		rank:      rankAVX2,
-		advance:   advanceAVX2,
-		nominated: nominatedAVX2,
-		cross:     crossAVX2,
-		move:      moveAVX2,
+		width:   8,
+		launch:  launchAVX2,
+		look:    lookAVX2,
+		test:    testAVX2,
+		advance: advanceAVX2,
+		cross:   crossAVX2,
+		move:    moveAVX2,
 	}
 }
 
@@ -28,14 +26,12 @@ func avx512() *Set {
 		return nil
 	}
 	return &Set{
-		width:     16,
-		launch:    launchAVX512,
-		look:      lookAVX512,
-		test:      testAVX512,
-		rank:      rankAVX512,
-		advance:   advanceAVX512,
-		nominated: nominatedAVX512,
-		cross:     crossAVX512,
-		move:      moveAVX512,
+		width:   16,
+		launch:  launchAVX512,
+		look:    lookAVX512,
+		test:    testAVX512,
+		advance: advanceAVX512,
+		cross:   crossAVX512,
+		move:    moveAVX512,
 	}
 }

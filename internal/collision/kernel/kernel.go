@@ -1,10 +1,10 @@
-// Package kernel holds the loops that run on vector units, each with a portable twin.
+// Package kernel holds the loops that run on vector units. Each has a twin in
+// plain Go, which is both its definition and the portable kernel.
 //
-// [Set.Walk] decides nothing. It walks a grid of slightly padded boxes and
-// nominates, for each ray, the first box it meets and a distance before which
-// it meets no other. The nominee is then tested exactly, so the answer cannot
-// depend on how an implementation rounds. [Set.Cross] and [Set.Move] do produce
-// results, and give the same bits in every implementation.
+// A [Wave] decides nothing. It walks a grid of slightly padded boxes, and lists
+// those that each ray may touch. Exact tests then have the last word, so no
+// answer depends on how an implementation rounds. [Set.Cross] and [Set.Move] do
+// produce results, and give the same bits in every implementation.
 package kernel
 
 //go:generate env GOFLAGS=-tags=purego go run -C gen . -out ../passes_amd64.s -stubs ../passes_amd64.go -pkg kernel
@@ -13,25 +13,24 @@ import "unsafe"
 
 // A Set is one instruction set's implementation of every pass.
 type Set struct {
-	width     int // launch and move take a multiple of this many rows
-	nominated func(w *Wave, rays int) (listed int)
-	cross     func(w *Wave, segments []Segment, from, to []float32, listed int)
-	move      func(m *Motion, position, velocity, carry []float32) (strays bool)
-
-	// The passes of a wave. The portable set has none, and leaves every ray to a [stroll].
-	launch  func(w *Wave, from, to []float32, floors []uint8)
+	width   int // launch and move take a multiple of this many rows
+	launch  func(w *Wave, from, to []float32, floors []uint8) (skipped int)
 	look    func(w *Wave, walkers int) (work int)
-	test    func(w *Wave, work int)
-	rank    func(w *Wave, work int) (finds int)
+	test    func(w *Wave, work int) (pairs int)
 	advance func(w *Wave, walkers int) (left int)
+	cross   func(c *Crossings, segments []Segment, from, to []float32, pairs int)
+	move    func(m *Motion, position, velocity, carry []float32) (strays bool)
 }
 
 func portable() *Set {
 	return &Set{
-		width:     1,
-		nominated: nominated,
-		cross:     crossAll,
-		move:      func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
+		width:   1,
+		launch:  func(w *Wave, from, to []float32, floors []uint8) int { return launch(w, from, to, floors, 0, 0) },
+		look:    look,
+		test:    test,
+		advance: advance,
+		cross:   crossAll,
+		move:    func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
 	}
 }
 
@@ -40,7 +39,11 @@ const (
 	// in cache, and bounds the time for which assembly cannot be preempted.
 	Batch = 1024
 	// Column leaves room for a whole vector to be stored at the last row.
-	Column = Batch + 16
+	Column = Batch + widest
+	// PairColumn is as much for the pairs of one step of a wave.
+	PairColumn = Batch*Lanes + widest
+	// widest is the number of lanes in the widest vector.
+	widest = 16
 	// Limit is the largest magnitude of a valid coordinate.
 	Limit = 32768
 )
@@ -72,4 +75,24 @@ func Points[P ~struct{ X, Y float32 }](pairs []float32) []P {
 // Bytes views one-byte values as bytes.
 func Bytes[B ~uint8](values []B) []uint8 {
 	return unsafe.Slice((*uint8)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
+}
+
+// Fill sets every element, by doubling copies once those are long enough to pay.
+func Fill[T any](dst []T, v T) {
+	const few = 16
+	for i := range dst[:min(len(dst), few)] {
+		dst[i] = v
+	}
+	for n := few; n < len(dst); n *= 2 {
+		copy(dst[n:], dst[:n])
+	}
+}
+
+// OneIf compiles to no branch. A loop that lists some of its rows writes each
+// to the end of the list, and then counts it or not.
+func OneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

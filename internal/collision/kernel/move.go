@@ -47,3 +47,7 @@ func Displace(at, by, carry float32) (to, rest float32) {
 func Length(dx, dy float32) float32 {
 	return float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy))))
 }
+
+func inside(x, y float32) bool {
+	return max(math.Float32bits(x)<<1, math.Float32bits(y)<<1) <= math.Float32bits(Limit)<<1
+}

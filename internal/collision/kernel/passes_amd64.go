@@ -5,49 +5,37 @@
 package kernel
 
 //go:noescape
-func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8)
+func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8) (skipped int)
 
 //go:noescape
 func lookAVX2(w *Wave, walkers int) (work int)
 
 //go:noescape
-func testAVX2(w *Wave, work int)
-
-//go:noescape
-func rankAVX2(w *Wave, work int) (finds int)
+func testAVX2(w *Wave, work int) (pairs int)
 
 //go:noescape
 func advanceAVX2(w *Wave, walkers int) (left int)
 
 //go:noescape
-func nominatedAVX2(w *Wave, rays int) (listed int)
-
-//go:noescape
-func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, listed int)
+func crossAVX2(c *Crossings, segments []Segment, from []float32, to []float32, pairs int)
 
 //go:noescape
 func moveAVX2(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
 
 //go:noescape
-func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8)
+func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8) (skipped int)
 
 //go:noescape
 func lookAVX512(w *Wave, walkers int) (work int)
 
 //go:noescape
-func testAVX512(w *Wave, work int)
-
-//go:noescape
-func rankAVX512(w *Wave, work int) (finds int)
+func testAVX512(w *Wave, work int) (pairs int)
 
 //go:noescape
 func advanceAVX512(w *Wave, walkers int) (left int)
 
 //go:noescape
-func nominatedAVX512(w *Wave, rays int) (listed int)
-
-//go:noescape
-func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, listed int)
+func crossAVX512(c *Crossings, segments []Segment, from []float32, to []float32, pairs int)
 
 //go:noescape
 func moveAVX512(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)

@@ -4,43 +4,44 @@
 
 #include "textflag.h"
 
-// func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8)
-// Requires: AVX, AVX2, FMA3
-TEXT ·launchAVX2(SB), NOSPLIT, $0-80
+// func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8) (skipped int)
+// Requires: AVX, AVX2, FMA3, POPCNT
+TEXT ·launchAVX2(SB), NOSPLIT, $0-88
 	MOVQ w+0(FP), AX
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 158176(AX), SI
-	MOVQ floors_len+64(FP), DI
-	XORL R8, R8
+	MOVQ 145120(AX), SI
+	XORL DI, DI
+	MOVQ floors_len+64(FP), R8
+	XORL R9, R9
 	JMP  check
 
 body:
-	VMOVUPS      (CX)(R8*8), Y0
-	VMOVUPS      (DX)(R8*8), Y1
-	LEAQ         (R8)(R8*1), R9
+	VMOVUPS      (CX)(R9*8), Y0
+	VMOVUPS      (DX)(R9*8), Y1
+	LEAQ         (R9)(R9*1), R10
 	VSUBPS       Y0, Y1, Y2
 	VMOVUPS      constants<>+0(SB), Y3
 	VPERMPS      Y0, Y3, Y3
 	VMOVUPS      constants<>+0(SB), Y4
 	VPERMPS      Y2, Y4, Y2
 	VUNPCKLPD    Y2, Y3, Y4
-	VMOVUPS      Y4, 20800(AX)(R9*8)
+	VMOVUPS      Y4, 12480(AX)(R10*8)
 	VUNPCKHPD    Y2, Y3, Y2
-	VMOVUPS      Y2, 20832(AX)(R9*8)
-	VMOVUPS      32(CX)(R8*8), Y2
-	VMOVUPS      32(DX)(R8*8), Y3
-	LEAQ         (R8)(R8*1), R9
+	VMOVUPS      Y2, 12512(AX)(R10*8)
+	VMOVUPS      32(CX)(R9*8), Y2
+	VMOVUPS      32(DX)(R9*8), Y3
+	LEAQ         (R9)(R9*1), R10
 	VSUBPS       Y2, Y3, Y4
 	VMOVUPS      constants<>+0(SB), Y5
 	VPERMPS      Y2, Y5, Y5
 	VMOVUPS      constants<>+0(SB), Y6
 	VPERMPS      Y4, Y6, Y4
 	VUNPCKLPD    Y4, Y5, Y6
-	VMOVUPS      Y6, 20864(AX)(R9*8)
+	VMOVUPS      Y6, 12544(AX)(R10*8)
 	VUNPCKHPD    Y4, Y5, Y4
-	VMOVUPS      Y4, 20896(AX)(R9*8)
+	VMOVUPS      Y4, 12576(AX)(R10*8)
 	VSHUFPS      $0x88, Y2, Y0, Y4
 	VMOVUPS      constants<>+0(SB), Y5
 	VPERMPS      Y4, Y5, Y4
@@ -53,176 +54,164 @@ body:
 	VSHUFPS      $0xdd, Y3, Y1, Y1
 	VMOVUPS      constants<>+0(SB), Y3
 	VPERMPS      Y1, Y3, Y1
-	VSUBPS       Y4, Y2, Y3
-	VSUBPS       Y0, Y1, Y5
-	VMOVUPS      (AX)(R8*4), Y6
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y0, Y1, Y1
+	VMOVUPS      (AX)(R9*4), Y3
+	VBROADCASTSS constants<>+32(SB), Y5
+	VANDPS       Y2, Y5, Y5
+	VBROADCASTSS constants<>+32(SB), Y6
+	VANDPS       Y1, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+32(SB), Y6
+	VANDPS       Y4, Y6, Y6
 	VBROADCASTSS constants<>+32(SB), Y7
-	VANDPS       Y3, Y7, Y7
-	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y5, Y8, Y8
+	VANDPS       Y0, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y3, Y5, Y7
+	VBROADCASTSS constants<>+36(SB), Y8
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y4, Y8, Y8
-	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y0, Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VADDPS       Y6, Y7, Y9
-	VBROADCASTSS constants<>+36(SB), Y10
-	VADDPS       Y10, Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VMOVAPS      Y6, Y9
-	VBROADCASTSS constants<>+36(SB), Y10
-	VFMADD231PS  Y10, Y8, Y9
-	VMOVUPS      4160(AX)(R8*4), Y8
-	VMOVUPS      constants<>+0(SB), Y10
-	VPERMPS      Y9, Y10, Y9
-	VMOVUPS      constants<>+0(SB), Y10
-	VPERMPS      Y8, Y10, Y8
-	VUNPCKLPS    Y8, Y9, Y10
-	VMOVUPS      Y10, 37440(AX)(R8*8)
-	VUNPCKHPS    Y8, Y9, Y8
-	VMOVUPS      Y8, 37472(AX)(R8*8)
-	VMOVQ        R8, X8
-	VPBROADCASTD X8, Y8
-	VPADDD       constants<>+40(SB), Y8, Y8
-	VMOVUPS      Y8, 45760(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Y8
-	VMOVUPS      Y8, 54080(AX)(R8*4)
-	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y4, Y8, Y8
-	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y0, Y9, Y9
-	VMAXPS       Y9, Y8, Y8
-	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y2, Y9, Y2
-	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y1, Y9, Y1
-	VMAXPS       Y1, Y2, Y1
-	VMAXPS       Y1, Y8, Y1
-	VBROADCASTSS constants<>+76(SB), Y2
-	VCMPPS       $0x12, Y2, Y1, Y1
-	VBROADCASTSS 158152(AX), Y2
-	VMULPS       Y2, Y7, Y2
-	VBROADCASTSS constants<>+80(SB), Y7
-	VCMPPS       $0x12, Y7, Y2, Y2
-	VANDPS       Y1, Y2, Y1
-	VBROADCASTSS constants<>+72(SB), Y2
-	VCMPPS       $0x12, Y6, Y2, Y2
-	VANDPS       Y1, Y2, Y1
-	VBROADCASTSS 158156(AX), Y2
-	VCMPPS       $0x12, Y2, Y6, Y2
-	VANDPS       Y1, Y2, Y1
-	MOVBLZX      (BX)(R8*1), R9
-	VMOVD        (SI)(R9*4), X6
-	MOVBLZX      1(BX)(R8*1), R9
-	VPINSRD      $0x01, (SI)(R9*4), X6, X6
-	MOVBLZX      2(BX)(R8*1), R9
-	VPINSRD      $0x02, (SI)(R9*4), X6, X6
-	MOVBLZX      3(BX)(R8*1), R9
-	VPINSRD      $0x03, (SI)(R9*4), X6, X6
-	VXORPS       Y2, Y2, Y2
-	VMOVUPS      X6, X2
-	MOVBLZX      4(BX)(R8*1), R9
-	VMOVD        (SI)(R9*4), X6
-	MOVBLZX      5(BX)(R8*1), R9
-	VPINSRD      $0x01, (SI)(R9*4), X6, X6
-	MOVBLZX      6(BX)(R8*1), R9
-	VPINSRD      $0x02, (SI)(R9*4), X6, X6
-	MOVBLZX      7(BX)(R8*1), R9
-	VPINSRD      $0x03, (SI)(R9*4), X6, X6
-	VINSERTF128  $0x01, X6, Y2, Y2
+	VADDPS       Y7, Y6, Y6
+	VMOVAPS      Y3, Y7
+	VBROADCASTSS constants<>+36(SB), Y8
+	VFMADD231PS  Y8, Y6, Y7
+	VMOVUPS      4160(AX)(R9*4), Y6
+	VMOVUPS      constants<>+0(SB), Y8
+	VPERMPS      Y7, Y8, Y7
+	VMOVUPS      constants<>+0(SB), Y8
+	VPERMPS      Y6, Y8, Y6
+	VUNPCKLPS    Y6, Y7, Y8
+	VMOVUPS      Y8, 29120(AX)(R9*8)
+	VUNPCKHPS    Y6, Y7, Y6
+	VMOVUPS      Y6, 29152(AX)(R9*8)
+	VMOVQ        R9, X6
+	VPBROADCASTD X6, Y6
+	VPADDD       constants<>+40(SB), Y6, Y6
+	VMOVUPS      Y6, 37440(AX)(R9*4)
 	VBROADCASTSS constants<>+72(SB), Y6
-	VPCMPGTD     Y2, Y6, Y6
-	VANDNPS      Y1, Y6, Y1
-	VBROADCASTSS constants<>+84(SB), Y6
-	VBLENDVPS    Y1, 8320(AX)(R8*4), Y6, Y6
-	VMOVUPS      Y6, 8320(AX)(R8*4)
+	VMOVUPS      Y6, 45760(AX)(R9*4)
+	VMOVUPS      8320(AX)(R9*4), Y6
+	VMOVUPS      Y6, 66560(AX)(R9*4)
+	VBROADCASTSS 145096(AX), Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+76(SB), Y6
+	VCMPPS       $0x12, Y6, Y5, Y5
+	VBROADCASTSS 145100(AX), Y6
+	VCMPPS       $0x12, Y6, Y3, Y3
+	VANDPS       Y5, Y3, Y3
+	VBROADCASTSS constants<>+72(SB), Y5
 	VBROADCASTSS constants<>+72(SB), Y6
-	VBLENDVPS    Y1, 16640(AX)(R8*4), Y6, Y6
-	VMOVUPS      Y6, 16640(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Y6
-	VBLENDVPS    Y1, 12480(AX)(R8*4), Y6, Y6
-	VMOVUPS      Y6, 12480(AX)(R8*4)
-	VBROADCASTSS 158152(AX), Y6
+	VPCMPEQD     Y5, Y6, Y5
+	VANDNPS      Y5, Y3, Y5
+	VMOVMSKPS    Y5, R10
+	LEAQ         constants<>+80(SB), R11
+	VPMOVZXBD    (R11)(R10*8), Y5
+	VMOVQ        R9, X6
+	VPBROADCASTD X6, Y6
+	VPADDD       constants<>+40(SB), Y6, Y6
+	VPERMPS      Y6, Y5, Y5
+	VMOVUPS      Y5, 140864(AX)(DI*4)
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	MOVBLZX      (BX)(R9*1), R10
+	VMOVD        (SI)(R10*4), X6
+	MOVBLZX      1(BX)(R9*1), R10
+	VPINSRD      $0x01, (SI)(R10*4), X6, X6
+	MOVBLZX      2(BX)(R9*1), R10
+	VPINSRD      $0x02, (SI)(R10*4), X6, X6
+	MOVBLZX      3(BX)(R9*1), R10
+	VPINSRD      $0x03, (SI)(R10*4), X6, X6
+	VXORPS       Y5, Y5, Y5
+	VMOVUPS      X6, X5
+	MOVBLZX      4(BX)(R9*1), R10
+	VMOVD        (SI)(R10*4), X6
+	MOVBLZX      5(BX)(R9*1), R10
+	VPINSRD      $0x01, (SI)(R10*4), X6, X6
+	MOVBLZX      6(BX)(R9*1), R10
+	VPINSRD      $0x02, (SI)(R10*4), X6, X6
+	MOVBLZX      7(BX)(R9*1), R10
+	VPINSRD      $0x03, (SI)(R10*4), X6, X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VBROADCASTSS 145096(AX), Y6
 	VMULPS       Y6, Y4, Y4
 	VROUNDPS     $0x09, Y4, Y6
 	VBROADCASTSS constants<>+72(SB), Y7
-	VCMPPS       $0x11, Y7, Y3, Y7
+	VCMPPS       $0x11, Y7, Y2, Y7
 	VSUBPS       Y6, Y4, Y8
-	VBROADCASTSS constants<>+88(SB), Y9
+	VBROADCASTSS constants<>+2128(SB), Y9
 	VADDPS       Y9, Y6, Y9
 	VSUBPS       Y4, Y9, Y4
 	VBLENDVPS    Y7, Y8, Y4, Y4
-	VBROADCASTSS constants<>+92(SB), Y8
+	VBROADCASTSS constants<>+2132(SB), Y8
 	VBROADCASTSS constants<>+32(SB), Y9
-	VANDPS       Y3, Y9, Y3
-	VBROADCASTSS 158152(AX), Y9
-	VFMADD231PS  Y9, Y3, Y8
-	VBROADCASTSS constants<>+96(SB), Y3
-	VBROADCASTSS constants<>+88(SB), Y9
-	VBLENDVPS    Y7, Y3, Y9, Y3
-	VDIVPS       Y8, Y3, Y3
-	VBROADCASTSS constants<>+100(SB), Y7
-	VBLENDVPS    Y1, Y4, Y7, Y4
-	VMOVUPS      Y4, 58240(AX)(R8*4)
-	VBROADCASTSS constants<>+88(SB), Y4
-	VBLENDVPS    Y1, Y3, Y4, Y3
-	VMOVUPS      Y3, 66560(AX)(R8*4)
-	VCVTTPS2DQ   Y6, Y3
-	VBROADCASTSS 158160(AX), Y4
-	VANDPS       Y4, Y3, Y3
-	VORPS        Y3, Y2, Y2
-	VBROADCASTSS 158168(AX), Y3
-	VBROADCASTSS 158152(AX), Y4
-	VMULPS       Y4, Y0, Y0
-	VROUNDPS     $0x09, Y0, Y4
+	VANDPS       Y2, Y9, Y2
+	VBROADCASTSS 145096(AX), Y9
+	VFMADD231PS  Y9, Y2, Y8
+	VBROADCASTSS constants<>+2136(SB), Y2
+	VBROADCASTSS constants<>+2128(SB), Y9
+	VBLENDVPS    Y7, Y2, Y9, Y2
+	VDIVPS       Y8, Y2, Y2
+	VBROADCASTSS constants<>+2140(SB), Y7
+	VBLENDVPS    Y3, Y4, Y7, Y4
+	VMOVUPS      Y4, 49920(AX)(R9*4)
+	VBROADCASTSS constants<>+2128(SB), Y4
+	VBLENDVPS    Y3, Y2, Y4, Y2
+	VMOVUPS      Y2, 58240(AX)(R9*4)
+	VCVTTPS2DQ   Y6, Y2
+	VBROADCASTSS 145104(AX), Y4
+	VANDPS       Y4, Y2, Y2
+	VORPS        Y2, Y5, Y2
+	VBROADCASTSS 145112(AX), Y4
+	VBROADCASTSS 145096(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y5
 	VBROADCASTSS constants<>+72(SB), Y6
-	VCMPPS       $0x11, Y6, Y5, Y6
-	VSUBPS       Y4, Y0, Y7
-	VBROADCASTSS constants<>+88(SB), Y8
-	VADDPS       Y8, Y4, Y8
+	VCMPPS       $0x11, Y6, Y1, Y6
+	VSUBPS       Y5, Y0, Y7
+	VBROADCASTSS constants<>+2128(SB), Y8
+	VADDPS       Y8, Y5, Y8
 	VSUBPS       Y0, Y8, Y0
 	VBLENDVPS    Y6, Y7, Y0, Y0
-	VBROADCASTSS constants<>+92(SB), Y7
+	VBROADCASTSS constants<>+2132(SB), Y7
 	VBROADCASTSS constants<>+32(SB), Y8
-	VANDPS       Y5, Y8, Y5
-	VBROADCASTSS 158152(AX), Y8
-	VFMADD231PS  Y8, Y5, Y7
-	VBROADCASTSS constants<>+96(SB), Y5
-	VBROADCASTSS constants<>+88(SB), Y8
-	VBLENDVPS    Y6, Y5, Y8, Y5
-	VDIVPS       Y7, Y5, Y5
-	VBROADCASTSS constants<>+100(SB), Y6
-	VBLENDVPS    Y1, Y0, Y6, Y0
-	VMOVUPS      Y0, 62400(AX)(R8*4)
-	VBROADCASTSS constants<>+88(SB), Y0
-	VBLENDVPS    Y1, Y5, Y0, Y0
-	VMOVUPS      Y0, 70720(AX)(R8*4)
-	VCVTTPS2DQ   Y4, Y0
-	VPMULLD      Y3, Y0, Y0
-	VBROADCASTSS 158164(AX), Y3
-	VANDPS       Y3, Y0, Y0
+	VANDPS       Y1, Y8, Y1
+	VBROADCASTSS 145096(AX), Y8
+	VFMADD231PS  Y8, Y1, Y7
+	VBROADCASTSS constants<>+2136(SB), Y1
+	VBROADCASTSS constants<>+2128(SB), Y8
+	VBLENDVPS    Y6, Y1, Y8, Y1
+	VDIVPS       Y7, Y1, Y1
+	VBROADCASTSS constants<>+2140(SB), Y6
+	VBLENDVPS    Y3, Y0, Y6, Y0
+	VMOVUPS      Y0, 54080(AX)(R9*4)
+	VBROADCASTSS constants<>+2128(SB), Y0
+	VBLENDVPS    Y3, Y1, Y0, Y0
+	VMOVUPS      Y0, 62400(AX)(R9*4)
+	VCVTTPS2DQ   Y5, Y0
+	VPMULLD      Y4, Y0, Y0
+	VBROADCASTSS 145108(AX), Y1
+	VANDPS       Y1, Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VBROADCASTSS constants<>+72(SB), Y2
-	VBLENDVPS    Y1, Y0, Y2, Y0
-	VMOVUPS      Y0, 49920(AX)(R8*4)
-	ADDQ         $0x08, R8
+	VBROADCASTSS constants<>+72(SB), Y1
+	VBLENDVPS    Y3, Y0, Y1, Y0
+	VMOVUPS      Y0, 41600(AX)(R9*4)
+	ADDQ         $0x08, R9
 
 check:
-	CMPQ R8, DI
+	CMPQ R9, R8
 	JLT  body
 	VZEROUPPER
+	MOVQ DI, skipped+80(FP)
 	RET
 
 // func lookAVX2(w *Wave, walkers int) (work int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         158080(AX), CX
+	MOVQ         145024(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Y0
-	VMOVUPS      Y0, 49920(AX)(BX*4)
+	VMOVUPS      Y0, 41600(AX)(BX*4)
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
@@ -234,57 +223,58 @@ TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 
 body:
 	VPCMPGTD     Y0, Y1, Y2
-	MOVL         49920(AX)(SI*4), DI
+	MOVL         41600(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         49924(AX)(SI*4), DI
+	MOVL         41604(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         49928(AX)(SI*4), DI
+	MOVL         41608(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         49932(AX)(SI*4), DI
+	MOVL         41612(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VXORPS       Y3, Y3, Y3
 	VMOVUPS      X4, X3
-	MOVL         49936(AX)(SI*4), DI
+	MOVL         41616(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         49940(AX)(SI*4), DI
+	MOVL         41620(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         49944(AX)(SI*4), DI
+	MOVL         41624(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         49948(AX)(SI*4), DI
+	MOVL         41628(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VINSERTF128  $0x01, X4, Y3, Y3
-	VMOVUPS      54080(AX)(SI*4), Y4
+	VMOVUPS      45760(AX)(SI*4), Y4
 	VBROADCASTSS constants<>+72(SB), Y5
 	VPCMPEQD     Y4, Y5, Y5
 	VBLENDVPS    Y5, Y3, Y4, Y3
 	VBROADCASTSS constants<>+32(SB), Y4
-	VANDPS       66560(AX)(SI*4), Y4, Y4
-	VMULPS       58240(AX)(SI*4), Y4, Y4
+	VANDPS       58240(AX)(SI*4), Y4, Y4
+	VMULPS       49920(AX)(SI*4), Y4, Y4
 	VBROADCASTSS constants<>+32(SB), Y5
-	VANDPS       70720(AX)(SI*4), Y5, Y5
-	VMULPS       62400(AX)(SI*4), Y5, Y5
+	VANDPS       62400(AX)(SI*4), Y5, Y5
+	VMULPS       54080(AX)(SI*4), Y5, Y5
 	VBROADCASTSS constants<>+72(SB), Y6
 	VPCMPEQD     Y3, Y6, Y6
 	VANDNPS      Y2, Y6, Y2
 	VMOVMSKPS    Y2, DI
-	LEAQ         constants<>+104(SB), R8
+	LEAQ         constants<>+80(SB), R8
 	VPMOVZXBD    (R8)(DI*8), Y2
 	VPERMPS      Y0, Y2, Y6
-	VMOVUPS      Y6, 74880(AX)(DX*4)
-	VMOVUPS      45760(AX)(SI*4), Y6
+	VMOVUPS      Y6, 70720(AX)(DX*4)
+	VMOVUPS      37440(AX)(SI*4), Y6
 	VPERMPS      Y6, Y2, Y6
-	VMOVUPS      Y6, 79040(AX)(DX*4)
+	VMOVUPS      Y6, 74880(AX)(DX*4)
 	VPERMPS      Y3, Y2, Y6
-	VMOVUPS      Y6, 83200(AX)(DX*4)
+	VMOVUPS      Y6, 79040(AX)(DX*4)
 	VPSLLD       $0x04, Y3, Y3
 	VPERMPS      Y3, Y2, Y3
-	VMOVUPS      Y3, 87360(AX)(DX*4)
+	VMOVUPS      Y3, 83200(AX)(DX*4)
 	VMINPS       Y5, Y4, Y3
+	VMINPS       66560(AX)(SI*4), Y3, Y3
 	VPERMPS      Y3, Y2, Y2
-	VMOVUPS      Y2, 91520(AX)(DX*4)
+	VMOVUPS      Y2, 87360(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2152(SB), Y2
+	VBROADCASTSS constants<>+2144(SB), Y2
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, SI
 
@@ -295,215 +285,139 @@ check:
 	MOVQ DX, work+16(FP)
 	RET
 
-// func testAVX2(w *Wave, work int)
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·testAVX2(SB), NOSPLIT, $0-16
+// func testAVX2(w *Wave, work int) (pairs int)
+// Requires: AVX, AVX2, FMA3, MMX+, POPCNT
+TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         158104(AX), CX
-	MOVQ         158128(AX), DX
+	MOVQ         145048(AX), CX
+	MOVQ         145072(AX), DX
 	MOVQ         work+8(FP), BX
+	XORL         SI, SI
+	VBROADCASTSS constants<>+72(SB), Y0
+	VMOVUPS      Y0, 79040(AX)(BX*4)
 	VBROADCASTSS constants<>+72(SB), Y0
 	VMOVUPS      Y0, 83200(AX)(BX*4)
 	VBROADCASTSS constants<>+72(SB), Y0
-	VMOVUPS      Y0, 87360(AX)(BX*4)
-	VBROADCASTSS constants<>+72(SB), Y0
-	VMOVUPS      Y0, 79040(AX)(BX*4)
-	VBROADCASTSS constants<>+2156(SB), Y0
 	VMOVUPS      Y0, 74880(AX)(BX*4)
-	XORL         SI, SI
+	VBROADCASTSS constants<>+2148(SB), Y0
+	VMOVUPS      Y0, 70720(AX)(BX*4)
+	VBROADCASTSS constants<>+2136(SB), Y0
+	VMOVUPS      Y0, 87360(AX)(BX*4)
+	XORL         DI, DI
 	JMP          check
 
 body:
-	MOVL           79040(AX)(SI*4), DI
-	MOVL           79044(AX)(SI*4), R8
-	LEAQ           (DI)(DI*1), R9
-	VBROADCASTF128 20800(AX)(R9*8), Y0
-	LEAQ           (R8)(R8*1), R9
-	VINSERTF128    $0x01, 20800(AX)(R9*8), Y0, Y0
-	VBROADCASTF128 37440(AX)(DI*8), Y1
-	VINSERTF128    $0x01, 37440(AX)(R8*8), Y1, Y1
-	MOVL           87488(AX)(SI*4), DI
-	PREFETCHT0     (CX)(DI*8)
-	PREFETCHT0     64(CX)(DI*8)
-	MOVL           83200(AX)(SI*4), DI
-	MOVL           (DX)(DI*4), DI
-	MOVL           74880(AX)(SI*4), R8
-	MOVL           DI, 54080(AX)(R8*4)
-	MOVL           87360(AX)(SI*4), DI
-	MOVL           87492(AX)(SI*4), R8
+	MOVL           74880(AX)(DI*4), R8
+	MOVL           74884(AX)(DI*4), R9
+	LEAQ           (R8)(R8*1), R10
+	VBROADCASTF128 12480(AX)(R10*8), Y0
+	LEAQ           (R9)(R9*1), R10
+	VINSERTF128    $0x01, 12480(AX)(R10*8), Y0, Y0
+	VBROADCASTF128 29120(AX)(R8*8), Y1
+	VINSERTF128    $0x01, 29120(AX)(R9*8), Y1, Y1
+	MOVL           83328(AX)(DI*4), R8
 	PREFETCHT0     (CX)(R8*8)
 	PREFETCHT0     64(CX)(R8*8)
-	MOVL           83204(AX)(SI*4), R8
+	MOVL           79040(AX)(DI*4), R8
 	MOVL           (DX)(R8*4), R8
-	MOVL           74884(AX)(SI*4), R9
-	MOVL           R8, 54080(AX)(R9*4)
-	MOVL           87364(AX)(SI*4), R8
-	VBROADCASTF128 96(CX)(DI*8), Y2
-	VINSERTF128    $0x01, 96(CX)(R8*8), Y2, Y2
-	VBROADCASTF128 112(CX)(DI*8), Y3
-	VINSERTF128    $0x01, 112(CX)(R8*8), Y3, Y3
-	LEAQ           (SI)(SI*1), R9
-	VMOVUPS        Y3, 112320(AX)(R9*8)
-	VBROADCASTSS   158184(AX), Y4
+	MOVL           70720(AX)(DI*4), R9
+	MOVL           R8, 45760(AX)(R9*4)
+	MOVL           83200(AX)(DI*4), R8
+	MOVL           83332(AX)(DI*4), R9
+	PREFETCHT0     (CX)(R9*8)
+	PREFETCHT0     64(CX)(R9*8)
+	MOVL           79044(AX)(DI*4), R9
+	MOVL           (DX)(R9*4), R9
+	MOVL           70724(AX)(DI*4), R10
+	MOVL           R9, 45760(AX)(R10*4)
+	MOVL           83204(AX)(DI*4), R9
+	VBROADCASTF128 96(CX)(R8*8), Y2
+	VINSERTF128    $0x01, 96(CX)(R9*8), Y2, Y2
+	VBROADCASTF128 112(CX)(R8*8), Y3
+	VINSERTF128    $0x01, 112(CX)(R9*8), Y3, Y3
+	VBROADCASTSS   145128(AX), Y4
 	VANDNPS        Y4, Y2, Y2
 	VBROADCASTSS   constants<>+72(SB), Y4
 	VPCMPEQD       Y2, Y4, Y2
 	VPSHUFD        $0x55, Y1, Y4
-	VPCMPEQD       Y3, Y4, Y3
-	VANDNPS        Y2, Y3, Y2
-	VBROADCASTSS   constants<>+2192(SB), Y3
-	VBLENDVPS      Y2, constants<>+2160(SB), Y3, Y2
-	VPSHUFD        $0x00, Y1, Y1
-	VMOVUPS        constants<>+2196(SB), Y3
-	VPERMPS        91520(AX)(SI*4), Y3, Y3
-	VBROADCASTF128 (CX)(DI*8), Y4
-	VINSERTF128    $0x01, (CX)(R8*8), Y4, Y4
-	VBROADCASTF128 16(CX)(DI*8), Y5
-	VINSERTF128    $0x01, 16(CX)(R8*8), Y5, Y5
-	VPSHUFD        $0xaa, Y0, Y6
-	VPSHUFD        $0xff, Y0, Y7
-	VBROADCASTSS   constants<>+92(SB), Y8
-	VMOVAPS        Y8, Y8
-	VFMADD231PS    Y4, Y6, Y8
-	VFMADD231PS    Y5, Y7, Y8
-	VBROADCASTSS   constants<>+92(SB), Y9
-	VMOVAPS        Y9, Y9
-	VFMADD231PS    Y4, Y7, Y9
-	VFNMADD231PS   Y5, Y6, Y9
-	VBROADCASTSS   constants<>+88(SB), Y6
-	VDIVPS         Y8, Y6, Y6
-	VBROADCASTSS   constants<>+88(SB), Y7
-	VDIVPS         Y9, Y7, Y7
-	VPSHUFD        $0x00, Y0, Y8
-	VPSHUFD        $0x55, Y0, Y0
-	VBROADCASTF128 32(CX)(DI*8), Y9
-	VINSERTF128    $0x01, 32(CX)(R8*8), Y9, Y9
-	VBROADCASTF128 48(CX)(DI*8), Y10
-	VINSERTF128    $0x01, 48(CX)(R8*8), Y10, Y10
-	VFNMADD231PS   Y4, Y8, Y9
-	VFNMADD231PS   Y5, Y0, Y9
-	VFNMADD231PS   Y4, Y0, Y10
-	VFMADD231PS    Y5, Y8, Y10
-	VBROADCASTSS   constants<>+72(SB), Y0
-	VBROADCASTSS   constants<>+88(SB), Y4
-	VMINPS         Y4, Y3, Y3
-	VBROADCASTF128 64(CX)(DI*8), Y4
-	VINSERTF128    $0x01, 64(CX)(R8*8), Y4, Y4
-	VBROADCASTF128 80(CX)(DI*8), Y5
-	VINSERTF128    $0x01, 80(CX)(R8*8), Y5, Y5
-	VMULPS         Y6, Y9, Y8
-	VADDPS         Y4, Y1, Y4
-	VBROADCASTSS   constants<>+32(SB), Y9
-	VANDPS         Y6, Y9, Y6
-	VMOVAPS        Y8, Y9
-	VFNMADD231PS   Y6, Y4, Y9
-	VMAXPS         Y0, Y9, Y0
-	VFMADD231PS    Y6, Y4, Y8
-	VMINPS         Y3, Y8, Y3
-	VMULPS         Y7, Y10, Y4
-	VADDPS         Y5, Y1, Y1
-	VBROADCASTSS   constants<>+32(SB), Y5
-	VANDPS         Y7, Y5, Y5
-	VMOVAPS        Y4, Y6
-	VFNMADD231PS   Y5, Y1, Y6
-	VMAXPS         Y0, Y6, Y0
-	VFMADD231PS    Y5, Y1, Y4
-	VMINPS         Y3, Y4, Y1
-	VCMPPS         $0x12, Y1, Y0, Y1
-	VBROADCASTSS   constants<>+2228(SB), Y3
-	VANDNPS        Y0, Y3, Y0
-	VORPS          Y2, Y0, Y0
-	VBROADCASTSS   constants<>+2192(SB), Y2
-	VBLENDVPS      Y1, Y0, Y2, Y0
-	LEAQ           (SI)(SI*1), DI
-	VMOVUPS        Y0, 95680(AX)(DI*8)
-	ADDQ           $0x02, SI
-
-check:
-	CMPQ SI, BX
-	JLT  body
-	VZEROUPPER
-	RET
-
-// func rankAVX2(w *Wave, work int) (finds int)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·rankAVX2(SB), NOSPLIT, $0-24
-	MOVQ         w+0(FP), AX
-	XORL         CX, CX
-	MOVQ         work+8(FP), DX
-	XORL         BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD       constants<>+40(SB), Y0, Y0
-	VMOVQ        DX, X1
-	VPBROADCASTD X1, Y1
-	XORL         BX, BX
-	JMP          check
-
-body:
-	VPCMPGTD       Y0, Y1, Y2
-	LEAQ           (BX)(BX*1), SI
-	VBROADCASTF128 95680(AX)(SI*8), Y3
-	VINSERTF128    $0x01, 95744(AX)(SI*8), Y3, Y3
-	VBROADCASTF128 95696(AX)(SI*8), Y4
-	VINSERTF128    $0x01, 95760(AX)(SI*8), Y4, Y4
-	VBROADCASTF128 95712(AX)(SI*8), Y5
-	VINSERTF128    $0x01, 95776(AX)(SI*8), Y5, Y5
-	VBROADCASTF128 95728(AX)(SI*8), Y6
-	VINSERTF128    $0x01, 95792(AX)(SI*8), Y6, Y6
-	VUNPCKLPS      Y4, Y3, Y7
-	VUNPCKLPS      Y6, Y5, Y8
-	VSHUFPS        $0x44, Y8, Y7, Y9
-	VSHUFPS        $0xee, Y8, Y7, Y7
-	VUNPCKHPS      Y4, Y3, Y3
-	VUNPCKHPS      Y6, Y5, Y4
-	VSHUFPS        $0x44, Y4, Y3, Y5
-	VSHUFPS        $0xee, Y4, Y3, Y3
-	VPMINUD        Y7, Y9, Y4
-	VPMINUD        Y3, Y5, Y6
-	VPMINUD        Y6, Y4, Y8
-	VPMAXUD        Y6, Y4, Y4
-	VPMAXUD        Y7, Y9, Y6
-	VPMAXUD        Y3, Y5, Y3
-	VPMINUD        Y3, Y6, Y3
-	VPMINUD        Y3, Y4, Y3
-	VBROADCASTSS   constants<>+2192(SB), Y4
-	VPCMPEQD       Y4, Y8, Y4
+	VPCMPEQD       Y3, Y4, Y4
 	VANDNPS        Y2, Y4, Y2
-	VMOVMSKPS      Y2, SI
-	LEAQ           constants<>+104(SB), DI
-	VPMOVZXBD      (DI)(SI*8), Y2
-	VBROADCASTSS   constants<>+2228(SB), Y4
-	VANDPS         Y4, Y8, Y4
-	VMOVUPS        74880(AX)(BX*4), Y5
-	VPERMPS        Y5, Y2, Y5
-	VMOVUPS        Y5, 128960(AX)(CX*4)
-	VMOVUPS        79040(AX)(BX*4), Y5
-	VPERMPS        Y5, Y2, Y5
-	VMOVUPS        Y5, 133120(AX)(CX*4)
-	VPSLLD         $0x02, Y0, Y5
-	VORPS          Y4, Y5, Y5
-	VPERMPS        Y5, Y2, Y5
-	VMOVUPS        Y5, 137280(AX)(CX*4)
-	VXORPS         Y4, Y8, Y4
-	VPERMPS        Y4, Y2, Y4
-	VMOVUPS        Y4, 141440(AX)(CX*4)
-	VBROADCASTSS   constants<>+2228(SB), Y4
-	VANDNPS        Y3, Y4, Y3
-	VPMINUD        91520(AX)(BX*4), Y3, Y3
-	VPERMPS        Y3, Y2, Y2
-	VMOVUPS        Y2, 145600(AX)(CX*4)
-	POPCNTQ        SI, SI
-	ADDQ           SI, CX
-	VBROADCASTSS   constants<>+2152(SB), Y2
-	VPADDD         Y2, Y0, Y0
-	ADDQ           $0x08, BX
+	VPSHUFD        $0x00, Y1, Y1
+	VMOVUPS        constants<>+2152(SB), Y4
+	VPERMPS        87360(AX)(DI*4), Y4, Y4
+	VBROADCASTF128 (CX)(R8*8), Y5
+	VINSERTF128    $0x01, (CX)(R9*8), Y5, Y5
+	VBROADCASTF128 16(CX)(R8*8), Y6
+	VINSERTF128    $0x01, 16(CX)(R9*8), Y6, Y6
+	VPSHUFD        $0xaa, Y0, Y7
+	VPSHUFD        $0xff, Y0, Y8
+	VBROADCASTSS   constants<>+2132(SB), Y9
+	VMOVAPS        Y9, Y9
+	VFMADD231PS    Y5, Y7, Y9
+	VFMADD231PS    Y6, Y8, Y9
+	VBROADCASTSS   constants<>+2132(SB), Y10
+	VMOVAPS        Y10, Y10
+	VFMADD231PS    Y5, Y8, Y10
+	VFNMADD231PS   Y6, Y7, Y10
+	VBROADCASTSS   constants<>+2128(SB), Y7
+	VDIVPS         Y9, Y7, Y7
+	VBROADCASTSS   constants<>+2128(SB), Y8
+	VDIVPS         Y10, Y8, Y8
+	VPSHUFD        $0x00, Y0, Y9
+	VPSHUFD        $0x55, Y0, Y0
+	VBROADCASTF128 32(CX)(R8*8), Y10
+	VINSERTF128    $0x01, 32(CX)(R9*8), Y10, Y10
+	VBROADCASTF128 48(CX)(R8*8), Y11
+	VINSERTF128    $0x01, 48(CX)(R9*8), Y11, Y11
+	VFNMADD231PS   Y5, Y9, Y10
+	VFNMADD231PS   Y6, Y0, Y10
+	VFNMADD231PS   Y5, Y0, Y11
+	VFMADD231PS    Y6, Y9, Y11
+	VBROADCASTSS   constants<>+72(SB), Y0
+	VBROADCASTF128 64(CX)(R8*8), Y5
+	VINSERTF128    $0x01, 64(CX)(R9*8), Y5, Y5
+	VBROADCASTF128 80(CX)(R8*8), Y6
+	VINSERTF128    $0x01, 80(CX)(R9*8), Y6, Y6
+	VMULPS         Y7, Y10, Y9
+	VADDPS         Y5, Y1, Y5
+	VBROADCASTSS   constants<>+32(SB), Y10
+	VANDPS         Y7, Y10, Y7
+	VMOVAPS        Y9, Y10
+	VFNMADD231PS   Y7, Y5, Y10
+	VMAXPS         Y0, Y10, Y0
+	VFMADD231PS    Y7, Y5, Y9
+	VMINPS         Y4, Y9, Y4
+	VMULPS         Y8, Y11, Y5
+	VADDPS         Y6, Y1, Y1
+	VBROADCASTSS   constants<>+32(SB), Y6
+	VANDPS         Y8, Y6, Y6
+	VMOVAPS        Y5, Y7
+	VFNMADD231PS   Y6, Y1, Y7
+	VMAXPS         Y0, Y7, Y0
+	VFMADD231PS    Y6, Y1, Y5
+	VMINPS         Y4, Y5, Y1
+	VCMPPS         $0x12, Y1, Y0, Y1
+	VANDPS         Y1, Y2, Y1
+	VMOVMSKPS      Y1, R8
+	LEAQ           constants<>+80(SB), R9
+	VPMOVZXBD      (R9)(R8*8), Y1
+	VMOVUPS        constants<>+2152(SB), Y2
+	VPERMPS        70720(AX)(DI*4), Y2, Y2
+	VPERMPS        Y2, Y1, Y2
+	VMOVUPS        Y2, 91520(AX)(SI*4)
+	VPERMPS        Y3, Y1, Y2
+	VMOVUPS        Y2, 107968(AX)(SI*4)
+	VPERMPS        Y0, Y1, Y0
+	VMOVUPS        Y0, 124416(AX)(SI*4)
+	POPCNTQ        R8, R8
+	ADDQ           R8, SI
+	ADDQ           $0x02, DI
 
 check:
-	CMPQ BX, DX
+	CMPQ DI, BX
 	JLT  body
 	VZEROUPPER
-	MOVQ CX, finds+16(FP)
+	MOVQ SI, pairs+16(FP)
 	RET
 
 // func advanceAVX2(w *Wave, walkers int) (left int)
@@ -524,69 +438,71 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
 body:
 	VPCMPGTD     Y0, Y1, Y2
 	VBROADCASTSS constants<>+32(SB), Y3
-	VANDPS       66560(AX)(BX*4), Y3, Y3
-	VMULPS       58240(AX)(BX*4), Y3, Y3
+	VANDPS       58240(AX)(BX*4), Y3, Y3
+	VMULPS       49920(AX)(BX*4), Y3, Y3
 	VBROADCASTSS constants<>+32(SB), Y4
-	VANDPS       70720(AX)(BX*4), Y4, Y4
-	VMULPS       62400(AX)(BX*4), Y4, Y4
-	VMOVUPS      54080(AX)(BX*4), Y5
-	VMOVUPS      49920(AX)(BX*4), Y6
+	VANDPS       62400(AX)(BX*4), Y4, Y4
+	VMULPS       54080(AX)(BX*4), Y4, Y4
+	VMOVUPS      45760(AX)(BX*4), Y5
+	VMOVUPS      41600(AX)(BX*4), Y6
 	VBROADCASTSS constants<>+72(SB), Y7
 	VPCMPEQD     Y5, Y7, Y7
 	VCMPPS       $0x11, Y4, Y3, Y8
+	VMOVUPS      66560(AX)(BX*4), Y9
 	VMINPS       Y4, Y3, Y3
-	VBROADCASTSS constants<>+88(SB), Y4
-	VCMPPS       $0x1e, Y4, Y3, Y3
+	VCMPPS       $0x1e, Y9, Y3, Y3
 	VANDPS       Y7, Y3, Y3
 	VANDNPS      Y2, Y3, Y2
-	VMOVUPS      66560(AX)(BX*4), Y3
-	VMOVUPS      70720(AX)(BX*4), Y4
-	VBLENDVPS    Y8, Y3, Y4, Y9
-	VPSRAD       $0x1f, Y9, Y9
-	VBROADCASTSS constants<>+2232(SB), Y10
-	VBROADCASTSS 158168(AX), Y11
-	VBLENDVPS    Y8, Y10, Y11, Y10
-	VXORPS       Y9, Y10, Y10
-	VPSUBD       Y9, Y10, Y9
-	VPADDD       Y9, Y6, Y9
-	VXORPS       Y9, Y6, Y9
-	VBROADCASTSS 158160(AX), Y10
-	VBROADCASTSS 158164(AX), Y11
-	VBLENDVPS    Y8, Y10, Y11, Y10
-	VANDPS       Y10, Y9, Y9
-	VXORPS       Y9, Y6, Y9
-	VBLENDVPS    Y7, Y9, Y6, Y6
-	VANDPS       Y7, Y8, Y9
-	VMOVUPS      58240(AX)(BX*4), Y10
-	VBROADCASTSS constants<>+88(SB), Y11
-	VADDPS       Y11, Y10, Y11
-	VBLENDVPS    Y9, Y11, Y10, Y9
+	VMOVUPS      58240(AX)(BX*4), Y3
+	VMOVUPS      62400(AX)(BX*4), Y4
+	VBLENDVPS    Y8, Y3, Y4, Y10
+	VPSRAD       $0x1f, Y10, Y10
+	VBROADCASTSS constants<>+2184(SB), Y11
+	VBROADCASTSS 145112(AX), Y12
+	VBLENDVPS    Y8, Y11, Y12, Y11
+	VXORPS       Y10, Y11, Y11
+	VPSUBD       Y10, Y11, Y10
+	VPADDD       Y10, Y6, Y10
+	VXORPS       Y10, Y6, Y10
+	VBROADCASTSS 145104(AX), Y11
+	VBROADCASTSS 145108(AX), Y12
+	VBLENDVPS    Y8, Y11, Y12, Y11
+	VANDPS       Y11, Y10, Y10
+	VXORPS       Y10, Y6, Y10
+	VBLENDVPS    Y7, Y10, Y6, Y6
+	VANDPS       Y7, Y8, Y10
+	VMOVUPS      49920(AX)(BX*4), Y11
+	VBROADCASTSS constants<>+2128(SB), Y12
+	VADDPS       Y12, Y11, Y12
+	VBLENDVPS    Y10, Y12, Y11, Y10
 	VANDNPS      Y7, Y8, Y7
-	VMOVUPS      62400(AX)(BX*4), Y8
-	VBROADCASTSS constants<>+88(SB), Y10
-	VADDPS       Y10, Y8, Y10
-	VBLENDVPS    Y7, Y10, Y8, Y7
-	VMOVUPS      45760(AX)(BX*4), Y8
+	VMOVUPS      54080(AX)(BX*4), Y8
+	VBROADCASTSS constants<>+2128(SB), Y11
+	VADDPS       Y11, Y8, Y11
+	VBLENDVPS    Y7, Y11, Y8, Y7
+	VMOVUPS      37440(AX)(BX*4), Y8
 	VMOVMSKPS    Y2, SI
-	LEAQ         constants<>+104(SB), DI
+	LEAQ         constants<>+80(SB), DI
 	VPMOVZXBD    (DI)(SI*8), Y2
 	VPERMPS      Y8, Y2, Y8
-	VMOVUPS      Y8, 45760(AX)(CX*4)
+	VMOVUPS      Y8, 37440(AX)(CX*4)
 	VPERMPS      Y6, Y2, Y6
-	VMOVUPS      Y6, 49920(AX)(CX*4)
+	VMOVUPS      Y6, 41600(AX)(CX*4)
 	VPERMPS      Y5, Y2, Y5
-	VMOVUPS      Y5, 54080(AX)(CX*4)
-	VPERMPS      Y9, Y2, Y5
-	VMOVUPS      Y5, 58240(AX)(CX*4)
+	VMOVUPS      Y5, 45760(AX)(CX*4)
+	VPERMPS      Y10, Y2, Y5
+	VMOVUPS      Y5, 49920(AX)(CX*4)
 	VPERMPS      Y7, Y2, Y5
-	VMOVUPS      Y5, 62400(AX)(CX*4)
+	VMOVUPS      Y5, 54080(AX)(CX*4)
 	VPERMPS      Y3, Y2, Y3
-	VMOVUPS      Y3, 66560(AX)(CX*4)
-	VPERMPS      Y4, Y2, Y2
-	VMOVUPS      Y2, 70720(AX)(CX*4)
+	VMOVUPS      Y3, 58240(AX)(CX*4)
+	VPERMPS      Y4, Y2, Y3
+	VMOVUPS      Y3, 62400(AX)(CX*4)
+	VPERMPS      Y9, Y2, Y2
+	VMOVUPS      Y2, 66560(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2152(SB), Y2
+	VBROADCASTSS constants<>+2144(SB), Y2
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, BX
 
@@ -597,74 +513,32 @@ check:
 	MOVQ CX, left+16(FP)
 	RET
 
-// func nominatedAVX2(w *Wave, rays int) (listed int)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·nominatedAVX2(SB), NOSPLIT, $0-24
-	MOVQ         w+0(FP), AX
-	XORL         CX, CX
-	MOVQ         rays+8(FP), DX
-	XORL         BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
-	VPADDD       constants<>+40(SB), Y0, Y0
-	VMOVQ        DX, X1
-	VPBROADCASTD X1, Y1
-	XORL         BX, BX
-	JMP          check
-
-body:
-	VPCMPGTD     Y0, Y1, Y2
-	VBROADCASTSS constants<>+72(SB), Y3
-	VPCMPEQD     8320(AX)(BX*4), Y3, Y3
-	VANDNPS      Y2, Y3, Y2
-	VMOVMSKPS    Y2, SI
-	LEAQ         constants<>+104(SB), DI
-	VPMOVZXBD    (DI)(SI*8), Y2
-	VPERMPS      Y0, Y2, Y2
-	VMOVUPS      Y2, 149760(AX)(CX*4)
-	POPCNTQ      SI, SI
-	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2152(SB), Y2
-	VPADDD       Y2, Y0, Y0
-	ADDQ         $0x08, BX
-
-check:
-	CMPQ BX, DX
-	JLT  body
-	VZEROUPPER
-	MOVQ CX, listed+16(FP)
-	RET
-
-// func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, listed int)
+// func crossAVX2(c *Crossings, segments []Segment, from []float32, to []float32, pairs int)
 // Requires: AVX
 TEXT ·crossAVX2(SB), NOSPLIT, $0-88
-	MOVQ w+0(FP), AX
+	MOVQ c+0(FP), AX
 	MOVQ segments_base+8(FP), CX
 	MOVQ from_base+32(FP), DX
 	MOVQ to_base+56(FP), BX
-	MOVQ listed+80(FP), SI
+	MOVQ pairs+80(FP), SI
 	XORL DI, DI
 	JMP  check
 
 body:
-	MOVL         149760(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
+	MOVL         16448(AX)(DI*4), R8
+	SHLL         $0x06, R8
 	VXORPS       X0, X0, X0
 	VMOVUPS      (CX)(R8*1), X0
-	MOVL         149764(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
+	MOVL         16452(AX)(DI*4), R8
+	SHLL         $0x06, R8
 	VXORPS       X1, X1, X1
 	VMOVUPS      (CX)(R8*1), X1
-	MOVL         149768(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
+	MOVL         16456(AX)(DI*4), R8
+	SHLL         $0x06, R8
 	VXORPS       X2, X2, X2
 	VMOVUPS      (CX)(R8*1), X2
-	MOVL         149772(AX)(DI*4), R8
-	MOVL         8320(AX)(R8*4), R8
-	SHLL         $0x05, R8
+	MOVL         16460(AX)(DI*4), R8
+	SHLL         $0x06, R8
 	VXORPS       X3, X3, X3
 	VMOVUPS      (CX)(R8*1), X3
 	VUNPCKLPS    X1, X0, X4
@@ -679,22 +553,22 @@ body:
 	VCVTPS2PD    X4, Y3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X0, Y0
-	MOVL         149760(AX)(DI*4), R8
+	MOVL         (AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X5
 	VMOVHPS      (BX)(R8*8), X5, X5
 	VXORPS       X4, X4, X4
 	VMOVUPS      X5, X4
-	MOVL         149764(AX)(DI*4), R8
+	MOVL         4(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X6
 	VMOVHPS      (BX)(R8*8), X6, X6
 	VXORPS       X5, X5, X5
 	VMOVUPS      X6, X5
-	MOVL         149768(AX)(DI*4), R8
+	MOVL         8(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X7
 	VMOVHPS      (BX)(R8*8), X7, X7
 	VXORPS       X6, X6, X6
 	VMOVUPS      X7, X6
-	MOVL         149772(AX)(DI*4), R8
+	MOVL         12(AX)(DI*4), R8
 	VMOVQ        (DX)(R8*8), X8
 	VMOVHPS      (BX)(R8*8), X8, X8
 	VXORPS       X7, X7, X7
@@ -743,15 +617,15 @@ body:
 	VMULPD       Y2, Y8, Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y0, Y0, Y0
-	VBROADCASTSD constants<>+2236(SB), Y2
+	VBROADCASTSD constants<>+2188(SB), Y2
 	VMULPD       Y2, Y0, Y0
 	VCMPPD       $0x1e, Y0, Y1, Y0
-	VBROADCASTSD constants<>+2244(SB), Y1
+	VBROADCASTSD constants<>+2196(SB), Y1
 	VANDNPS      Y7, Y1, Y1
 	VDIVPD       Y1, Y5, Y1
 	VANDPS       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 153920(AX)(DI*4)
+	VMOVUPS      X0, 32896(AX)(DI*4)
 	ADDQ         $0x04, DI
 
 check:
@@ -777,7 +651,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Y0
 	VMOVUPS      (CX)(R8*8), Y1
 	VMOVUPS      (DX)(R8*8), Y2
-	VMOVUPS      constants<>+2252(SB), Y3
+	VMOVUPS      constants<>+2204(SB), Y3
 	VPERMPS      (AX)(R8*4), Y3, Y3
 	VMULPS       Y3, Y2, Y3
 	VADDPS       (BX)(R8*8), Y3, Y4
@@ -786,7 +660,7 @@ body:
 	VSUBPS       Y1, Y5, Y6
 	VSUBPS       Y6, Y4, Y4
 	VMOVUPS      Y4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2252(SB), Y4
+	VMOVUPS      constants<>+2204(SB), Y4
 	VPERMPS      4160(AX)(R8*4), Y4, Y4
 	VMULPS       Y4, Y2, Y2
 	VMOVUPS      Y2, 16640(AX)(R8*8)
@@ -799,7 +673,7 @@ body:
 	VPMAXSD      Y1, Y0, Y0
 	VMOVUPS      32(CX)(R8*8), Y1
 	VMOVUPS      32(DX)(R8*8), Y3
-	VMOVUPS      constants<>+2284(SB), Y4
+	VMOVUPS      constants<>+2236(SB), Y4
 	VPERMPS      (AX)(R8*4), Y4, Y4
 	VMULPS       Y4, Y3, Y4
 	VADDPS       32(BX)(R8*8), Y4, Y5
@@ -808,7 +682,7 @@ body:
 	VSUBPS       Y1, Y6, Y7
 	VSUBPS       Y7, Y5, Y5
 	VMOVUPS      Y5, 24992(AX)(R8*8)
-	VMOVUPS      constants<>+2284(SB), Y5
+	VMOVUPS      constants<>+2236(SB), Y5
 	VPERMPS      4160(AX)(R8*4), Y5, Y5
 	VMULPS       Y5, Y3, Y3
 	VMOVUPS      Y3, 16672(AX)(R8*8)
@@ -828,7 +702,7 @@ body:
 	VADDPS       Y2, Y1, Y1
 	VSQRTPS      Y1, Y1
 	VMOVUPS      Y1, 33280(AX)(R8*4)
-	VBROADCASTSS constants<>+76(SB), Y1
+	VBROADCASTSS constants<>+2268(SB), Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VMOVMSKPS    Y0, R9
 	ORQ          R9, DI
@@ -843,217 +717,201 @@ check:
 	MOVB  AL, strays+80(FP)
 	RET
 
-// func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·launchAVX512(SB), NOSPLIT, $0-80
+// func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8) (skipped int)
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	MOVQ w+0(FP), AX
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 158176(AX), SI
-	MOVQ floors_len+64(FP), DI
-	XORL R8, R8
+	MOVQ 145120(AX), SI
+	XORL DI, DI
+	MOVQ floors_len+64(FP), R8
+	XORL R9, R9
 	JMP  check
 
 body:
-	VMOVUPS      (CX)(R8*8), Z0
-	VMOVUPS      (DX)(R8*8), Z1
-	LEAQ         (R8)(R8*1), R9
+	VMOVUPS      (CX)(R9*8), Z0
+	VMOVUPS      (DX)(R9*8), Z1
+	LEAQ         (R9)(R9*1), R10
 	VSUBPS       Z0, Z1, Z2
-	VMOVUPS      constants<>+2316(SB), Z3
+	VMOVUPS      constants<>+2272(SB), Z3
 	VPERMPS      Z0, Z3, Z3
-	VMOVUPS      constants<>+2316(SB), Z17
-	VPERMPS      Z2, Z17, Z2
-	VUNPCKLPD    Z2, Z3, Z17
-	VMOVUPS      Z17, 20800(AX)(R9*8)
+	VMOVUPS      constants<>+2272(SB), Z13
+	VPERMPS      Z2, Z13, Z2
+	VUNPCKLPD    Z2, Z3, Z13
+	VMOVUPS      Z13, 12480(AX)(R10*8)
 	VUNPCKHPD    Z2, Z3, Z2
-	VMOVUPS      Z2, 20864(AX)(R9*8)
-	VMOVUPS      64(CX)(R8*8), Z2
-	VMOVUPS      64(DX)(R8*8), Z3
-	LEAQ         (R8)(R8*1), R9
-	VSUBPS       Z2, Z3, Z17
-	VMOVUPS      constants<>+2316(SB), Z18
-	VPERMPS      Z2, Z18, Z18
-	VMOVUPS      constants<>+2316(SB), Z19
-	VPERMPS      Z17, Z19, Z17
-	VUNPCKLPD    Z17, Z18, Z19
-	VMOVUPS      Z19, 20928(AX)(R9*8)
-	VUNPCKHPD    Z17, Z18, Z17
-	VMOVUPS      Z17, 20992(AX)(R9*8)
-	VSHUFPS      $0x88, Z2, Z0, Z17
-	VMOVUPS      constants<>+2380(SB), Z18
-	VPERMPS      Z17, Z18, Z17
+	VMOVUPS      Z2, 12544(AX)(R10*8)
+	VMOVUPS      64(CX)(R9*8), Z2
+	VMOVUPS      64(DX)(R9*8), Z3
+	LEAQ         (R9)(R9*1), R10
+	VSUBPS       Z2, Z3, Z13
+	VMOVUPS      constants<>+2272(SB), Z14
+	VPERMPS      Z2, Z14, Z14
+	VMOVUPS      constants<>+2272(SB), Z15
+	VPERMPS      Z13, Z15, Z13
+	VUNPCKLPD    Z13, Z14, Z15
+	VMOVUPS      Z15, 12608(AX)(R10*8)
+	VUNPCKHPD    Z13, Z14, Z13
+	VMOVUPS      Z13, 12672(AX)(R10*8)
+	VSHUFPS      $0x88, Z2, Z0, Z13
+	VMOVUPS      constants<>+2336(SB), Z14
+	VPERMPS      Z13, Z14, Z13
 	VSHUFPS      $0xdd, Z2, Z0, Z0
-	VMOVUPS      constants<>+2380(SB), Z2
+	VMOVUPS      constants<>+2336(SB), Z2
 	VPERMPS      Z0, Z2, Z0
 	VSHUFPS      $0x88, Z3, Z1, Z2
-	VMOVUPS      constants<>+2380(SB), Z18
-	VPERMPS      Z2, Z18, Z2
+	VMOVUPS      constants<>+2336(SB), Z14
+	VPERMPS      Z2, Z14, Z2
 	VSHUFPS      $0xdd, Z3, Z1, Z1
-	VMOVUPS      constants<>+2380(SB), Z3
+	VMOVUPS      constants<>+2336(SB), Z3
 	VPERMPS      Z1, Z3, Z1
-	VSUBPS       Z17, Z2, Z3
-	VSUBPS       Z0, Z1, Z18
-	VMOVUPS      (AX)(R8*4), Z19
-	VBROADCASTSS constants<>+32(SB), Z20
-	VANDPS       Z3, Z20, Z20
-	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z18, Z21, Z21
-	VADDPS       Z21, Z20, Z20
-	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z17, Z21, Z21
-	VBROADCASTSS constants<>+32(SB), Z22
-	VANDPS       Z0, Z22, Z22
-	VADDPS       Z22, Z21, Z21
-	VADDPS       Z19, Z20, Z22
-	VBROADCASTSS constants<>+36(SB), Z23
-	VADDPS       Z23, Z22, Z22
-	VADDPS       Z22, Z21, Z21
-	VMOVAPS      Z19, Z22
-	VBROADCASTSS constants<>+36(SB), Z23
-	VFMADD231PS  Z23, Z21, Z22
-	VMOVUPS      4160(AX)(R8*4), Z21
-	VMOVUPS      constants<>+2316(SB), Z23
-	VPERMPS      Z22, Z23, Z22
-	VMOVUPS      constants<>+2316(SB), Z23
-	VPERMPS      Z21, Z23, Z21
-	VUNPCKLPS    Z21, Z22, Z23
-	VMOVUPS      Z23, 37440(AX)(R8*8)
-	VUNPCKHPS    Z21, Z22, Z21
-	VMOVUPS      Z21, 37504(AX)(R8*8)
-	VMOVQ        R8, X21
-	VPBROADCASTD X21, Z21
-	VPADDD       constants<>+2444(SB), Z21, Z21
-	VMOVUPS      Z21, 45760(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Z21
-	VMOVUPS      Z21, 54080(AX)(R8*4)
-	VBROADCASTSS constants<>+32(SB), Z21
-	VANDPS       Z17, Z21, Z21
-	VBROADCASTSS constants<>+32(SB), Z22
-	VANDPS       Z0, Z22, Z22
-	VMAXPS       Z22, Z21, Z21
-	VBROADCASTSS constants<>+32(SB), Z22
-	VANDPS       Z2, Z22, Z2
-	VBROADCASTSS constants<>+32(SB), Z22
-	VANDPS       Z1, Z22, Z1
-	VMAXPS       Z1, Z2, Z1
-	VMAXPS       Z1, Z21, Z1
-	VBROADCASTSS constants<>+76(SB), Z2
-	VCMPPS       $0x12, Z2, Z1, K1
-	VBROADCASTSS 158152(AX), Z1
-	VMULPS       Z1, Z20, Z1
-	VBROADCASTSS constants<>+80(SB), Z2
-	VCMPPS       $0x12, Z2, Z1, K2
+	VSUBPS       Z13, Z2, Z2
+	VSUBPS       Z0, Z1, Z1
+	VMOVUPS      (AX)(R9*4), Z3
+	VBROADCASTSS constants<>+32(SB), Z14
+	VANDPS       Z2, Z14, Z14
+	VBROADCASTSS constants<>+32(SB), Z15
+	VANDPS       Z1, Z15, Z15
+	VADDPS       Z15, Z14, Z14
+	VBROADCASTSS constants<>+32(SB), Z15
+	VANDPS       Z13, Z15, Z15
+	VBROADCASTSS constants<>+32(SB), Z16
+	VANDPS       Z0, Z16, Z16
+	VADDPS       Z16, Z15, Z15
+	VADDPS       Z3, Z14, Z16
+	VBROADCASTSS constants<>+36(SB), Z17
+	VADDPS       Z17, Z16, Z16
+	VADDPS       Z16, Z15, Z15
+	VMOVAPS      Z3, Z16
+	VBROADCASTSS constants<>+36(SB), Z17
+	VFMADD231PS  Z17, Z15, Z16
+	VMOVUPS      4160(AX)(R9*4), Z15
+	VMOVUPS      constants<>+2272(SB), Z17
+	VPERMPS      Z16, Z17, Z16
+	VMOVUPS      constants<>+2272(SB), Z17
+	VPERMPS      Z15, Z17, Z15
+	VUNPCKLPS    Z15, Z16, Z17
+	VMOVUPS      Z17, 29120(AX)(R9*8)
+	VUNPCKHPS    Z15, Z16, Z15
+	VMOVUPS      Z15, 29184(AX)(R9*8)
+	VMOVQ        R9, X15
+	VPBROADCASTD X15, Z15
+	VPADDD       constants<>+2400(SB), Z15, Z15
+	VMOVUPS      Z15, 37440(AX)(R9*4)
+	VBROADCASTSS constants<>+72(SB), Z15
+	VMOVUPS      Z15, 45760(AX)(R9*4)
+	VMOVUPS      8320(AX)(R9*4), Z15
+	VMOVUPS      Z15, 66560(AX)(R9*4)
+	VBROADCASTSS 145096(AX), Z15
+	VMULPS       Z15, Z14, Z14
+	VBROADCASTSS constants<>+76(SB), Z15
+	VCMPPS       $0x12, Z15, Z14, K1
+	VBROADCASTSS 145100(AX), Z14
+	VCMPPS       $0x12, Z14, Z3, K2
 	KANDW        K1, K2, K1
+	VBROADCASTSS constants<>+72(SB), Z3
+	VBROADCASTSS constants<>+72(SB), Z14
+	VPCMPEQD     Z3, Z14, K2
+	KANDNW       K2, K1, K2
+	KMOVW        K2, R10
+	VMOVQ        R9, X3
+	VPBROADCASTD X3, Z3
+	VPADDD       constants<>+2400(SB), Z3, Z3
+	VMOVAPS      Z3, Z3
+	VCOMPRESSPS  Z3, K2, Z3
+	VMOVUPS      Z3, 140864(AX)(DI*4)
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	VPMOVZXBD    (BX)(R9*1), Z3
+	VMOVUPS      (SI), Z14
+	VPERMT2D     64(SI), Z3, Z14
+	VBROADCASTSS 145096(AX), Z3
+	VMULPS       Z3, Z13, Z3
+	VRNDSCALEPS  $0x09, Z3, Z13
+	VBROADCASTSS constants<>+72(SB), Z15
+	VCMPPS       $0x11, Z15, Z2, K2
+	VSUBPS       Z13, Z3, Z15
+	VBROADCASTSS constants<>+2128(SB), Z16
+	VADDPS       Z16, Z13, Z16
+	VSUBPS       Z3, Z16, Z3
+	VBLENDMPS    Z15, Z3, K2, Z4
+	VBROADCASTSS constants<>+2132(SB), Z3
+	VBROADCASTSS constants<>+32(SB), Z15
+	VANDPS       Z2, Z15, Z2
+	VBROADCASTSS 145096(AX), Z15
+	VFMADD231PS  Z15, Z2, Z3
+	VBROADCASTSS constants<>+2136(SB), Z2
+	VBROADCASTSS constants<>+2128(SB), Z15
+	VBLENDMPS    Z2, Z15, K2, Z5
+	VDIVPS       Z3, Z5, Z2
+	VBROADCASTSS constants<>+2140(SB), Z3
+	VBLENDMPS    Z4, Z3, K1, Z6
+	VMOVUPS      Z6, 49920(AX)(R9*4)
+	VBROADCASTSS constants<>+2128(SB), Z3
+	VBLENDMPS    Z2, Z3, K1, Z7
+	VMOVUPS      Z7, 58240(AX)(R9*4)
+	VCVTTPS2DQ   Z13, Z2
+	VBROADCASTSS 145104(AX), Z3
+	VANDPS       Z3, Z2, Z2
+	VORPS        Z2, Z14, Z2
+	VBROADCASTSS 145112(AX), Z3
+	VBROADCASTSS 145096(AX), Z13
+	VMULPS       Z13, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z13
+	VBROADCASTSS constants<>+72(SB), Z14
+	VCMPPS       $0x11, Z14, Z1, K2
+	VSUBPS       Z13, Z0, Z14
+	VBROADCASTSS constants<>+2128(SB), Z15
+	VADDPS       Z15, Z13, Z15
+	VSUBPS       Z0, Z15, Z0
+	VBLENDMPS    Z14, Z0, K2, Z8
+	VBROADCASTSS constants<>+2132(SB), Z0
+	VBROADCASTSS constants<>+32(SB), Z14
+	VANDPS       Z1, Z14, Z1
+	VBROADCASTSS 145096(AX), Z14
+	VFMADD231PS  Z14, Z1, Z0
+	VBROADCASTSS constants<>+2136(SB), Z1
+	VBROADCASTSS constants<>+2128(SB), Z14
+	VBLENDMPS    Z1, Z14, K2, Z9
+	VDIVPS       Z0, Z9, Z0
+	VBROADCASTSS constants<>+2140(SB), Z1
+	VBLENDMPS    Z8, Z1, K1, Z10
+	VMOVUPS      Z10, 54080(AX)(R9*4)
+	VBROADCASTSS constants<>+2128(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z11
+	VMOVUPS      Z11, 62400(AX)(R9*4)
+	VCVTTPS2DQ   Z13, Z0
+	VPMULLD      Z3, Z0, Z0
+	VBROADCASTSS 145108(AX), Z1
+	VANDPS       Z1, Z0, Z0
+	VORPS        Z0, Z2, Z0
 	VBROADCASTSS constants<>+72(SB), Z1
-	VCMPPS       $0x12, Z19, Z1, K2
-	KANDW        K1, K2, K1
-	VBROADCASTSS 158156(AX), Z1
-	VCMPPS       $0x12, Z1, Z19, K2
-	KANDW        K1, K2, K1
-	VPMOVZXBD    (BX)(R8*1), Z1
-	VMOVUPS      (SI), Z2
-	VPERMT2D     64(SI), Z1, Z2
-	VBROADCASTSS constants<>+2508(SB), Z19
-	VPCMPGTD     Z1, Z19, K2
-	VBROADCASTSS constants<>+2192(SB), Z1
-	VBLENDMPS    Z2, Z1, K2, Z4
-	VBROADCASTSS constants<>+72(SB), Z1
-	VPCMPGTD     Z4, Z1, K2
-	KANDNW       K1, K2, K1
-	VBROADCASTSS constants<>+84(SB), Z1
-	VBLENDMPS    8320(AX)(R8*4), Z1, K1, Z5
-	VMOVUPS      Z5, 8320(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Z1
-	VBLENDMPS    16640(AX)(R8*4), Z1, K1, Z6
-	VMOVUPS      Z6, 16640(AX)(R8*4)
-	VBROADCASTSS constants<>+72(SB), Z1
-	VBLENDMPS    12480(AX)(R8*4), Z1, K1, Z7
-	VMOVUPS      Z7, 12480(AX)(R8*4)
-	VBROADCASTSS 158152(AX), Z1
-	VMULPS       Z1, Z17, Z1
-	VRNDSCALEPS  $0x09, Z1, Z2
-	VBROADCASTSS constants<>+72(SB), Z17
-	VCMPPS       $0x11, Z17, Z3, K2
-	VSUBPS       Z2, Z1, Z17
-	VBROADCASTSS constants<>+88(SB), Z19
-	VADDPS       Z19, Z2, Z19
-	VSUBPS       Z1, Z19, Z1
-	VBLENDMPS    Z17, Z1, K2, Z8
-	VBROADCASTSS constants<>+92(SB), Z1
-	VBROADCASTSS constants<>+32(SB), Z17
-	VANDPS       Z3, Z17, Z3
-	VBROADCASTSS 158152(AX), Z17
-	VFMADD231PS  Z17, Z3, Z1
-	VBROADCASTSS constants<>+96(SB), Z3
-	VBROADCASTSS constants<>+88(SB), Z17
-	VBLENDMPS    Z3, Z17, K2, Z9
-	VDIVPS       Z1, Z9, Z1
-	VBROADCASTSS constants<>+100(SB), Z3
-	VBLENDMPS    Z8, Z3, K1, Z10
-	VMOVUPS      Z10, 58240(AX)(R8*4)
-	VBROADCASTSS constants<>+88(SB), Z3
-	VBLENDMPS    Z1, Z3, K1, Z11
-	VMOVUPS      Z11, 66560(AX)(R8*4)
-	VCVTTPS2DQ   Z2, Z1
-	VBROADCASTSS 158160(AX), Z2
-	VANDPS       Z2, Z1, Z1
-	VORPS        Z1, Z4, Z1
-	VBROADCASTSS 158168(AX), Z2
-	VBROADCASTSS 158152(AX), Z3
-	VMULPS       Z3, Z0, Z0
-	VRNDSCALEPS  $0x09, Z0, Z3
-	VBROADCASTSS constants<>+72(SB), Z17
-	VCMPPS       $0x11, Z17, Z18, K2
-	VSUBPS       Z3, Z0, Z17
-	VBROADCASTSS constants<>+88(SB), Z19
-	VADDPS       Z19, Z3, Z19
-	VSUBPS       Z0, Z19, Z0
-	VBLENDMPS    Z17, Z0, K2, Z12
-	VBROADCASTSS constants<>+92(SB), Z0
-	VBROADCASTSS constants<>+32(SB), Z17
-	VANDPS       Z18, Z17, Z17
-	VBROADCASTSS 158152(AX), Z18
-	VFMADD231PS  Z18, Z17, Z0
-	VBROADCASTSS constants<>+96(SB), Z17
-	VBROADCASTSS constants<>+88(SB), Z18
-	VBLENDMPS    Z17, Z18, K2, Z13
-	VDIVPS       Z0, Z13, Z0
-	VBROADCASTSS constants<>+100(SB), Z17
-	VBLENDMPS    Z12, Z17, K1, Z14
-	VMOVUPS      Z14, 62400(AX)(R8*4)
-	VBROADCASTSS constants<>+88(SB), Z17
-	VBLENDMPS    Z0, Z17, K1, Z15
-	VMOVUPS      Z15, 70720(AX)(R8*4)
-	VCVTTPS2DQ   Z3, Z0
-	VPMULLD      Z2, Z0, Z0
-	VBROADCASTSS 158164(AX), Z2
-	VANDPS       Z2, Z0, Z0
-	VORPS        Z0, Z1, Z0
-	VBROADCASTSS constants<>+72(SB), Z1
-	VBLENDMPS    Z0, Z1, K1, Z16
-	VMOVUPS      Z16, 49920(AX)(R8*4)
-	ADDQ         $0x10, R8
+	VBLENDMPS    Z0, Z1, K1, Z12
+	VMOVUPS      Z12, 41600(AX)(R9*4)
+	ADDQ         $0x10, R9
 
 check:
-	CMPQ R8, DI
+	CMPQ R9, R8
 	JLT  body
 	VZEROUPPER
+	MOVQ DI, skipped+80(FP)
 	RET
 
 // func lookAVX512(w *Wave, walkers int) (work int)
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         158080(AX), CX
+	MOVQ         145024(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+72(SB), Z0
-	VMOVUPS      Z0, 49920(AX)(BX*4)
+	VMOVUPS      Z0, 41600(AX)(BX*4)
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2444(SB), Z0, Z0
+	VPADDD       constants<>+2400(SB), Z0, Z0
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         SI, SI
@@ -1061,78 +919,79 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 
 body:
 	VPCMPGTD     Z0, Z2, K1
-	MOVL         49920(AX)(SI*4), DI
+	MOVL         41600(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         49924(AX)(SI*4), DI
+	MOVL         41604(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         49928(AX)(SI*4), DI
+	MOVL         41608(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         49932(AX)(SI*4), DI
+	MOVL         41612(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VXORPS       Z3, Z3, Z3
 	VMOVUPS      X4, X3
-	MOVL         49936(AX)(SI*4), DI
+	MOVL         41616(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         49940(AX)(SI*4), DI
+	MOVL         41620(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         49944(AX)(SI*4), DI
+	MOVL         41624(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         49948(AX)(SI*4), DI
+	MOVL         41628(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VINSERTF32X4 $0x01, X4, Z3, Z3
-	MOVL         49952(AX)(SI*4), DI
+	MOVL         41632(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         49956(AX)(SI*4), DI
+	MOVL         41636(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         49960(AX)(SI*4), DI
+	MOVL         41640(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         49964(AX)(SI*4), DI
+	MOVL         41644(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VINSERTF32X4 $0x02, X4, Z3, Z3
-	MOVL         49968(AX)(SI*4), DI
+	MOVL         41648(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         49972(AX)(SI*4), DI
+	MOVL         41652(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         49976(AX)(SI*4), DI
+	MOVL         41656(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         49980(AX)(SI*4), DI
+	MOVL         41660(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VINSERTF32X4 $0x03, X4, Z3, Z3
-	VMOVUPS      54080(AX)(SI*4), Z4
+	VMOVUPS      45760(AX)(SI*4), Z4
 	VBROADCASTSS constants<>+72(SB), Z5
 	VPCMPEQD     Z4, Z5, K2
 	VBLENDMPS    Z3, Z4, K2, Z1
 	VBROADCASTSS constants<>+32(SB), Z3
-	VANDPS       66560(AX)(SI*4), Z3, Z3
-	VMULPS       58240(AX)(SI*4), Z3, Z3
+	VANDPS       58240(AX)(SI*4), Z3, Z3
+	VMULPS       49920(AX)(SI*4), Z3, Z3
 	VBROADCASTSS constants<>+32(SB), Z4
-	VANDPS       70720(AX)(SI*4), Z4, Z4
-	VMULPS       62400(AX)(SI*4), Z4, Z4
+	VANDPS       62400(AX)(SI*4), Z4, Z4
+	VMULPS       54080(AX)(SI*4), Z4, Z4
 	VBROADCASTSS constants<>+72(SB), Z5
 	VPCMPEQD     Z1, Z5, K2
 	KANDNW       K1, K2, K1
 	KMOVW        K1, DI
 	VMOVAPS      Z0, Z5
 	VCOMPRESSPS  Z5, K1, Z5
-	VMOVUPS      Z5, 74880(AX)(DX*4)
-	VMOVUPS      45760(AX)(SI*4), Z5
+	VMOVUPS      Z5, 70720(AX)(DX*4)
+	VMOVUPS      37440(AX)(SI*4), Z5
 	VMOVAPS      Z5, Z5
 	VCOMPRESSPS  Z5, K1, Z5
-	VMOVUPS      Z5, 79040(AX)(DX*4)
+	VMOVUPS      Z5, 74880(AX)(DX*4)
 	VMOVAPS      Z1, Z5
 	VCOMPRESSPS  Z5, K1, Z5
-	VMOVUPS      Z5, 83200(AX)(DX*4)
+	VMOVUPS      Z5, 79040(AX)(DX*4)
 	VPSLLD       $0x04, Z1, Z5
 	VMOVAPS      Z5, Z5
 	VCOMPRESSPS  Z5, K1, Z5
-	VMOVUPS      Z5, 87360(AX)(DX*4)
+	VMOVUPS      Z5, 83200(AX)(DX*4)
 	VMINPS       Z4, Z3, Z3
+	VMINPS       66560(AX)(SI*4), Z3, Z3
 	VMOVAPS      Z3, Z3
 	VCOMPRESSPS  Z3, K1, Z3
-	VMOVUPS      Z3, 91520(AX)(DX*4)
+	VMOVUPS      Z3, 87360(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2512(SB), Z3
+	VBROADCASTSS constants<>+2464(SB), Z3
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
@@ -1143,252 +1002,168 @@ check:
 	MOVQ DX, work+16(FP)
 	RET
 
-// func testAVX512(w *Wave, work int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·testAVX512(SB), NOSPLIT, $0-16
+// func testAVX512(w *Wave, work int) (pairs int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+, POPCNT
+TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         158104(AX), CX
-	MOVQ         158128(AX), DX
+	MOVQ         145048(AX), CX
+	MOVQ         145072(AX), DX
 	MOVQ         work+8(FP), BX
+	XORL         SI, SI
+	VBROADCASTSS constants<>+72(SB), Z0
+	VMOVUPS      Z0, 79040(AX)(BX*4)
 	VBROADCASTSS constants<>+72(SB), Z0
 	VMOVUPS      Z0, 83200(AX)(BX*4)
 	VBROADCASTSS constants<>+72(SB), Z0
+	VMOVUPS      Z0, 74880(AX)(BX*4)
+	VBROADCASTSS constants<>+2148(SB), Z0
+	VMOVUPS      Z0, 70720(AX)(BX*4)
+	VBROADCASTSS constants<>+2136(SB), Z0
 	VMOVUPS      Z0, 87360(AX)(BX*4)
 	VBROADCASTSS constants<>+72(SB), Z0
-	VMOVUPS      Z0, 79040(AX)(BX*4)
-	VBROADCASTSS constants<>+2156(SB), Z0
-	VMOVUPS      Z0, 74880(AX)(BX*4)
-	VBROADCASTSS constants<>+72(SB), Z0
-	VBROADCASTSS constants<>+2192(SB), Z3
-	VBROADCASTSS constants<>+2228(SB), Z4
-	VBROADCASTSS constants<>+32(SB), Z5
-	VBROADCASTSS constants<>+88(SB), Z6
-	VBROADCASTSS constants<>+92(SB), Z7
-	XORL         SI, SI
+	VBROADCASTSS constants<>+32(SB), Z1
+	VBROADCASTSS constants<>+2128(SB), Z2
+	VBROADCASTSS constants<>+2132(SB), Z3
+	XORL         DI, DI
 	JMP          check
 
 body:
-	MOVL            79040(AX)(SI*4), DI
-	MOVL            79044(AX)(SI*4), R8
-	MOVL            79048(AX)(SI*4), R9
-	MOVL            79052(AX)(SI*4), R10
-	LEAQ            (DI)(DI*1), R11
-	VBROADCASTF32X4 20800(AX)(R11*8), Z8
-	LEAQ            (R8)(R8*1), R11
-	VINSERTF32X4    $0x01, 20800(AX)(R11*8), Z8, Z8
-	LEAQ            (R9)(R9*1), R11
-	VINSERTF32X4    $0x02, 20800(AX)(R11*8), Z8, Z8
-	LEAQ            (R10)(R10*1), R11
-	VINSERTF32X4    $0x03, 20800(AX)(R11*8), Z8, Z8
-	VBROADCASTF32X4 37440(AX)(DI*8), Z9
-	VINSERTF32X4    $0x01, 37440(AX)(R8*8), Z9, Z9
-	VINSERTF32X4    $0x02, 37440(AX)(R9*8), Z9, Z9
-	VINSERTF32X4    $0x03, 37440(AX)(R10*8), Z9, Z9
-	MOVL            87488(AX)(SI*4), DI
-	PREFETCHT0      (CX)(DI*8)
-	PREFETCHT0      64(CX)(DI*8)
-	MOVL            83200(AX)(SI*4), DI
-	MOVL            (DX)(DI*4), DI
-	MOVL            74880(AX)(SI*4), R8
-	MOVL            DI, 54080(AX)(R8*4)
-	MOVL            87360(AX)(SI*4), DI
-	MOVL            87492(AX)(SI*4), R8
+	MOVL            74880(AX)(DI*4), R8
+	MOVL            74884(AX)(DI*4), R9
+	MOVL            74888(AX)(DI*4), R10
+	MOVL            74892(AX)(DI*4), R11
+	LEAQ            (R8)(R8*1), R12
+	VBROADCASTF32X4 12480(AX)(R12*8), Z4
+	LEAQ            (R9)(R9*1), R12
+	VINSERTF32X4    $0x01, 12480(AX)(R12*8), Z4, Z4
+	LEAQ            (R10)(R10*1), R12
+	VINSERTF32X4    $0x02, 12480(AX)(R12*8), Z4, Z4
+	LEAQ            (R11)(R11*1), R12
+	VINSERTF32X4    $0x03, 12480(AX)(R12*8), Z4, Z4
+	VBROADCASTF32X4 29120(AX)(R8*8), Z5
+	VINSERTF32X4    $0x01, 29120(AX)(R9*8), Z5, Z5
+	VINSERTF32X4    $0x02, 29120(AX)(R10*8), Z5, Z5
+	VINSERTF32X4    $0x03, 29120(AX)(R11*8), Z5, Z5
+	MOVL            83328(AX)(DI*4), R8
 	PREFETCHT0      (CX)(R8*8)
 	PREFETCHT0      64(CX)(R8*8)
-	MOVL            83204(AX)(SI*4), R8
+	MOVL            79040(AX)(DI*4), R8
 	MOVL            (DX)(R8*4), R8
-	MOVL            74884(AX)(SI*4), R9
-	MOVL            R8, 54080(AX)(R9*4)
-	MOVL            87364(AX)(SI*4), R8
-	MOVL            87496(AX)(SI*4), R9
+	MOVL            70720(AX)(DI*4), R9
+	MOVL            R8, 45760(AX)(R9*4)
+	MOVL            83200(AX)(DI*4), R8
+	MOVL            83332(AX)(DI*4), R9
 	PREFETCHT0      (CX)(R9*8)
 	PREFETCHT0      64(CX)(R9*8)
-	MOVL            83208(AX)(SI*4), R9
+	MOVL            79044(AX)(DI*4), R9
 	MOVL            (DX)(R9*4), R9
-	MOVL            74888(AX)(SI*4), R10
-	MOVL            R9, 54080(AX)(R10*4)
-	MOVL            87368(AX)(SI*4), R9
-	MOVL            87500(AX)(SI*4), R10
+	MOVL            70724(AX)(DI*4), R10
+	MOVL            R9, 45760(AX)(R10*4)
+	MOVL            83204(AX)(DI*4), R9
+	MOVL            83336(AX)(DI*4), R10
 	PREFETCHT0      (CX)(R10*8)
 	PREFETCHT0      64(CX)(R10*8)
-	MOVL            83212(AX)(SI*4), R10
+	MOVL            79048(AX)(DI*4), R10
 	MOVL            (DX)(R10*4), R10
-	MOVL            74892(AX)(SI*4), R11
-	MOVL            R10, 54080(AX)(R11*4)
-	MOVL            87372(AX)(SI*4), R10
-	VBROADCASTF64X4 96(CX)(DI*8), Z10
-	VINSERTF64X4    $0x01, 96(CX)(R8*8), Z10, Z10
-	VBROADCASTF64X4 96(CX)(R9*8), Z11
-	VINSERTF64X4    $0x01, 96(CX)(R10*8), Z11, Z11
-	VSHUFF32X4      $0x88, Z11, Z10, Z12
-	VSHUFF32X4      $0xdd, Z11, Z10, Z10
-	LEAQ            (SI)(SI*1), R11
-	VMOVUPS         Z10, 112320(AX)(R11*8)
-	VBROADCASTSS    158184(AX), Z11
-	VANDNPS         Z11, Z12, Z11
-	VPCMPEQD        Z11, Z0, K1
-	VPSHUFD         $0x55, Z9, Z11
-	VPCMPEQD        Z10, Z11, K2
+	MOVL            70728(AX)(DI*4), R11
+	MOVL            R10, 45760(AX)(R11*4)
+	MOVL            83208(AX)(DI*4), R10
+	MOVL            83340(AX)(DI*4), R11
+	PREFETCHT0      (CX)(R11*8)
+	PREFETCHT0      64(CX)(R11*8)
+	MOVL            79052(AX)(DI*4), R11
+	MOVL            (DX)(R11*4), R11
+	MOVL            70732(AX)(DI*4), R12
+	MOVL            R11, 45760(AX)(R12*4)
+	MOVL            83212(AX)(DI*4), R11
+	VBROADCASTF64X4 96(CX)(R8*8), Z6
+	VINSERTF64X4    $0x01, 96(CX)(R9*8), Z6, Z6
+	VBROADCASTF64X4 96(CX)(R10*8), Z7
+	VINSERTF64X4    $0x01, 96(CX)(R11*8), Z7, Z7
+	VSHUFF32X4      $0x88, Z7, Z6, Z8
+	VSHUFF32X4      $0xdd, Z7, Z6, Z6
+	VBROADCASTSS    145128(AX), Z7
+	VANDNPS         Z7, Z8, Z7
+	VPCMPEQD        Z7, Z0, K1
+	VPSHUFD         $0x55, Z5, Z7
+	VPCMPEQD        Z6, Z7, K2
 	KANDNW          K1, K2, K1
-	VBLENDMPS       constants<>+2516(SB), Z3, K1, Z1
-	VPSHUFD         $0x00, Z9, Z9
-	VMOVUPS         constants<>+2580(SB), Z10
-	VPERMPS         91520(AX)(SI*4), Z10, Z10
-	VBROADCASTF64X4 (CX)(DI*8), Z11
-	VINSERTF64X4    $0x01, (CX)(R8*8), Z11, Z11
-	VBROADCASTF64X4 (CX)(R9*8), Z12
-	VINSERTF64X4    $0x01, (CX)(R10*8), Z12, Z12
-	VSHUFF32X4      $0x88, Z12, Z11, Z13
-	VSHUFF32X4      $0xdd, Z12, Z11, Z11
-	VPSHUFD         $0xaa, Z8, Z12
-	VPSHUFD         $0xff, Z8, Z14
-	VMOVAPS         Z7, Z15
-	VFMADD231PS     Z13, Z12, Z15
-	VFMADD231PS     Z11, Z14, Z15
-	VMOVAPS         Z7, Z16
-	VFMADD231PS     Z13, Z14, Z16
-	VFNMADD231PS    Z11, Z12, Z16
-	VDIVPS          Z15, Z6, Z12
-	VDIVPS          Z16, Z6, Z14
-	VPSHUFD         $0x00, Z8, Z15
-	VPSHUFD         $0x55, Z8, Z8
-	VBROADCASTF64X4 32(CX)(DI*8), Z16
-	VINSERTF64X4    $0x01, 32(CX)(R8*8), Z16, Z16
-	VBROADCASTF64X4 32(CX)(R9*8), Z17
-	VINSERTF64X4    $0x01, 32(CX)(R10*8), Z17, Z17
-	VSHUFF32X4      $0x88, Z17, Z16, Z18
-	VSHUFF32X4      $0xdd, Z17, Z16, Z16
-	VFNMADD231PS    Z13, Z15, Z18
-	VFNMADD231PS    Z11, Z8, Z18
-	VFNMADD231PS    Z13, Z8, Z16
-	VFMADD231PS     Z11, Z15, Z16
-	VMINPS          Z6, Z10, Z8
-	VBROADCASTF64X4 64(CX)(DI*8), Z10
-	VINSERTF64X4    $0x01, 64(CX)(R8*8), Z10, Z10
-	VBROADCASTF64X4 64(CX)(R9*8), Z11
-	VINSERTF64X4    $0x01, 64(CX)(R10*8), Z11, Z11
-	VSHUFF32X4      $0x88, Z11, Z10, Z13
-	VSHUFF32X4      $0xdd, Z11, Z10, Z10
-	VMULPS          Z12, Z18, Z11
-	VADDPS          Z13, Z9, Z13
-	VANDPS          Z12, Z5, Z12
-	VMOVAPS         Z11, Z15
-	VFNMADD231PS    Z12, Z13, Z15
-	VMAXPS          Z0, Z15, Z15
-	VFMADD231PS     Z12, Z13, Z11
-	VMINPS          Z8, Z11, Z8
-	VMULPS          Z14, Z16, Z11
-	VADDPS          Z10, Z9, Z9
-	VANDPS          Z14, Z5, Z10
-	VMOVAPS         Z11, Z12
-	VFNMADD231PS    Z10, Z9, Z12
-	VMAXPS          Z15, Z12, Z12
-	VFMADD231PS     Z10, Z9, Z11
-	VMINPS          Z8, Z11, Z8
-	VCMPPS          $0x12, Z8, Z12, K1
-	VANDNPS         Z12, Z4, Z8
-	VORPS           Z1, Z8, Z8
-	VBLENDMPS       Z8, Z3, K1, Z2
-	LEAQ            (SI)(SI*1), DI
-	VMOVUPS         Z2, 95680(AX)(DI*8)
-	ADDQ            $0x04, SI
+	VPSHUFD         $0x00, Z5, Z5
+	VMOVUPS         constants<>+2468(SB), Z7
+	VPERMPS         87360(AX)(DI*4), Z7, Z7
+	VBROADCASTF64X4 (CX)(R8*8), Z8
+	VINSERTF64X4    $0x01, (CX)(R9*8), Z8, Z8
+	VBROADCASTF64X4 (CX)(R10*8), Z9
+	VINSERTF64X4    $0x01, (CX)(R11*8), Z9, Z9
+	VSHUFF32X4      $0x88, Z9, Z8, Z10
+	VSHUFF32X4      $0xdd, Z9, Z8, Z8
+	VPSHUFD         $0xaa, Z4, Z9
+	VPSHUFD         $0xff, Z4, Z11
+	VMOVAPS         Z3, Z12
+	VFMADD231PS     Z10, Z9, Z12
+	VFMADD231PS     Z8, Z11, Z12
+	VMOVAPS         Z3, Z13
+	VFMADD231PS     Z10, Z11, Z13
+	VFNMADD231PS    Z8, Z9, Z13
+	VDIVPS          Z12, Z2, Z9
+	VDIVPS          Z13, Z2, Z11
+	VPSHUFD         $0x00, Z4, Z12
+	VPSHUFD         $0x55, Z4, Z4
+	VBROADCASTF64X4 32(CX)(R8*8), Z13
+	VINSERTF64X4    $0x01, 32(CX)(R9*8), Z13, Z13
+	VBROADCASTF64X4 32(CX)(R10*8), Z14
+	VINSERTF64X4    $0x01, 32(CX)(R11*8), Z14, Z14
+	VSHUFF32X4      $0x88, Z14, Z13, Z15
+	VSHUFF32X4      $0xdd, Z14, Z13, Z13
+	VFNMADD231PS    Z10, Z12, Z15
+	VFNMADD231PS    Z8, Z4, Z15
+	VFNMADD231PS    Z10, Z4, Z13
+	VFMADD231PS     Z8, Z12, Z13
+	VBROADCASTF64X4 64(CX)(R8*8), Z4
+	VINSERTF64X4    $0x01, 64(CX)(R9*8), Z4, Z4
+	VBROADCASTF64X4 64(CX)(R10*8), Z8
+	VINSERTF64X4    $0x01, 64(CX)(R11*8), Z8, Z8
+	VSHUFF32X4      $0x88, Z8, Z4, Z10
+	VSHUFF32X4      $0xdd, Z8, Z4, Z4
+	VMULPS          Z9, Z15, Z8
+	VADDPS          Z10, Z5, Z10
+	VANDPS          Z9, Z1, Z9
+	VMOVAPS         Z8, Z12
+	VFNMADD231PS    Z9, Z10, Z12
+	VMAXPS          Z0, Z12, Z12
+	VFMADD231PS     Z9, Z10, Z8
+	VMINPS          Z7, Z8, Z7
+	VMULPS          Z11, Z13, Z8
+	VADDPS          Z4, Z5, Z4
+	VANDPS          Z11, Z1, Z5
+	VMOVAPS         Z8, Z9
+	VFNMADD231PS    Z5, Z4, Z9
+	VMAXPS          Z12, Z9, Z9
+	VFMADD231PS     Z5, Z4, Z8
+	VMINPS          Z7, Z8, Z4
+	VCMPPS          $0x12, Z4, Z9, K2
+	KANDW           K2, K1, K1
+	KMOVW           K1, R8
+	VMOVUPS         constants<>+2468(SB), Z4
+	VPERMPS         70720(AX)(DI*4), Z4, Z4
+	VMOVAPS         Z4, Z4
+	VCOMPRESSPS     Z4, K1, Z4
+	VMOVUPS         Z4, 91520(AX)(SI*4)
+	VMOVAPS         Z6, Z4
+	VCOMPRESSPS     Z4, K1, Z4
+	VMOVUPS         Z4, 107968(AX)(SI*4)
+	VMOVAPS         Z9, Z4
+	VCOMPRESSPS     Z4, K1, Z4
+	VMOVUPS         Z4, 124416(AX)(SI*4)
+	POPCNTQ         R8, R8
+	ADDQ            R8, SI
+	ADDQ            $0x04, DI
 
 check:
-	CMPQ SI, BX
+	CMPQ DI, BX
 	JLT  body
 	VZEROUPPER
-	RET
-
-// func rankAVX512(w *Wave, work int) (finds int)
-// Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·rankAVX512(SB), NOSPLIT, $0-24
-	MOVQ         w+0(FP), AX
-	XORL         CX, CX
-	MOVQ         work+8(FP), DX
-	XORL         BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2444(SB), Z0, Z0
-	VMOVQ        DX, X1
-	VPBROADCASTD X1, Z1
-	XORL         BX, BX
-	JMP          check
-
-body:
-	VPCMPGTD        Z0, Z1, K1
-	LEAQ            (BX)(BX*1), SI
-	VBROADCASTF32X4 95680(AX)(SI*8), Z2
-	VINSERTF32X4    $0x01, 95744(AX)(SI*8), Z2, Z2
-	VINSERTF32X4    $0x02, 95808(AX)(SI*8), Z2, Z2
-	VINSERTF32X4    $0x03, 95872(AX)(SI*8), Z2, Z2
-	VBROADCASTF32X4 95696(AX)(SI*8), Z3
-	VINSERTF32X4    $0x01, 95760(AX)(SI*8), Z3, Z3
-	VINSERTF32X4    $0x02, 95824(AX)(SI*8), Z3, Z3
-	VINSERTF32X4    $0x03, 95888(AX)(SI*8), Z3, Z3
-	VBROADCASTF32X4 95712(AX)(SI*8), Z4
-	VINSERTF32X4    $0x01, 95776(AX)(SI*8), Z4, Z4
-	VINSERTF32X4    $0x02, 95840(AX)(SI*8), Z4, Z4
-	VINSERTF32X4    $0x03, 95904(AX)(SI*8), Z4, Z4
-	VBROADCASTF32X4 95728(AX)(SI*8), Z5
-	VINSERTF32X4    $0x01, 95792(AX)(SI*8), Z5, Z5
-	VINSERTF32X4    $0x02, 95856(AX)(SI*8), Z5, Z5
-	VINSERTF32X4    $0x03, 95920(AX)(SI*8), Z5, Z5
-	VUNPCKLPS       Z3, Z2, Z6
-	VUNPCKLPS       Z5, Z4, Z7
-	VSHUFPS         $0x44, Z7, Z6, Z8
-	VSHUFPS         $0xee, Z7, Z6, Z6
-	VUNPCKHPS       Z3, Z2, Z2
-	VUNPCKHPS       Z5, Z4, Z3
-	VSHUFPS         $0x44, Z3, Z2, Z4
-	VSHUFPS         $0xee, Z3, Z2, Z2
-	VPMINUD         Z6, Z8, Z3
-	VPMINUD         Z2, Z4, Z5
-	VPMINUD         Z5, Z3, Z7
-	VPMAXUD         Z5, Z3, Z3
-	VPMAXUD         Z6, Z8, Z5
-	VPMAXUD         Z2, Z4, Z2
-	VPMINUD         Z2, Z5, Z2
-	VPMINUD         Z2, Z3, Z2
-	VBROADCASTSS    constants<>+2192(SB), Z3
-	VPCMPEQD        Z3, Z7, K2
-	KANDNW          K1, K2, K1
-	KMOVW           K1, SI
-	VBROADCASTSS    constants<>+2228(SB), Z3
-	VANDPS          Z3, Z7, Z3
-	VMOVUPS         74880(AX)(BX*4), Z4
-	VMOVAPS         Z4, Z4
-	VCOMPRESSPS     Z4, K1, Z4
-	VMOVUPS         Z4, 128960(AX)(CX*4)
-	VMOVUPS         79040(AX)(BX*4), Z4
-	VMOVAPS         Z4, Z4
-	VCOMPRESSPS     Z4, K1, Z4
-	VMOVUPS         Z4, 133120(AX)(CX*4)
-	VPSLLD          $0x02, Z0, Z4
-	VORPS           Z3, Z4, Z4
-	VMOVAPS         Z4, Z4
-	VCOMPRESSPS     Z4, K1, Z4
-	VMOVUPS         Z4, 137280(AX)(CX*4)
-	VXORPS          Z3, Z7, Z3
-	VMOVAPS         Z3, Z3
-	VCOMPRESSPS     Z3, K1, Z3
-	VMOVUPS         Z3, 141440(AX)(CX*4)
-	VBROADCASTSS    constants<>+2228(SB), Z3
-	VANDNPS         Z2, Z3, Z2
-	VPMINUD         91520(AX)(BX*4), Z2, Z2
-	VMOVAPS         Z2, Z2
-	VCOMPRESSPS     Z2, K1, Z2
-	VMOVUPS         Z2, 145600(AX)(CX*4)
-	POPCNTQ         SI, SI
-	ADDQ            SI, CX
-	VBROADCASTSS    constants<>+2512(SB), Z2
-	VPADDD          Z2, Z0, Z0
-	ADDQ            $0x10, BX
-
-check:
-	CMPQ BX, DX
-	JLT  body
-	VZEROUPPER
-	MOVQ CX, finds+16(FP)
+	MOVQ SI, pairs+16(FP)
 	RET
 
 // func advanceAVX512(w *Wave, walkers int) (left int)
@@ -1400,7 +1175,7 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2444(SB), Z0, Z0
+	VPADDD       constants<>+2400(SB), Z0, Z0
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
@@ -1409,74 +1184,77 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 body:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
-	VANDPS       66560(AX)(BX*4), Z8, Z8
-	VMULPS       58240(AX)(BX*4), Z8, Z8
+	VANDPS       58240(AX)(BX*4), Z8, Z8
+	VMULPS       49920(AX)(BX*4), Z8, Z8
 	VBROADCASTSS constants<>+32(SB), Z9
-	VANDPS       70720(AX)(BX*4), Z9, Z9
-	VMULPS       62400(AX)(BX*4), Z9, Z9
-	VMOVUPS      54080(AX)(BX*4), Z10
-	VMOVUPS      49920(AX)(BX*4), Z11
+	VANDPS       62400(AX)(BX*4), Z9, Z9
+	VMULPS       54080(AX)(BX*4), Z9, Z9
+	VMOVUPS      45760(AX)(BX*4), Z10
+	VMOVUPS      41600(AX)(BX*4), Z11
 	VBROADCASTSS constants<>+72(SB), Z12
 	VPCMPEQD     Z10, Z12, K2
 	VCMPPS       $0x11, Z9, Z8, K3
+	VMOVUPS      66560(AX)(BX*4), Z12
 	VMINPS       Z9, Z8, Z8
-	VBROADCASTSS constants<>+88(SB), Z9
-	VCMPPS       $0x1e, Z9, Z8, K4
+	VCMPPS       $0x1e, Z12, Z8, K4
 	KANDW        K2, K4, K4
 	KANDNW       K1, K4, K1
-	VMOVUPS      66560(AX)(BX*4), Z8
-	VMOVUPS      70720(AX)(BX*4), Z9
+	VMOVUPS      58240(AX)(BX*4), Z8
+	VMOVUPS      62400(AX)(BX*4), Z9
 	VBLENDMPS    Z8, Z9, K3, Z1
-	VPSRAD       $0x1f, Z1, Z12
-	VBROADCASTSS constants<>+2232(SB), Z13
-	VBROADCASTSS 158168(AX), Z14
-	VBLENDMPS    Z13, Z14, K3, Z2
-	VXORPS       Z12, Z2, Z13
-	VPSUBD       Z12, Z13, Z12
-	VPADDD       Z12, Z11, Z12
-	VXORPS       Z12, Z11, Z12
-	VBROADCASTSS 158160(AX), Z13
-	VBROADCASTSS 158164(AX), Z14
-	VBLENDMPS    Z13, Z14, K3, Z3
-	VANDPS       Z3, Z12, Z12
-	VXORPS       Z12, Z11, Z12
-	VBLENDMPS    Z12, Z11, K2, Z4
+	VPSRAD       $0x1f, Z1, Z13
+	VBROADCASTSS constants<>+2184(SB), Z14
+	VBROADCASTSS 145112(AX), Z15
+	VBLENDMPS    Z14, Z15, K3, Z2
+	VXORPS       Z13, Z2, Z14
+	VPSUBD       Z13, Z14, Z13
+	VPADDD       Z13, Z11, Z13
+	VXORPS       Z13, Z11, Z13
+	VBROADCASTSS 145104(AX), Z14
+	VBROADCASTSS 145108(AX), Z15
+	VBLENDMPS    Z14, Z15, K3, Z3
+	VANDPS       Z3, Z13, Z13
+	VXORPS       Z13, Z11, Z13
+	VBLENDMPS    Z13, Z11, K2, Z4
 	KANDW        K2, K3, K4
-	VMOVUPS      58240(AX)(BX*4), Z11
-	VBROADCASTSS constants<>+88(SB), Z12
-	VADDPS       Z12, Z11, Z12
-	VBLENDMPS    Z12, Z11, K4, Z5
+	VMOVUPS      49920(AX)(BX*4), Z11
+	VBROADCASTSS constants<>+2128(SB), Z13
+	VADDPS       Z13, Z11, Z13
+	VBLENDMPS    Z13, Z11, K4, Z5
 	KANDNW       K2, K3, K2
-	VMOVUPS      62400(AX)(BX*4), Z11
-	VBROADCASTSS constants<>+88(SB), Z12
-	VADDPS       Z12, Z11, Z12
-	VBLENDMPS    Z12, Z11, K2, Z6
-	VMOVUPS      45760(AX)(BX*4), Z11
+	VMOVUPS      54080(AX)(BX*4), Z11
+	VBROADCASTSS constants<>+2128(SB), Z13
+	VADDPS       Z13, Z11, Z13
+	VBLENDMPS    Z13, Z11, K2, Z6
+	VMOVUPS      37440(AX)(BX*4), Z11
 	KMOVW        K1, SI
 	VMOVAPS      Z11, Z11
 	VCOMPRESSPS  Z11, K1, Z11
-	VMOVUPS      Z11, 45760(AX)(CX*4)
+	VMOVUPS      Z11, 37440(AX)(CX*4)
 	VMOVAPS      Z4, Z11
 	VCOMPRESSPS  Z11, K1, Z11
-	VMOVUPS      Z11, 49920(AX)(CX*4)
+	VMOVUPS      Z11, 41600(AX)(CX*4)
 	VMOVAPS      Z10, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 54080(AX)(CX*4)
+	VMOVUPS      Z10, 45760(AX)(CX*4)
 	VMOVAPS      Z5, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 58240(AX)(CX*4)
+	VMOVUPS      Z10, 49920(AX)(CX*4)
 	VMOVAPS      Z6, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 62400(AX)(CX*4)
+	VMOVUPS      Z10, 54080(AX)(CX*4)
 	VMOVAPS      Z8, Z8
 	VCOMPRESSPS  Z8, K1, Z8
-	VMOVUPS      Z8, 66560(AX)(CX*4)
+	VMOVUPS      Z8, 58240(AX)(CX*4)
 	VMOVAPS      Z9, Z8
 	VCOMPRESSPS  Z8, K1, Z8
-	VMOVUPS      Z8, 70720(AX)(CX*4)
+	VMOVUPS      Z8, 62400(AX)(CX*4)
+	VMOVAPS      Z12, Z8
+	VCOMPRESSPS  Z8, K1, Z8
+	VMOVUPS      Z8, 66560(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2512(SB), Z8
+	VBROADCASTSS constants<>+2464(SB), Z8
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
@@ -1487,86 +1265,41 @@ check:
 	MOVQ CX, left+16(FP)
 	RET
 
-// func nominatedAVX512(w *Wave, rays int) (listed int)
-// Requires: AVX, AVX512F, POPCNT
-TEXT ·nominatedAVX512(SB), NOSPLIT, $0-24
-	MOVQ         w+0(FP), AX
-	XORL         CX, CX
-	MOVQ         rays+8(FP), DX
-	XORL         BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2444(SB), Z0, Z0
-	VMOVQ        DX, X1
-	VPBROADCASTD X1, Z1
-	XORL         BX, BX
-	JMP          check
-
-body:
-	VPCMPGTD     Z0, Z1, K1
-	VBROADCASTSS constants<>+72(SB), Z2
-	VPCMPEQD     8320(AX)(BX*4), Z2, K2
-	KANDNW       K1, K2, K1
-	KMOVW        K1, SI
-	VMOVAPS      Z0, Z2
-	VCOMPRESSPS  Z2, K1, Z2
-	VMOVUPS      Z2, 149760(AX)(CX*4)
-	POPCNTQ      SI, SI
-	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2512(SB), Z2
-	VPADDD       Z2, Z0, Z0
-	ADDQ         $0x10, BX
-
-check:
-	CMPQ BX, DX
-	JLT  body
-	VZEROUPPER
-	MOVQ CX, listed+16(FP)
-	RET
-
-// func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, listed int)
+// func crossAVX512(c *Crossings, segments []Segment, from []float32, to []float32, pairs int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·crossAVX512(SB), NOSPLIT, $0-88
-	MOVQ w+0(FP), AX
+	MOVQ c+0(FP), AX
 	MOVQ segments_base+8(FP), CX
 	MOVQ from_base+32(FP), DX
 	MOVQ to_base+56(FP), BX
-	MOVQ listed+80(FP), SI
+	MOVQ pairs+80(FP), SI
 	XORL DI, DI
 	JMP  check
 
 body:
-	MOVL           149760(AX)(DI*4), R8
-	MOVL           8320(AX)(R8*4), R8
-	SHLL           $0x05, R8
+	MOVL           16448(AX)(DI*4), R8
+	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
-	MOVL           149776(AX)(DI*4), R8
-	MOVL           8320(AX)(R8*4), R8
-	SHLL           $0x05, R8
+	MOVL           16464(AX)(DI*4), R8
+	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y0, Y0
-	MOVL           149764(AX)(DI*4), R8
-	MOVL           8320(AX)(R8*4), R8
-	SHLL           $0x05, R8
+	MOVL           16452(AX)(DI*4), R8
+	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y1
-	MOVL           149780(AX)(DI*4), R8
-	MOVL           8320(AX)(R8*4), R8
-	SHLL           $0x05, R8
+	MOVL           16468(AX)(DI*4), R8
+	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y1, Y1
-	MOVL           149768(AX)(DI*4), R8
-	MOVL           8320(AX)(R8*4), R8
-	SHLL           $0x05, R8
+	MOVL           16456(AX)(DI*4), R8
+	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y2
-	MOVL           149784(AX)(DI*4), R8
-	MOVL           8320(AX)(R8*4), R8
-	SHLL           $0x05, R8
+	MOVL           16472(AX)(DI*4), R8
+	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y2, Y2
-	MOVL           149772(AX)(DI*4), R8
-	MOVL           8320(AX)(R8*4), R8
-	SHLL           $0x05, R8
+	MOVL           16460(AX)(DI*4), R8
+	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y3
-	MOVL           149788(AX)(DI*4), R8
-	MOVL           8320(AX)(R8*4), R8
-	SHLL           $0x05, R8
+	MOVL           16476(AX)(DI*4), R8
+	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y3, Y3
 	VUNPCKLPS      Y1, Y0, Y4
 	VUNPCKLPS      Y3, Y2, Y5
@@ -1580,39 +1313,39 @@ body:
 	VCVTPS2PD      Y4, Z3
 	VCVTPS2PD      Y2, Z2
 	VCVTPS2PD      Y0, Z0
-	MOVL           149760(AX)(DI*4), R8
+	MOVL           (AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VXORPS         Y4, Y4, Y4
 	VMOVUPS        X5, X4
-	MOVL           149776(AX)(DI*4), R8
+	MOVL           16(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VINSERTF128    $0x01, X5, Y4, Y4
-	MOVL           149764(AX)(DI*4), R8
+	MOVL           4(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VXORPS         Y5, Y5, Y5
 	VMOVUPS        X6, X5
-	MOVL           149780(AX)(DI*4), R8
+	MOVL           20(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VINSERTF128    $0x01, X6, Y5, Y5
-	MOVL           149768(AX)(DI*4), R8
+	MOVL           8(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VXORPS         Y6, Y6, Y6
 	VMOVUPS        X7, X6
-	MOVL           149784(AX)(DI*4), R8
+	MOVL           24(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VINSERTF128    $0x01, X7, Y6, Y6
-	MOVL           149772(AX)(DI*4), R8
+	MOVL           12(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VXORPS         Y7, Y7, Y7
 	VMOVUPS        X8, X7
-	MOVL           149788(AX)(DI*4), R8
+	MOVL           28(AX)(DI*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VINSERTF128    $0x01, X8, Y7, Y7
@@ -1660,15 +1393,15 @@ body:
 	VMULPD         Z2, Z8, Z2
 	VMINPD         Z1, Z2, Z1
 	VMULPD         Z0, Z0, Z0
-	VBROADCASTSD   constants<>+2236(SB), Z2
+	VBROADCASTSD   constants<>+2188(SB), Z2
 	VMULPD         Z2, Z0, Z0
 	VCMPPD         $0x1e, Z0, Z1, K1
-	VBROADCASTSD   constants<>+2244(SB), Z0
+	VBROADCASTSD   constants<>+2196(SB), Z0
 	VANDNPS        Z7, Z0, Z0
 	VDIVPD         Z0, Z5, Z0
 	VMOVAPD.Z      Z0, K1, Z0
 	VCVTPD2PS      Z0, Y0
-	VMOVUPS        Y0, 153920(AX)(DI*4)
+	VMOVUPS        Y0, 32896(AX)(DI*4)
 	ADDQ           $0x08, DI
 
 check:
@@ -1694,7 +1427,7 @@ body:
 	VBROADCASTSS constants<>+72(SB), Z0
 	VMOVUPS      (CX)(R8*8), Z1
 	VMOVUPS      (DX)(R8*8), Z2
-	VMOVUPS      constants<>+2644(SB), Z3
+	VMOVUPS      constants<>+2532(SB), Z3
 	VPERMPS      (AX)(R8*4), Z3, Z3
 	VMULPS       Z3, Z2, Z3
 	VADDPS       (BX)(R8*8), Z3, Z4
@@ -1703,7 +1436,7 @@ body:
 	VSUBPS       Z1, Z5, Z6
 	VSUBPS       Z6, Z4, Z4
 	VMOVUPS      Z4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2644(SB), Z4
+	VMOVUPS      constants<>+2532(SB), Z4
 	VPERMPS      4160(AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z2, Z2
 	VMOVUPS      Z2, 16640(AX)(R8*8)
@@ -1716,7 +1449,7 @@ body:
 	VPMAXSD      Z1, Z0, Z0
 	VMOVUPS      64(CX)(R8*8), Z1
 	VMOVUPS      64(DX)(R8*8), Z3
-	VMOVUPS      constants<>+2708(SB), Z4
+	VMOVUPS      constants<>+2596(SB), Z4
 	VPERMPS      (AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z3, Z4
 	VADDPS       64(BX)(R8*8), Z4, Z5
@@ -1725,7 +1458,7 @@ body:
 	VSUBPS       Z1, Z6, Z7
 	VSUBPS       Z7, Z5, Z5
 	VMOVUPS      Z5, 25024(AX)(R8*8)
-	VMOVUPS      constants<>+2708(SB), Z5
+	VMOVUPS      constants<>+2596(SB), Z5
 	VPERMPS      4160(AX)(R8*4), Z5, Z5
 	VMULPS       Z5, Z3, Z3
 	VMOVUPS      Z3, 16704(AX)(R8*8)
@@ -1737,15 +1470,15 @@ body:
 	VPMAXSD      Z1, Z4, Z1
 	VPMAXSD      Z1, Z0, Z0
 	VSHUFPS      $0x88, Z3, Z2, Z1
-	VMOVUPS      constants<>+2380(SB), Z4
+	VMOVUPS      constants<>+2336(SB), Z4
 	VPERMPS      Z1, Z4, Z1
 	VSHUFPS      $0xdd, Z3, Z2, Z2
-	VMOVUPS      constants<>+2380(SB), Z3
+	VMOVUPS      constants<>+2336(SB), Z3
 	VPERMPS      Z2, Z3, Z2
 	VADDPS       Z2, Z1, Z1
 	VSQRTPS      Z1, Z1
 	VMOVUPS      Z1, 33280(AX)(R8*4)
-	VBROADCASTSS constants<>+76(SB), Z1
+	VBROADCASTSS constants<>+2268(SB), Z1
 	VPCMPGTD     Z1, Z0, K1
 	KMOVW        K1, R9
 	ORQ          R9, DI
@@ -1764,347 +1497,333 @@ DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000500000004
 DATA constants<>+16(SB)/8, $0x0000000300000002
 DATA constants<>+24(SB)/8, $0x0000000700000006
-DATA constants<>+32(SB)/8, $0x358000007fffffff
+DATA constants<>+32(SB)/8, $0x360000007fffffff
 DATA constants<>+40(SB)/8, $0x0000000100000000
 DATA constants<>+48(SB)/8, $0x0000000300000002
 DATA constants<>+56(SB)/8, $0x0000000500000004
 DATA constants<>+64(SB)/8, $0x0000000700000006
-DATA constants<>+72(SB)/8, $0x4700000000000000
-DATA constants<>+80(SB)/8, $0x4000000043800000
-DATA constants<>+88(SB)/8, $0x218000003f800000
-DATA constants<>+96(SB)/8, $0x53800000bf800000
-DATA constants<>+104(SB)/8, $0x0000000000000000
-DATA constants<>+112(SB)/8, $0x0000000000000000
-DATA constants<>+120(SB)/8, $0x0000000000000001
-DATA constants<>+128(SB)/8, $0x0000000000000100
-DATA constants<>+136(SB)/8, $0x0000000000000002
-DATA constants<>+144(SB)/8, $0x0000000000000200
-DATA constants<>+152(SB)/8, $0x0000000000000201
-DATA constants<>+160(SB)/8, $0x0000000000020100
-DATA constants<>+168(SB)/8, $0x0000000000000003
-DATA constants<>+176(SB)/8, $0x0000000000000300
-DATA constants<>+184(SB)/8, $0x0000000000000301
-DATA constants<>+192(SB)/8, $0x0000000000030100
-DATA constants<>+200(SB)/8, $0x0000000000000302
-DATA constants<>+208(SB)/8, $0x0000000000030200
-DATA constants<>+216(SB)/8, $0x0000000000030201
-DATA constants<>+224(SB)/8, $0x0000000003020100
-DATA constants<>+232(SB)/8, $0x0000000000000004
-DATA constants<>+240(SB)/8, $0x0000000000000400
-DATA constants<>+248(SB)/8, $0x0000000000000401
-DATA constants<>+256(SB)/8, $0x0000000000040100
-DATA constants<>+264(SB)/8, $0x0000000000000402
-DATA constants<>+272(SB)/8, $0x0000000000040200
-DATA constants<>+280(SB)/8, $0x0000000000040201
-DATA constants<>+288(SB)/8, $0x0000000004020100
-DATA constants<>+296(SB)/8, $0x0000000000000403
-DATA constants<>+304(SB)/8, $0x0000000000040300
-DATA constants<>+312(SB)/8, $0x0000000000040301
-DATA constants<>+320(SB)/8, $0x0000000004030100
-DATA constants<>+328(SB)/8, $0x0000000000040302
-DATA constants<>+336(SB)/8, $0x0000000004030200
-DATA constants<>+344(SB)/8, $0x0000000004030201
-DATA constants<>+352(SB)/8, $0x0000000403020100
-DATA constants<>+360(SB)/8, $0x0000000000000005
-DATA constants<>+368(SB)/8, $0x0000000000000500
-DATA constants<>+376(SB)/8, $0x0000000000000501
-DATA constants<>+384(SB)/8, $0x0000000000050100
-DATA constants<>+392(SB)/8, $0x0000000000000502
-DATA constants<>+400(SB)/8, $0x0000000000050200
-DATA constants<>+408(SB)/8, $0x0000000000050201
-DATA constants<>+416(SB)/8, $0x0000000005020100
-DATA constants<>+424(SB)/8, $0x0000000000000503
-DATA constants<>+432(SB)/8, $0x0000000000050300
-DATA constants<>+440(SB)/8, $0x0000000000050301
-DATA constants<>+448(SB)/8, $0x0000000005030100
-DATA constants<>+456(SB)/8, $0x0000000000050302
-DATA constants<>+464(SB)/8, $0x0000000005030200
-DATA constants<>+472(SB)/8, $0x0000000005030201
-DATA constants<>+480(SB)/8, $0x0000000503020100
-DATA constants<>+488(SB)/8, $0x0000000000000504
-DATA constants<>+496(SB)/8, $0x0000000000050400
-DATA constants<>+504(SB)/8, $0x0000000000050401
-DATA constants<>+512(SB)/8, $0x0000000005040100
-DATA constants<>+520(SB)/8, $0x0000000000050402
-DATA constants<>+528(SB)/8, $0x0000000005040200
-DATA constants<>+536(SB)/8, $0x0000000005040201
-DATA constants<>+544(SB)/8, $0x0000000504020100
-DATA constants<>+552(SB)/8, $0x0000000000050403
-DATA constants<>+560(SB)/8, $0x0000000005040300
-DATA constants<>+568(SB)/8, $0x0000000005040301
-DATA constants<>+576(SB)/8, $0x0000000504030100
-DATA constants<>+584(SB)/8, $0x0000000005040302
-DATA constants<>+592(SB)/8, $0x0000000504030200
-DATA constants<>+600(SB)/8, $0x0000000504030201
-DATA constants<>+608(SB)/8, $0x0000050403020100
-DATA constants<>+616(SB)/8, $0x0000000000000006
-DATA constants<>+624(SB)/8, $0x0000000000000600
-DATA constants<>+632(SB)/8, $0x0000000000000601
-DATA constants<>+640(SB)/8, $0x0000000000060100
-DATA constants<>+648(SB)/8, $0x0000000000000602
-DATA constants<>+656(SB)/8, $0x0000000000060200
-DATA constants<>+664(SB)/8, $0x0000000000060201
-DATA constants<>+672(SB)/8, $0x0000000006020100
-DATA constants<>+680(SB)/8, $0x0000000000000603
-DATA constants<>+688(SB)/8, $0x0000000000060300
-DATA constants<>+696(SB)/8, $0x0000000000060301
-DATA constants<>+704(SB)/8, $0x0000000006030100
-DATA constants<>+712(SB)/8, $0x0000000000060302
-DATA constants<>+720(SB)/8, $0x0000000006030200
-DATA constants<>+728(SB)/8, $0x0000000006030201
-DATA constants<>+736(SB)/8, $0x0000000603020100
-DATA constants<>+744(SB)/8, $0x0000000000000604
-DATA constants<>+752(SB)/8, $0x0000000000060400
-DATA constants<>+760(SB)/8, $0x0000000000060401
-DATA constants<>+768(SB)/8, $0x0000000006040100
-DATA constants<>+776(SB)/8, $0x0000000000060402
-DATA constants<>+784(SB)/8, $0x0000000006040200
-DATA constants<>+792(SB)/8, $0x0000000006040201
-DATA constants<>+800(SB)/8, $0x0000000604020100
-DATA constants<>+808(SB)/8, $0x0000000000060403
-DATA constants<>+816(SB)/8, $0x0000000006040300
-DATA constants<>+824(SB)/8, $0x0000000006040301
-DATA constants<>+832(SB)/8, $0x0000000604030100
-DATA constants<>+840(SB)/8, $0x0000000006040302
-DATA constants<>+848(SB)/8, $0x0000000604030200
-DATA constants<>+856(SB)/8, $0x0000000604030201
-DATA constants<>+864(SB)/8, $0x0000060403020100
-DATA constants<>+872(SB)/8, $0x0000000000000605
-DATA constants<>+880(SB)/8, $0x0000000000060500
-DATA constants<>+888(SB)/8, $0x0000000000060501
-DATA constants<>+896(SB)/8, $0x0000000006050100
-DATA constants<>+904(SB)/8, $0x0000000000060502
-DATA constants<>+912(SB)/8, $0x0000000006050200
-DATA constants<>+920(SB)/8, $0x0000000006050201
-DATA constants<>+928(SB)/8, $0x0000000605020100
-DATA constants<>+936(SB)/8, $0x0000000000060503
-DATA constants<>+944(SB)/8, $0x0000000006050300
-DATA constants<>+952(SB)/8, $0x0000000006050301
-DATA constants<>+960(SB)/8, $0x0000000605030100
-DATA constants<>+968(SB)/8, $0x0000000006050302
-DATA constants<>+976(SB)/8, $0x0000000605030200
-DATA constants<>+984(SB)/8, $0x0000000605030201
-DATA constants<>+992(SB)/8, $0x0000060503020100
-DATA constants<>+1000(SB)/8, $0x0000000000060504
-DATA constants<>+1008(SB)/8, $0x0000000006050400
-DATA constants<>+1016(SB)/8, $0x0000000006050401
-DATA constants<>+1024(SB)/8, $0x0000000605040100
-DATA constants<>+1032(SB)/8, $0x0000000006050402
-DATA constants<>+1040(SB)/8, $0x0000000605040200
-DATA constants<>+1048(SB)/8, $0x0000000605040201
-DATA constants<>+1056(SB)/8, $0x0000060504020100
-DATA constants<>+1064(SB)/8, $0x0000000006050403
-DATA constants<>+1072(SB)/8, $0x0000000605040300
-DATA constants<>+1080(SB)/8, $0x0000000605040301
-DATA constants<>+1088(SB)/8, $0x0000060504030100
-DATA constants<>+1096(SB)/8, $0x0000000605040302
-DATA constants<>+1104(SB)/8, $0x0000060504030200
-DATA constants<>+1112(SB)/8, $0x0000060504030201
-DATA constants<>+1120(SB)/8, $0x0006050403020100
-DATA constants<>+1128(SB)/8, $0x0000000000000007
-DATA constants<>+1136(SB)/8, $0x0000000000000700
-DATA constants<>+1144(SB)/8, $0x0000000000000701
-DATA constants<>+1152(SB)/8, $0x0000000000070100
-DATA constants<>+1160(SB)/8, $0x0000000000000702
-DATA constants<>+1168(SB)/8, $0x0000000000070200
-DATA constants<>+1176(SB)/8, $0x0000000000070201
-DATA constants<>+1184(SB)/8, $0x0000000007020100
-DATA constants<>+1192(SB)/8, $0x0000000000000703
-DATA constants<>+1200(SB)/8, $0x0000000000070300
-DATA constants<>+1208(SB)/8, $0x0000000000070301
-DATA constants<>+1216(SB)/8, $0x0000000007030100
-DATA constants<>+1224(SB)/8, $0x0000000000070302
-DATA constants<>+1232(SB)/8, $0x0000000007030200
-DATA constants<>+1240(SB)/8, $0x0000000007030201
-DATA constants<>+1248(SB)/8, $0x0000000703020100
-DATA constants<>+1256(SB)/8, $0x0000000000000704
-DATA constants<>+1264(SB)/8, $0x0000000000070400
-DATA constants<>+1272(SB)/8, $0x0000000000070401
-DATA constants<>+1280(SB)/8, $0x0000000007040100
-DATA constants<>+1288(SB)/8, $0x0000000000070402
-DATA constants<>+1296(SB)/8, $0x0000000007040200
-DATA constants<>+1304(SB)/8, $0x0000000007040201
-DATA constants<>+1312(SB)/8, $0x0000000704020100
-DATA constants<>+1320(SB)/8, $0x0000000000070403
-DATA constants<>+1328(SB)/8, $0x0000000007040300
-DATA constants<>+1336(SB)/8, $0x0000000007040301
-DATA constants<>+1344(SB)/8, $0x0000000704030100
-DATA constants<>+1352(SB)/8, $0x0000000007040302
-DATA constants<>+1360(SB)/8, $0x0000000704030200
-DATA constants<>+1368(SB)/8, $0x0000000704030201
-DATA constants<>+1376(SB)/8, $0x0000070403020100
-DATA constants<>+1384(SB)/8, $0x0000000000000705
-DATA constants<>+1392(SB)/8, $0x0000000000070500
-DATA constants<>+1400(SB)/8, $0x0000000000070501
-DATA constants<>+1408(SB)/8, $0x0000000007050100
-DATA constants<>+1416(SB)/8, $0x0000000000070502
-DATA constants<>+1424(SB)/8, $0x0000000007050200
-DATA constants<>+1432(SB)/8, $0x0000000007050201
-DATA constants<>+1440(SB)/8, $0x0000000705020100
-DATA constants<>+1448(SB)/8, $0x0000000000070503
-DATA constants<>+1456(SB)/8, $0x0000000007050300
-DATA constants<>+1464(SB)/8, $0x0000000007050301
-DATA constants<>+1472(SB)/8, $0x0000000705030100
-DATA constants<>+1480(SB)/8, $0x0000000007050302
-DATA constants<>+1488(SB)/8, $0x0000000705030200
-DATA constants<>+1496(SB)/8, $0x0000000705030201
-DATA constants<>+1504(SB)/8, $0x0000070503020100
-DATA constants<>+1512(SB)/8, $0x0000000000070504
-DATA constants<>+1520(SB)/8, $0x0000000007050400
-DATA constants<>+1528(SB)/8, $0x0000000007050401
-DATA constants<>+1536(SB)/8, $0x0000000705040100
-DATA constants<>+1544(SB)/8, $0x0000000007050402
-DATA constants<>+1552(SB)/8, $0x0000000705040200
-DATA constants<>+1560(SB)/8, $0x0000000705040201
-DATA constants<>+1568(SB)/8, $0x0000070504020100
-DATA constants<>+1576(SB)/8, $0x0000000007050403
-DATA constants<>+1584(SB)/8, $0x0000000705040300
-DATA constants<>+1592(SB)/8, $0x0000000705040301
-DATA constants<>+1600(SB)/8, $0x0000070504030100
-DATA constants<>+1608(SB)/8, $0x0000000705040302
-DATA constants<>+1616(SB)/8, $0x0000070504030200
-DATA constants<>+1624(SB)/8, $0x0000070504030201
-DATA constants<>+1632(SB)/8, $0x0007050403020100
-DATA constants<>+1640(SB)/8, $0x0000000000000706
-DATA constants<>+1648(SB)/8, $0x0000000000070600
-DATA constants<>+1656(SB)/8, $0x0000000000070601
-DATA constants<>+1664(SB)/8, $0x0000000007060100
-DATA constants<>+1672(SB)/8, $0x0000000000070602
-DATA constants<>+1680(SB)/8, $0x0000000007060200
-DATA constants<>+1688(SB)/8, $0x0000000007060201
-DATA constants<>+1696(SB)/8, $0x0000000706020100
-DATA constants<>+1704(SB)/8, $0x0000000000070603
-DATA constants<>+1712(SB)/8, $0x0000000007060300
-DATA constants<>+1720(SB)/8, $0x0000000007060301
-DATA constants<>+1728(SB)/8, $0x0000000706030100
-DATA constants<>+1736(SB)/8, $0x0000000007060302
-DATA constants<>+1744(SB)/8, $0x0000000706030200
-DATA constants<>+1752(SB)/8, $0x0000000706030201
-DATA constants<>+1760(SB)/8, $0x0000070603020100
-DATA constants<>+1768(SB)/8, $0x0000000000070604
-DATA constants<>+1776(SB)/8, $0x0000000007060400
-DATA constants<>+1784(SB)/8, $0x0000000007060401
-DATA constants<>+1792(SB)/8, $0x0000000706040100
-DATA constants<>+1800(SB)/8, $0x0000000007060402
-DATA constants<>+1808(SB)/8, $0x0000000706040200
-DATA constants<>+1816(SB)/8, $0x0000000706040201
-DATA constants<>+1824(SB)/8, $0x0000070604020100
-DATA constants<>+1832(SB)/8, $0x0000000007060403
-DATA constants<>+1840(SB)/8, $0x0000000706040300
-DATA constants<>+1848(SB)/8, $0x0000000706040301
-DATA constants<>+1856(SB)/8, $0x0000070604030100
-DATA constants<>+1864(SB)/8, $0x0000000706040302
-DATA constants<>+1872(SB)/8, $0x0000070604030200
-DATA constants<>+1880(SB)/8, $0x0000070604030201
-DATA constants<>+1888(SB)/8, $0x0007060403020100
-DATA constants<>+1896(SB)/8, $0x0000000000070605
-DATA constants<>+1904(SB)/8, $0x0000000007060500
-DATA constants<>+1912(SB)/8, $0x0000000007060501
-DATA constants<>+1920(SB)/8, $0x0000000706050100
-DATA constants<>+1928(SB)/8, $0x0000000007060502
-DATA constants<>+1936(SB)/8, $0x0000000706050200
-DATA constants<>+1944(SB)/8, $0x0000000706050201
-DATA constants<>+1952(SB)/8, $0x0000070605020100
-DATA constants<>+1960(SB)/8, $0x0000000007060503
-DATA constants<>+1968(SB)/8, $0x0000000706050300
-DATA constants<>+1976(SB)/8, $0x0000000706050301
-DATA constants<>+1984(SB)/8, $0x0000070605030100
-DATA constants<>+1992(SB)/8, $0x0000000706050302
-DATA constants<>+2000(SB)/8, $0x0000070605030200
-DATA constants<>+2008(SB)/8, $0x0000070605030201
-DATA constants<>+2016(SB)/8, $0x0007060503020100
-DATA constants<>+2024(SB)/8, $0x0000000007060504
-DATA constants<>+2032(SB)/8, $0x0000000706050400
-DATA constants<>+2040(SB)/8, $0x0000000706050401
-DATA constants<>+2048(SB)/8, $0x0000070605040100
-DATA constants<>+2056(SB)/8, $0x0000000706050402
-DATA constants<>+2064(SB)/8, $0x0000070605040200
-DATA constants<>+2072(SB)/8, $0x0000070605040201
-DATA constants<>+2080(SB)/8, $0x0007060504020100
-DATA constants<>+2088(SB)/8, $0x0000000706050403
-DATA constants<>+2096(SB)/8, $0x0000070605040300
-DATA constants<>+2104(SB)/8, $0x0000070605040301
-DATA constants<>+2112(SB)/8, $0x0007060504030100
-DATA constants<>+2120(SB)/8, $0x0000070605040302
-DATA constants<>+2128(SB)/8, $0x0007060504030200
-DATA constants<>+2136(SB)/8, $0x0007060504030201
-DATA constants<>+2144(SB)/8, $0x0706050403020100
-DATA constants<>+2152(SB)/8, $0x0000040f00000008
-DATA constants<>+2160(SB)/8, $0x0000000100000000
-DATA constants<>+2168(SB)/8, $0x0000000300000002
-DATA constants<>+2176(SB)/8, $0x0000000100000000
-DATA constants<>+2184(SB)/8, $0x0000000300000002
-DATA constants<>+2192(SB)/8, $0x00000000ffffffff
-DATA constants<>+2200(SB)/8, $0x0000000000000000
+DATA constants<>+72(SB)/8, $0x4380000000000000
+DATA constants<>+80(SB)/8, $0x0000000000000000
+DATA constants<>+88(SB)/8, $0x0000000000000000
+DATA constants<>+96(SB)/8, $0x0000000000000001
+DATA constants<>+104(SB)/8, $0x0000000000000100
+DATA constants<>+112(SB)/8, $0x0000000000000002
+DATA constants<>+120(SB)/8, $0x0000000000000200
+DATA constants<>+128(SB)/8, $0x0000000000000201
+DATA constants<>+136(SB)/8, $0x0000000000020100
+DATA constants<>+144(SB)/8, $0x0000000000000003
+DATA constants<>+152(SB)/8, $0x0000000000000300
+DATA constants<>+160(SB)/8, $0x0000000000000301
+DATA constants<>+168(SB)/8, $0x0000000000030100
+DATA constants<>+176(SB)/8, $0x0000000000000302
+DATA constants<>+184(SB)/8, $0x0000000000030200
+DATA constants<>+192(SB)/8, $0x0000000000030201
+DATA constants<>+200(SB)/8, $0x0000000003020100
+DATA constants<>+208(SB)/8, $0x0000000000000004
+DATA constants<>+216(SB)/8, $0x0000000000000400
+DATA constants<>+224(SB)/8, $0x0000000000000401
+DATA constants<>+232(SB)/8, $0x0000000000040100
+DATA constants<>+240(SB)/8, $0x0000000000000402
+DATA constants<>+248(SB)/8, $0x0000000000040200
+DATA constants<>+256(SB)/8, $0x0000000000040201
+DATA constants<>+264(SB)/8, $0x0000000004020100
+DATA constants<>+272(SB)/8, $0x0000000000000403
+DATA constants<>+280(SB)/8, $0x0000000000040300
+DATA constants<>+288(SB)/8, $0x0000000000040301
+DATA constants<>+296(SB)/8, $0x0000000004030100
+DATA constants<>+304(SB)/8, $0x0000000000040302
+DATA constants<>+312(SB)/8, $0x0000000004030200
+DATA constants<>+320(SB)/8, $0x0000000004030201
+DATA constants<>+328(SB)/8, $0x0000000403020100
+DATA constants<>+336(SB)/8, $0x0000000000000005
+DATA constants<>+344(SB)/8, $0x0000000000000500
+DATA constants<>+352(SB)/8, $0x0000000000000501
+DATA constants<>+360(SB)/8, $0x0000000000050100
+DATA constants<>+368(SB)/8, $0x0000000000000502
+DATA constants<>+376(SB)/8, $0x0000000000050200
+DATA constants<>+384(SB)/8, $0x0000000000050201
+DATA constants<>+392(SB)/8, $0x0000000005020100
+DATA constants<>+400(SB)/8, $0x0000000000000503
+DATA constants<>+408(SB)/8, $0x0000000000050300
+DATA constants<>+416(SB)/8, $0x0000000000050301
+DATA constants<>+424(SB)/8, $0x0000000005030100
+DATA constants<>+432(SB)/8, $0x0000000000050302
+DATA constants<>+440(SB)/8, $0x0000000005030200
+DATA constants<>+448(SB)/8, $0x0000000005030201
+DATA constants<>+456(SB)/8, $0x0000000503020100
+DATA constants<>+464(SB)/8, $0x0000000000000504
+DATA constants<>+472(SB)/8, $0x0000000000050400
+DATA constants<>+480(SB)/8, $0x0000000000050401
+DATA constants<>+488(SB)/8, $0x0000000005040100
+DATA constants<>+496(SB)/8, $0x0000000000050402
+DATA constants<>+504(SB)/8, $0x0000000005040200
+DATA constants<>+512(SB)/8, $0x0000000005040201
+DATA constants<>+520(SB)/8, $0x0000000504020100
+DATA constants<>+528(SB)/8, $0x0000000000050403
+DATA constants<>+536(SB)/8, $0x0000000005040300
+DATA constants<>+544(SB)/8, $0x0000000005040301
+DATA constants<>+552(SB)/8, $0x0000000504030100
+DATA constants<>+560(SB)/8, $0x0000000005040302
+DATA constants<>+568(SB)/8, $0x0000000504030200
+DATA constants<>+576(SB)/8, $0x0000000504030201
+DATA constants<>+584(SB)/8, $0x0000050403020100
+DATA constants<>+592(SB)/8, $0x0000000000000006
+DATA constants<>+600(SB)/8, $0x0000000000000600
+DATA constants<>+608(SB)/8, $0x0000000000000601
+DATA constants<>+616(SB)/8, $0x0000000000060100
+DATA constants<>+624(SB)/8, $0x0000000000000602
+DATA constants<>+632(SB)/8, $0x0000000000060200
+DATA constants<>+640(SB)/8, $0x0000000000060201
+DATA constants<>+648(SB)/8, $0x0000000006020100
+DATA constants<>+656(SB)/8, $0x0000000000000603
+DATA constants<>+664(SB)/8, $0x0000000000060300
+DATA constants<>+672(SB)/8, $0x0000000000060301
+DATA constants<>+680(SB)/8, $0x0000000006030100
+DATA constants<>+688(SB)/8, $0x0000000000060302
+DATA constants<>+696(SB)/8, $0x0000000006030200
+DATA constants<>+704(SB)/8, $0x0000000006030201
+DATA constants<>+712(SB)/8, $0x0000000603020100
+DATA constants<>+720(SB)/8, $0x0000000000000604
+DATA constants<>+728(SB)/8, $0x0000000000060400
+DATA constants<>+736(SB)/8, $0x0000000000060401
+DATA constants<>+744(SB)/8, $0x0000000006040100
+DATA constants<>+752(SB)/8, $0x0000000000060402
+DATA constants<>+760(SB)/8, $0x0000000006040200
+DATA constants<>+768(SB)/8, $0x0000000006040201
+DATA constants<>+776(SB)/8, $0x0000000604020100
+DATA constants<>+784(SB)/8, $0x0000000000060403
+DATA constants<>+792(SB)/8, $0x0000000006040300
+DATA constants<>+800(SB)/8, $0x0000000006040301
+DATA constants<>+808(SB)/8, $0x0000000604030100
+DATA constants<>+816(SB)/8, $0x0000000006040302
+DATA constants<>+824(SB)/8, $0x0000000604030200
+DATA constants<>+832(SB)/8, $0x0000000604030201
+DATA constants<>+840(SB)/8, $0x0000060403020100
+DATA constants<>+848(SB)/8, $0x0000000000000605
+DATA constants<>+856(SB)/8, $0x0000000000060500
+DATA constants<>+864(SB)/8, $0x0000000000060501
+DATA constants<>+872(SB)/8, $0x0000000006050100
+DATA constants<>+880(SB)/8, $0x0000000000060502
+DATA constants<>+888(SB)/8, $0x0000000006050200
+DATA constants<>+896(SB)/8, $0x0000000006050201
+DATA constants<>+904(SB)/8, $0x0000000605020100
+DATA constants<>+912(SB)/8, $0x0000000000060503
+DATA constants<>+920(SB)/8, $0x0000000006050300
+DATA constants<>+928(SB)/8, $0x0000000006050301
+DATA constants<>+936(SB)/8, $0x0000000605030100
+DATA constants<>+944(SB)/8, $0x0000000006050302
+DATA constants<>+952(SB)/8, $0x0000000605030200
+DATA constants<>+960(SB)/8, $0x0000000605030201
+DATA constants<>+968(SB)/8, $0x0000060503020100
+DATA constants<>+976(SB)/8, $0x0000000000060504
+DATA constants<>+984(SB)/8, $0x0000000006050400
+DATA constants<>+992(SB)/8, $0x0000000006050401
+DATA constants<>+1000(SB)/8, $0x0000000605040100
+DATA constants<>+1008(SB)/8, $0x0000000006050402
+DATA constants<>+1016(SB)/8, $0x0000000605040200
+DATA constants<>+1024(SB)/8, $0x0000000605040201
+DATA constants<>+1032(SB)/8, $0x0000060504020100
+DATA constants<>+1040(SB)/8, $0x0000000006050403
+DATA constants<>+1048(SB)/8, $0x0000000605040300
+DATA constants<>+1056(SB)/8, $0x0000000605040301
+DATA constants<>+1064(SB)/8, $0x0000060504030100
+DATA constants<>+1072(SB)/8, $0x0000000605040302
+DATA constants<>+1080(SB)/8, $0x0000060504030200
+DATA constants<>+1088(SB)/8, $0x0000060504030201
+DATA constants<>+1096(SB)/8, $0x0006050403020100
+DATA constants<>+1104(SB)/8, $0x0000000000000007
+DATA constants<>+1112(SB)/8, $0x0000000000000700
+DATA constants<>+1120(SB)/8, $0x0000000000000701
+DATA constants<>+1128(SB)/8, $0x0000000000070100
+DATA constants<>+1136(SB)/8, $0x0000000000000702
+DATA constants<>+1144(SB)/8, $0x0000000000070200
+DATA constants<>+1152(SB)/8, $0x0000000000070201
+DATA constants<>+1160(SB)/8, $0x0000000007020100
+DATA constants<>+1168(SB)/8, $0x0000000000000703
+DATA constants<>+1176(SB)/8, $0x0000000000070300
+DATA constants<>+1184(SB)/8, $0x0000000000070301
+DATA constants<>+1192(SB)/8, $0x0000000007030100
+DATA constants<>+1200(SB)/8, $0x0000000000070302
+DATA constants<>+1208(SB)/8, $0x0000000007030200
+DATA constants<>+1216(SB)/8, $0x0000000007030201
+DATA constants<>+1224(SB)/8, $0x0000000703020100
+DATA constants<>+1232(SB)/8, $0x0000000000000704
+DATA constants<>+1240(SB)/8, $0x0000000000070400
+DATA constants<>+1248(SB)/8, $0x0000000000070401
+DATA constants<>+1256(SB)/8, $0x0000000007040100
+DATA constants<>+1264(SB)/8, $0x0000000000070402
+DATA constants<>+1272(SB)/8, $0x0000000007040200
+DATA constants<>+1280(SB)/8, $0x0000000007040201
+DATA constants<>+1288(SB)/8, $0x0000000704020100
+DATA constants<>+1296(SB)/8, $0x0000000000070403
+DATA constants<>+1304(SB)/8, $0x0000000007040300
+DATA constants<>+1312(SB)/8, $0x0000000007040301
+DATA constants<>+1320(SB)/8, $0x0000000704030100
+DATA constants<>+1328(SB)/8, $0x0000000007040302
+DATA constants<>+1336(SB)/8, $0x0000000704030200
+DATA constants<>+1344(SB)/8, $0x0000000704030201
+DATA constants<>+1352(SB)/8, $0x0000070403020100
+DATA constants<>+1360(SB)/8, $0x0000000000000705
+DATA constants<>+1368(SB)/8, $0x0000000000070500
+DATA constants<>+1376(SB)/8, $0x0000000000070501
+DATA constants<>+1384(SB)/8, $0x0000000007050100
+DATA constants<>+1392(SB)/8, $0x0000000000070502
+DATA constants<>+1400(SB)/8, $0x0000000007050200
+DATA constants<>+1408(SB)/8, $0x0000000007050201
+DATA constants<>+1416(SB)/8, $0x0000000705020100
+DATA constants<>+1424(SB)/8, $0x0000000000070503
+DATA constants<>+1432(SB)/8, $0x0000000007050300
+DATA constants<>+1440(SB)/8, $0x0000000007050301
+DATA constants<>+1448(SB)/8, $0x0000000705030100
+DATA constants<>+1456(SB)/8, $0x0000000007050302
+DATA constants<>+1464(SB)/8, $0x0000000705030200
+DATA constants<>+1472(SB)/8, $0x0000000705030201
+DATA constants<>+1480(SB)/8, $0x0000070503020100
+DATA constants<>+1488(SB)/8, $0x0000000000070504
+DATA constants<>+1496(SB)/8, $0x0000000007050400
+DATA constants<>+1504(SB)/8, $0x0000000007050401
+DATA constants<>+1512(SB)/8, $0x0000000705040100
+DATA constants<>+1520(SB)/8, $0x0000000007050402
+DATA constants<>+1528(SB)/8, $0x0000000705040200
+DATA constants<>+1536(SB)/8, $0x0000000705040201
+DATA constants<>+1544(SB)/8, $0x0000070504020100
+DATA constants<>+1552(SB)/8, $0x0000000007050403
+DATA constants<>+1560(SB)/8, $0x0000000705040300
+DATA constants<>+1568(SB)/8, $0x0000000705040301
+DATA constants<>+1576(SB)/8, $0x0000070504030100
+DATA constants<>+1584(SB)/8, $0x0000000705040302
+DATA constants<>+1592(SB)/8, $0x0000070504030200
+DATA constants<>+1600(SB)/8, $0x0000070504030201
+DATA constants<>+1608(SB)/8, $0x0007050403020100
+DATA constants<>+1616(SB)/8, $0x0000000000000706
+DATA constants<>+1624(SB)/8, $0x0000000000070600
+DATA constants<>+1632(SB)/8, $0x0000000000070601
+DATA constants<>+1640(SB)/8, $0x0000000007060100
+DATA constants<>+1648(SB)/8, $0x0000000000070602
+DATA constants<>+1656(SB)/8, $0x0000000007060200
+DATA constants<>+1664(SB)/8, $0x0000000007060201
+DATA constants<>+1672(SB)/8, $0x0000000706020100
+DATA constants<>+1680(SB)/8, $0x0000000000070603
+DATA constants<>+1688(SB)/8, $0x0000000007060300
+DATA constants<>+1696(SB)/8, $0x0000000007060301
+DATA constants<>+1704(SB)/8, $0x0000000706030100
+DATA constants<>+1712(SB)/8, $0x0000000007060302
+DATA constants<>+1720(SB)/8, $0x0000000706030200
+DATA constants<>+1728(SB)/8, $0x0000000706030201
+DATA constants<>+1736(SB)/8, $0x0000070603020100
+DATA constants<>+1744(SB)/8, $0x0000000000070604
+DATA constants<>+1752(SB)/8, $0x0000000007060400
+DATA constants<>+1760(SB)/8, $0x0000000007060401
+DATA constants<>+1768(SB)/8, $0x0000000706040100
+DATA constants<>+1776(SB)/8, $0x0000000007060402
+DATA constants<>+1784(SB)/8, $0x0000000706040200
+DATA constants<>+1792(SB)/8, $0x0000000706040201
+DATA constants<>+1800(SB)/8, $0x0000070604020100
+DATA constants<>+1808(SB)/8, $0x0000000007060403
+DATA constants<>+1816(SB)/8, $0x0000000706040300
+DATA constants<>+1824(SB)/8, $0x0000000706040301
+DATA constants<>+1832(SB)/8, $0x0000070604030100
+DATA constants<>+1840(SB)/8, $0x0000000706040302
+DATA constants<>+1848(SB)/8, $0x0000070604030200
+DATA constants<>+1856(SB)/8, $0x0000070604030201
+DATA constants<>+1864(SB)/8, $0x0007060403020100
+DATA constants<>+1872(SB)/8, $0x0000000000070605
+DATA constants<>+1880(SB)/8, $0x0000000007060500
+DATA constants<>+1888(SB)/8, $0x0000000007060501
+DATA constants<>+1896(SB)/8, $0x0000000706050100
+DATA constants<>+1904(SB)/8, $0x0000000007060502
+DATA constants<>+1912(SB)/8, $0x0000000706050200
+DATA constants<>+1920(SB)/8, $0x0000000706050201
+DATA constants<>+1928(SB)/8, $0x0000070605020100
+DATA constants<>+1936(SB)/8, $0x0000000007060503
+DATA constants<>+1944(SB)/8, $0x0000000706050300
+DATA constants<>+1952(SB)/8, $0x0000000706050301
+DATA constants<>+1960(SB)/8, $0x0000070605030100
+DATA constants<>+1968(SB)/8, $0x0000000706050302
+DATA constants<>+1976(SB)/8, $0x0000070605030200
+DATA constants<>+1984(SB)/8, $0x0000070605030201
+DATA constants<>+1992(SB)/8, $0x0007060503020100
+DATA constants<>+2000(SB)/8, $0x0000000007060504
+DATA constants<>+2008(SB)/8, $0x0000000706050400
+DATA constants<>+2016(SB)/8, $0x0000000706050401
+DATA constants<>+2024(SB)/8, $0x0000070605040100
+DATA constants<>+2032(SB)/8, $0x0000000706050402
+DATA constants<>+2040(SB)/8, $0x0000070605040200
+DATA constants<>+2048(SB)/8, $0x0000070605040201
+DATA constants<>+2056(SB)/8, $0x0007060504020100
+DATA constants<>+2064(SB)/8, $0x0000000706050403
+DATA constants<>+2072(SB)/8, $0x0000070605040300
+DATA constants<>+2080(SB)/8, $0x0000070605040301
+DATA constants<>+2088(SB)/8, $0x0007060504030100
+DATA constants<>+2096(SB)/8, $0x0000070605040302
+DATA constants<>+2104(SB)/8, $0x0007060504030200
+DATA constants<>+2112(SB)/8, $0x0007060504030201
+DATA constants<>+2120(SB)/8, $0x0706050403020100
+DATA constants<>+2128(SB)/8, $0x218000003f800000
+DATA constants<>+2136(SB)/8, $0x53800000bf800000
+DATA constants<>+2144(SB)/8, $0x0000040f00000008
+DATA constants<>+2152(SB)/8, $0x0000000000000000
+DATA constants<>+2160(SB)/8, $0x0000000000000000
+DATA constants<>+2168(SB)/8, $0x0000000100000001
+DATA constants<>+2176(SB)/8, $0x0000000100000001
+DATA constants<>+2184(SB)/8, $0x0000000000000001
+DATA constants<>+2192(SB)/8, $0x000000003d700000
+DATA constants<>+2200(SB)/8, $0x0000000080000000
 DATA constants<>+2208(SB)/8, $0x0000000100000000
-DATA constants<>+2216(SB)/8, $0x0000000100000001
-DATA constants<>+2224(SB)/8, $0x0000000300000001
-DATA constants<>+2232(SB)/8, $0x0000000000000001
-DATA constants<>+2240(SB)/8, $0x000000003d700000
-DATA constants<>+2248(SB)/8, $0x0000000080000000
-DATA constants<>+2256(SB)/8, $0x0000000100000000
-DATA constants<>+2264(SB)/8, $0x0000000200000001
-DATA constants<>+2272(SB)/8, $0x0000000300000002
-DATA constants<>+2280(SB)/8, $0x0000000400000003
-DATA constants<>+2288(SB)/8, $0x0000000500000004
-DATA constants<>+2296(SB)/8, $0x0000000600000005
-DATA constants<>+2304(SB)/8, $0x0000000700000006
-DATA constants<>+2312(SB)/8, $0x0000000000000007
-DATA constants<>+2320(SB)/8, $0x0000000800000001
-DATA constants<>+2328(SB)/8, $0x0000000200000009
-DATA constants<>+2336(SB)/8, $0x0000000a00000003
-DATA constants<>+2344(SB)/8, $0x000000040000000b
-DATA constants<>+2352(SB)/8, $0x0000000c00000005
-DATA constants<>+2360(SB)/8, $0x000000060000000d
-DATA constants<>+2368(SB)/8, $0x0000000e00000007
-DATA constants<>+2376(SB)/8, $0x000000000000000f
-DATA constants<>+2384(SB)/8, $0x0000000400000001
-DATA constants<>+2392(SB)/8, $0x0000000800000005
-DATA constants<>+2400(SB)/8, $0x0000000c00000009
-DATA constants<>+2408(SB)/8, $0x000000020000000d
-DATA constants<>+2416(SB)/8, $0x0000000600000003
-DATA constants<>+2424(SB)/8, $0x0000000a00000007
-DATA constants<>+2432(SB)/8, $0x0000000e0000000b
-DATA constants<>+2440(SB)/8, $0x000000000000000f
-DATA constants<>+2448(SB)/8, $0x0000000200000001
-DATA constants<>+2456(SB)/8, $0x0000000400000003
-DATA constants<>+2464(SB)/8, $0x0000000600000005
-DATA constants<>+2472(SB)/8, $0x0000000800000007
-DATA constants<>+2480(SB)/8, $0x0000000a00000009
-DATA constants<>+2488(SB)/8, $0x0000000c0000000b
-DATA constants<>+2496(SB)/8, $0x0000000e0000000d
-DATA constants<>+2504(SB)/8, $0x000000200000000f
-DATA constants<>+2512(SB)/8, $0x0000000000000010
-DATA constants<>+2520(SB)/8, $0x0000000200000001
+DATA constants<>+2216(SB)/8, $0x0000000200000001
+DATA constants<>+2224(SB)/8, $0x0000000300000002
+DATA constants<>+2232(SB)/8, $0x0000000400000003
+DATA constants<>+2240(SB)/8, $0x0000000500000004
+DATA constants<>+2248(SB)/8, $0x0000000600000005
+DATA constants<>+2256(SB)/8, $0x0000000700000006
+DATA constants<>+2264(SB)/8, $0x4700000000000007
+DATA constants<>+2272(SB)/8, $0x0000000100000000
+DATA constants<>+2280(SB)/8, $0x0000000900000008
+DATA constants<>+2288(SB)/8, $0x0000000300000002
+DATA constants<>+2296(SB)/8, $0x0000000b0000000a
+DATA constants<>+2304(SB)/8, $0x0000000500000004
+DATA constants<>+2312(SB)/8, $0x0000000d0000000c
+DATA constants<>+2320(SB)/8, $0x0000000700000006
+DATA constants<>+2328(SB)/8, $0x0000000f0000000e
+DATA constants<>+2336(SB)/8, $0x0000000100000000
+DATA constants<>+2344(SB)/8, $0x0000000500000004
+DATA constants<>+2352(SB)/8, $0x0000000900000008
+DATA constants<>+2360(SB)/8, $0x0000000d0000000c
+DATA constants<>+2368(SB)/8, $0x0000000300000002
+DATA constants<>+2376(SB)/8, $0x0000000700000006
+DATA constants<>+2384(SB)/8, $0x0000000b0000000a
+DATA constants<>+2392(SB)/8, $0x0000000f0000000e
+DATA constants<>+2400(SB)/8, $0x0000000100000000
+DATA constants<>+2408(SB)/8, $0x0000000300000002
+DATA constants<>+2416(SB)/8, $0x0000000500000004
+DATA constants<>+2424(SB)/8, $0x0000000700000006
+DATA constants<>+2432(SB)/8, $0x0000000900000008
+DATA constants<>+2440(SB)/8, $0x0000000b0000000a
+DATA constants<>+2448(SB)/8, $0x0000000d0000000c
+DATA constants<>+2456(SB)/8, $0x0000000f0000000e
+DATA constants<>+2464(SB)/8, $0x0000000000000010
+DATA constants<>+2472(SB)/8, $0x0000000000000000
+DATA constants<>+2480(SB)/8, $0x0000000100000000
+DATA constants<>+2488(SB)/8, $0x0000000100000001
+DATA constants<>+2496(SB)/8, $0x0000000200000001
+DATA constants<>+2504(SB)/8, $0x0000000200000002
+DATA constants<>+2512(SB)/8, $0x0000000300000002
+DATA constants<>+2520(SB)/8, $0x0000000300000003
 DATA constants<>+2528(SB)/8, $0x0000000000000003
-DATA constants<>+2536(SB)/8, $0x0000000200000001
-DATA constants<>+2544(SB)/8, $0x0000000000000003
-DATA constants<>+2552(SB)/8, $0x0000000200000001
-DATA constants<>+2560(SB)/8, $0x0000000000000003
-DATA constants<>+2568(SB)/8, $0x0000000200000001
-DATA constants<>+2576(SB)/8, $0x0000000000000003
-DATA constants<>+2584(SB)/8, $0x0000000000000000
-DATA constants<>+2592(SB)/8, $0x0000000100000000
-DATA constants<>+2600(SB)/8, $0x0000000100000001
-DATA constants<>+2608(SB)/8, $0x0000000200000001
-DATA constants<>+2616(SB)/8, $0x0000000200000002
-DATA constants<>+2624(SB)/8, $0x0000000300000002
-DATA constants<>+2632(SB)/8, $0x0000000300000003
-DATA constants<>+2640(SB)/8, $0x0000000000000003
-DATA constants<>+2648(SB)/8, $0x0000000100000000
-DATA constants<>+2656(SB)/8, $0x0000000200000001
-DATA constants<>+2664(SB)/8, $0x0000000300000002
-DATA constants<>+2672(SB)/8, $0x0000000400000003
-DATA constants<>+2680(SB)/8, $0x0000000500000004
-DATA constants<>+2688(SB)/8, $0x0000000600000005
-DATA constants<>+2696(SB)/8, $0x0000000700000006
-DATA constants<>+2704(SB)/8, $0x0000000800000007
-DATA constants<>+2712(SB)/8, $0x0000000900000008
-DATA constants<>+2720(SB)/8, $0x0000000a00000009
-DATA constants<>+2728(SB)/8, $0x0000000b0000000a
-DATA constants<>+2736(SB)/8, $0x0000000c0000000b
-DATA constants<>+2744(SB)/8, $0x0000000d0000000c
-DATA constants<>+2752(SB)/8, $0x0000000e0000000d
-DATA constants<>+2760(SB)/8, $0x0000000f0000000e
-DATA constants<>+2768(SB)/8, $0x000000000000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $2776
+DATA constants<>+2536(SB)/8, $0x0000000100000000
+DATA constants<>+2544(SB)/8, $0x0000000200000001
+DATA constants<>+2552(SB)/8, $0x0000000300000002
+DATA constants<>+2560(SB)/8, $0x0000000400000003
+DATA constants<>+2568(SB)/8, $0x0000000500000004
+DATA constants<>+2576(SB)/8, $0x0000000600000005
+DATA constants<>+2584(SB)/8, $0x0000000700000006
+DATA constants<>+2592(SB)/8, $0x0000000800000007
+DATA constants<>+2600(SB)/8, $0x0000000900000008
+DATA constants<>+2608(SB)/8, $0x0000000a00000009
+DATA constants<>+2616(SB)/8, $0x0000000b0000000a
+DATA constants<>+2624(SB)/8, $0x0000000c0000000b
+DATA constants<>+2632(SB)/8, $0x0000000d0000000c
+DATA constants<>+2640(SB)/8, $0x0000000e0000000d
+DATA constants<>+2648(SB)/8, $0x0000000f0000000e
+DATA constants<>+2656(SB)/8, $0x000000000000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $2664

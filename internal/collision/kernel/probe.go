@@ -17,11 +17,12 @@ func NewProbe(x0, y0, x1, y1, radius float32) Probe {
 	return Probe{Line{x0, y0, dx, dy}, radius + float32(size*Slack), length}
 }
 
-// Enter reports whether p may touch box within the fraction limit of its
-// length, and gives a fraction before which it does not.
-func (p *Probe) Enter(box Box, limit float32) (float32, bool) {
-	nearU, farU := slab(p.along(box.UX, box.UY, box.CU, box.HU))
-	nearV, farV := slab(p.along(-box.UY, box.UX, box.CV, box.HV))
+// Enter reports whether p may touch the box in a lane within the fraction limit
+// of its length, and gives a fraction before which it does not.
+func (p *Probe) Enter(b *Block, lane int, limit float32) (float32, bool) {
+	lane &= Lanes - 1
+	nearU, farU := slab(p.along(b.UX[lane], b.UY[lane], b.CU[lane], b.HU[lane]))
+	nearV, farV := slab(p.along(-b.UY[lane], b.UX[lane], b.CV[lane], b.HV[lane]))
 	near := max(nearU, nearV, 0)
 	return number(near), near <= min(farU, farV, order(limit))
 }
@@ -41,8 +42,12 @@ func slab(centre, half, displacement float32) (near, far int32) {
 // Candidates returns a bit for each lane of b that p may touch between two
 // fractions. It checks one axis only; [Probe.Enter] has the last word.
 func (p *Probe) Candidates(b *Block, from, to float32) uint {
-	s := stretch{p.at(from), p.at(to), p.Pad, float32(p.length * (to - from))}
-	return s.near(b, 0) | s.near(b, 1)<<1 | s.near(b, 2)<<2 | s.near(b, 3)<<3
+	s := p.stretch(from, to)
+	return uint(s.near(b, 0) | s.near(b, 1)<<1 | s.near(b, 2)<<2 | s.near(b, 3)<<3)
+}
+
+func (p *Probe) stretch(from, to float32) stretch {
+	return stretch{p.at(from), p.at(to), p.Pad, float32(p.length * (to - from))}
 }
 
 // A stretch is part of a probe.
@@ -57,7 +62,7 @@ func (p *Probe) at(t float32) point { return point{p.OX + float32(p.DX*t), p.OY 
 
 // near returns 1 if the stretch may touch the box in a lane. With both ends on
 // one side of it, the nearer must be within half, and the other at most length further.
-func (s stretch) near(b *Block, lane int) (one uint) {
+func (s *stretch) near(b *Block, lane int) (one int) {
 	x, y, centre, half := b.UX[lane], b.UY[lane], b.CV[lane], b.HV[lane]+s.pad
 	if (centre-float32(s.start.y*x)+float32(s.start.x*y))*(centre-float32(s.end.y*x)+float32(s.end.x*y)) <= half*(half+s.length) {
 		one = 1
@@ -72,6 +77,23 @@ func order(x float32) int32 { return int32(math.Float32bits(x)) }
 // number is the inverse of [order].
 func number(x int32) float32 { return math.Float32frombits(uint32(x)) }
 
-const whole = 0x3f800000 // order(1)
-
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+// Covers reports whether p, at its origin, may touch a box.
+func (p *Probe) Covers(box Box) bool {
+	u := abs(box.CU - float32(p.OX*box.UX) - float32(p.OY*box.UY))
+	v := abs(box.CV + float32(p.OX*box.UY) - float32(p.OY*box.UX))
+	u, v = number(max(order(u-box.HU), 0)), number(max(order(v-box.HV), 0))
+	return float32(u*u)+float32(v*v) <= 1.001*p.Pad*p.Pad // a thousandth covers the rounding of the squares
+}
+
+// AppendCovered appends the tags of the boxes of b that [Probe.Covers].
+func (p *Probe) AppendCovered(dst []int32, b *Block) []int32 {
+	n := len(dst)
+	dst = append(dst, 0, 0, 0, 0)
+	for lane := range Lanes {
+		dst[n] = b.Tag[lane]
+		n += OneIf(p.Covers(b.Box(lane)))
+	}
+	return dst[:n]
+}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"math/bits"
 	"reflect"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -23,18 +22,19 @@ type quads struct {
 // test takes a box to a lane, and so two or four blocks at once.
 func test(v isa) {
 	const lookAhead = 32 // blocks, enough to hide a miss in the second-level cache
-	v.begin("test", "func(w *Wave, work int)")
+	v.begin("test", "func(w *Wave, work int) (pairs int)")
 	w := param[kernel.Wave]("w")
 	blocks, next := w.pointer("Grid", "Blocks"), Mem{Base: w.pointer("Grid", "Next")}
-	work := Load(Param("work"), GP64())
+	work, pairs := Load(Param("work"), GP64()), zero()
 
 	// Fill up the last vector with the empty block, for a walker not in use.
 	v.store(w.at("WorkBlock", work), v.bits(0))
 	v.store(w.at("WorkWord", work), v.bits(0))
 	v.store(w.at("WorkRay", work), v.bits(0))
 	v.store(w.at("WorkWalker", work), v.bits(kernel.Column-1))
+	v.store(w.at("WorkExit", work), v.float(-1))
 
-	v = v.holding(0, kernel.NoKey, kernel.Lanes-1, signBit-1, math.Float32bits(1), math.Float32bits(kernel.Tiny))
+	v = v.holding(0, signBit-1, math.Float32bits(1), math.Float32bits(kernel.Tiny))
 	loop(work, v.lanes/kernel.Lanes, func(j Register) {
 		q := quads{isa: v, w: w, j: j}
 		line, extra := q.rays()
@@ -46,38 +46,15 @@ func test(v isa) {
 			q.blocks = append(q.blocks, blockAt(blocks, q.work("WorkWord", n)))
 		}
 		layers, tags := q.fields("Layers", "Tag")
-		v.store(w.field("Tags").Idx(doubled(j), 8), tags)
 		wanted := v.unless(v.isZero(v.clear(v.splat(w.field("Layers")), layers)), v.test(VPCMPEQD, tags, q.each(extra, 1)))
-		lanes := v.pick(wanted, v.data.series(v.lanes, func(lane int) int { return lane % kernel.Lanes }), v.bits(kernel.NoKey))
-
 		near, met := q.clip(line, q.each(extra, 0), q.spread("WorkExit"))
-		keys := v.pick(met, v.or(v.clear(near, v.bits(kernel.Lanes-1)), lanes), v.bits(kernel.NoKey))
-		v.store(w.field("Keys").Idx(doubled(j), 8), keys)
-	})
-	RET()
-}
-
-// rank takes a block to a lane.
-func rank(v isa) {
-	v.begin("rank", "func(w *Wave, work int) (finds int)")
-	w, finds := param[kernel.Wave]("w"), zero()
-	least := func(a vec, b Op) vec { return v.op(VPMINUD, b, a) }
-	most := func(a, b vec) vec { return v.op(VPMAXUD, b, a) }
-	eachRow(v, Load(Param("work"), GP64()), func(j Register, rows vec, live mask) {
-		keys := w.field("Keys").Idx(doubled(j), 8)
-		k := v.columns(func(lane int) Op { return keys.Offset(4 * kernel.Lanes * lane) })
-		low, otherLow := least(k[0], k[1]), least(k[2], k[3])
-		first, second := least(low, otherLow), least(most(low, otherLow), least(most(k[0], k[1]), most(k[2], k[3])))
-		v.pack(v.unless(live, v.test(VPCMPEQD, v.bits(kernel.NoKey), first)), finds, func(put func(Mem, vec)) {
-			lane := v.and(first, v.bits(kernel.Lanes-1))
-			put(w.field("FindWalker"), v.load(w.at("WorkWalker", j)))
-			put(w.field("FindRay"), v.load(w.at("WorkRay", j)))
-			put(w.field("FindTag"), v.or(v.op(VPSLLD, U8(bits.TrailingZeros(kernel.Lanes)), rows), lane))
-			put(w.field("FindKey"), v.xor(first, lane))
-			put(w.field("FindBound"), least(v.clear(second, v.bits(kernel.Lanes-1)), w.at("WorkExit", j)))
+		v.pack(v.both(met, wanted), pairs, func(put func(Mem, vec)) {
+			put(w.field("PairWalker"), q.spread("WorkWalker"))
+			put(w.field("PairTag"), tags)
+			put(w.field("PairNear"), near)
 		})
 	})
-	Store(finds, Return("finds"))
+	Store(pairs, Return("pairs"))
 	RET()
 }
 
@@ -93,7 +70,7 @@ func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
 	pu := q.subProduct(q.subProduct(cu, ox, ux), oy, uy)
 	pv := q.addProduct(q.subProduct(cv, oy, ux), ox, uy)
 
-	near, far := q.bits(0), q.min(exit, q.float(1))
+	near, far := q.bits(0), exit
 	slab := func(centre, r, half vec) {
 		middle, reach, slowness := q.mul(centre, r), q.add(pad, half), q.abs(r)
 		// The new value goes first, so that a NaN is passed over.

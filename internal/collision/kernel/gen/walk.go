@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"math/bits"
 	"reflect"
 
@@ -15,10 +14,11 @@ import (
 // The passes that take a ray, or a walker, to a lane.
 
 func launch(v isa) {
-	v.begin("launch", "func(w *Wave, from, to []float32, floors []uint8)")
+	v.begin("launch", "func(w *Wave, from, to []float32, floors []uint8) (skipped int)")
 	w := param[kernel.Wave]("w")
 	from, to, floors, planes := slice("from"), slice("to"), slice("floors"), Mem{Base: w.pointer("Planes")}
 	grid := func(name string) vec { return v.splat(w.field("Grid", name)) }
+	skipped := zero()
 	loop(Load(Param("floors").Len(), GP64()), v.lanes, func(i Register) {
 		var starts, ends [2]vec
 		for half := range starts {
@@ -34,18 +34,12 @@ func launch(v isa) {
 		v.storeZipped(w.field("Extras").Idx(i, 8), 1, v.addProduct(v.op(VMOVAPS, radius), size, v.float(kernel.Slack)), v.load(w.at("Ignore", i)))
 		v.store(w.at("Ray", i), v.rows(i))
 		v.store(w.at("Block", i), v.bits(0))
+		v.store(w.at("Stop", i), v.load(w.at("Limit", i)))
 
-		// A NaN anywhere reaches length, and fails its comparison.
-		farthest := v.max(v.max(v.abs(x0), v.abs(y0)), v.max(v.abs(x1), v.abs(y1)))
-		sure := v.compare(farthest, atMost, v.float(kernel.Limit))
-		sure = v.both(sure, v.compare(v.mul(length, grid("PerUnit")), atMost, v.float(kernel.MaxCells)))
-		sure = v.both(sure, v.compare(v.bits(0), atMost, radius))
-		sure = v.both(sure, v.compare(radius, atMost, grid("Reach")))
+		short := v.compare(v.mul(length, grid("PerUnit")), atMost, v.float(kernel.MaxCells))
+		taken := v.both(short, v.compare(radius, atMost, grid("Reach")))
+		v.pack(v.unless(v.isZero(v.bits(0)), taken), skipped, func(put func(Mem, vec)) { put(w.field("Skipped"), v.rows(i)) })
 		plane := planeOf(v, planes, floors.Idx(i, 1))
-		sure = v.unless(sure, v.intGreater(v.bits(0), plane))
-		v.store(w.at("Nominee", i), v.pick(sure, w.at("Nominee", i), v.bits(kernel.Unsure)))
-		v.store(w.at("Key", i), v.pick(sure, w.at("Key", i), v.bits(0)))
-		v.store(w.at("Bound", i), v.pick(sure, w.at("Bound", i), v.bits(0)))
 
 		axis := func(name string, origin, d vec) (cell vec) {
 			at := v.mul(origin, grid("PerUnit"))
@@ -54,14 +48,15 @@ func launch(v isa) {
 			gap := v.pick(backwards, v.sub(at, floor), v.sub(v.add(floor, v.float(1)), at))
 			cells := v.addProduct(v.float(kernel.Tiny), v.abs(d), grid("PerUnit"))
 			rate := v.div(v.pick(backwards, v.float(-1), v.float(1)), cells)
-			v.store(w.at("Gap"+name, i), v.pick(sure, gap, v.float(kernel.Never)))
-			v.store(w.at("Rate"+name, i), v.pick(sure, rate, v.float(1)))
+			v.store(w.at("Gap"+name, i), v.pick(taken, gap, v.float(kernel.Never)))
+			v.store(w.at("Rate"+name, i), v.pick(taken, rate, v.float(1)))
 			return v.op(VCVTTPS2DQ, floor)
 		}
 		cell := v.or(plane, v.and(axis("X", x0, dx), grid("MaskX")))
 		cell = v.or(cell, v.and(v.op(VPMULLD, grid("Width"), axis("Y", y0, dy)), grid("MaskY")))
-		v.store(w.at("Cell", i), v.pick(sure, cell, v.bits(0)))
+		v.store(w.at("Cell", i), v.pick(taken, cell, v.bits(0)))
 	})
+	Store(skipped, Return("skipped"))
 	RET()
 }
 
@@ -76,7 +71,7 @@ func planeOf(v isa, planes, floors Mem) vec {
 	}
 	floor, plane := v.op(VPMOVZXBD, floors), v.load(planes)
 	VPERMT2D(planes.Offset(4*v.lanes), floor, plane)
-	return v.pick(v.intGreater(v.bits(kernel.Floors), floor), plane, v.bits(math.MaxUint32))
+	return plane
 }
 
 func crossings(v isa, w record, a Register) (x, y vec) {
@@ -109,7 +104,7 @@ func look(v isa) {
 			put(w.field("WorkRay"), v.load(w.at("Ray", a)))
 			put(w.field("WorkBlock"), block)
 			put(w.field("WorkWord"), v.op(VPSLLD, U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Block]().Size()/8))), block))
-			put(w.field("WorkExit"), v.min(x, y))
+			put(w.field("WorkExit"), v.min(v.min(x, y), w.at("Stop", a)))
 		})
 	})
 	Store(work, Return("work"))
@@ -125,7 +120,8 @@ func advance(v isa) {
 		x, y := crossings(v, w, a)
 		block, cell := v.load(w.at("Block", a)), v.load(w.at("Cell", a))
 		leaving, xFirst := v.isZero(block), v.compare(x, less, y)
-		live = v.unless(live, v.both(leaving, v.compare(v.min(x, y), greater, v.float(1))))
+		stop := v.load(w.at("Stop", a))
+		live = v.unless(live, v.both(leaving, v.compare(v.min(x, y), greater, stop)))
 
 		rateX, rateY := v.load(w.at("RateX", a)), v.load(w.at("RateY", a))
 		sign := v.op(VPSRAD, U8(31), v.pick(xFirst, rateX, rateY))
@@ -147,18 +143,9 @@ func advance(v isa) {
 			put(w.field("GapY"), gapY)
 			put(w.field("RateX"), rateX)
 			put(w.field("RateY"), rateY)
+			put(w.field("Stop"), stop)
 		})
 	})
 	Store(left, Return("left"))
-	RET()
-}
-
-func nominated(v isa) {
-	v.begin("nominated", "func(w *Wave, rays int) (listed int)")
-	w, listed := param[kernel.Wave]("w"), zero()
-	eachRow(v, Load(Param("rays"), GP64()), func(i Register, rows vec, live mask) {
-		v.pack(v.unless(live, v.isZero(w.at("Nominee", i))), listed, func(put func(Mem, vec)) { put(w.field("Listed"), rows) })
-	})
-	Store(listed, Return("listed"))
 	RET()
 }

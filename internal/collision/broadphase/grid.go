@@ -1,4 +1,4 @@
-package spatial
+package broadphase
 
 import (
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
@@ -41,7 +41,10 @@ type chain struct {
 	siblings [kernel.Lanes]siblings
 }
 
-type siblings struct{ previous, next lane }
+type siblings struct {
+	previous, next lane
+	proxy          ID
+}
 
 // A lane is a block's index times kernel.Lanes, plus a position in it. Lane 0 is
 // none, and takes the writes meant for a neighbour that is not there.
@@ -59,13 +62,10 @@ func (g *grid) siblings(l lane) *siblings {
 // A box is entered in every cell within reach of it, so that a thin swept
 // circle need only walk the cells under its centre. Blur covers the rounding
 // of that walk. Both are in cells.
-const (
-	reach = 1.0 / 20
-	blur  = 1.0 / 256
-)
+const blur = 1.0 / 256
 
 // reset empties the grid and gives it a new layout. The sizes are powers of two.
-func (g *grid) reset(cell float64, width, height int32) {
+func (g *grid) reset(cell, reach float64, width, height int32) {
 	*g = grid{chains: append(g.chains[:0], chain{}), Grid: kernel.Grid{
 		Cells:   append(g.Cells[:0], make([]int32, width*height)...),
 		Blocks:  append(g.Blocks[:0], kernel.Block{}),
@@ -73,11 +73,6 @@ func (g *grid) reset(cell float64, width, height int32) {
 		PerUnit: float32(1 / cell), Reach: float32(cell * reach),
 		MaskX: width - 1, MaskY: (height - 1) * width, Width: width,
 	}}
-	for class := range g.planes {
-		for floor := layers.Floors; floor < len(g.planes[class]); floor++ {
-			g.planes[class][floor] = -1
-		}
-	}
 }
 
 // plane returns the offset of a plane, making it if need be.
@@ -93,17 +88,19 @@ func (g *grid) plane(class int, floor layers.Floor) int32 {
 func (g *grid) cell(plane, x, y int32) int32 { return plane | x&g.MaskX | (y*g.Width)&g.MaskY }
 
 // push returns a new lane in a cell, at the front of a list.
-func (g *grid) push(cell int32, list lane) lane {
+func (g *grid) push(cell int32, proxy ID, list lane) lane {
 	head := g.Cells[cell]
 	if head == 0 || g.chains[head].used == kernel.Lanes {
 		block := g.newBlock()
-		g.chains[block], g.Next[block], g.Cells[cell] = chain{cell: cell}, head, block
+		g.chains[block] = chain{cell: cell}
+		g.Next[block], g.Cells[cell] = head, block
 		head = block
 	}
 	l := lane(head*kernel.Lanes + g.chains[head].used)
 	g.lanes++
 	g.chains[head].used++
-	*g.siblings(l), g.siblings(list).previous = siblings{next: list}, l
+	*g.siblings(l) = siblings{next: list, proxy: proxy}
+	g.siblings(list).previous = l
 	return l
 }
 
@@ -116,13 +113,15 @@ func (g *grid) newBlock() int32 {
 	for i := range kernel.Lanes {
 		empty.Clear(i)
 	}
-	g.Blocks, g.Next, g.chains = append(g.Blocks, empty), append(g.Next, 0), append(g.chains, chain{})
+	g.Blocks = append(g.Blocks, empty)
+	g.Next = append(g.Next, 0)
+	g.chains = append(g.chains, chain{})
 	return int32(len(g.Blocks) - 1)
 }
 
 // pop empties a lane that is in no list, by moving its cell's newest box there.
-// If that was the front of its list, pop returns its tag.
-func (g *grid) pop(hole lane) (front int32) {
+// If that was the front of its list, pop returns its proxy.
+func (g *grid) pop(hole lane) (front ID) {
 	block, position := hole.split()
 	cell := g.chains[block].cell
 	head := g.Cells[cell]
@@ -132,14 +131,17 @@ func (g *grid) pop(hole lane) (front int32) {
 	if head != block || last != position {
 		moved := g.chains[head].siblings[last]
 		g.Blocks[block].Set(position, source.Box(last), source.Layers[last], source.Tag[last])
-		*g.siblings(hole), g.siblings(moved.previous).next, g.siblings(moved.next).previous = moved, hole, hole
+		*g.siblings(hole) = moved
+		g.siblings(moved.previous).next = hole
+		g.siblings(moved.next).previous = hole
 		if moved.previous == 0 {
-			front = source.Tag[last]
+			front = moved.proxy
 		}
 	}
 	source.Clear(last)
 	if last == 0 {
-		g.Cells[cell], g.Next[head], g.spare = g.Next[head], g.spare, head
+		g.Cells[cell] = g.Next[head]
+		g.Next[head], g.spare = g.spare, head
 	}
 	return front
 }

@@ -1,25 +1,25 @@
-package spatial
+package geom
 
 import "math"
 
-// orient returns twice the signed area of the triangle a, b, c. Its sign is
+// Orient returns twice the signed area of the triangle a, b, c. Its sign is
 // exact, and its value is good to more bits than a float32 has.
-func orient(a, b, c Vec) float64 {
-	u, v := b.wide().sub(a.wide()), c.wide().sub(a.wide())
-	left, right := float64(u.x*v.y), float64(u.y*v.x)
+func Orient(a, b, c Vec) float64 {
+	u, v := b.Wide().Sub(a.Wide()), c.Wide().Sub(a.Wide())
+	left, right := float64(u.X*v.Y), float64(u.Y*v.X)
 	if area := left - right; math.Abs(area) > 0x1p-24*math.Abs(left) {
 		return area
 	}
-	return orientExactly(a.wide(), b.wide(), c.wide())
+	return orientExactly(a.Wide(), b.Wide(), c.Wide())
 }
 
 // orientExactly expands the area into six products of float32 values, each of
 // which a float64 holds exactly, and adds them without loss.
-func orientExactly(a, b, c vec64) float64 {
+func orientExactly(a, b, c Vec64) float64 {
 	parts := [6]float64{
-		float64(a.x * b.y), float64(-a.y * b.x),
-		float64(b.x * c.y), float64(-b.y * c.x),
-		float64(c.x * a.y), float64(-c.y * a.x),
+		float64(a.X * b.Y), float64(-a.Y * b.X),
+		float64(b.X * c.Y), float64(-b.Y * c.X),
+		float64(c.X * a.Y), float64(-c.Y * a.X),
 	}
 	// Keep parts[:i] a sum of terms of rising size whose bits do not overlap.
 	for i := range parts {

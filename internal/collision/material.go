@@ -1,10 +1,13 @@
-package spatial
+package collision
 
 import (
 	"fmt"
 	"math"
 	"strings"
 )
+
+// DefaultMaterial is the material of a collider that names none.
+const DefaultMaterial = "default"
 
 // A MaterialID stands for a material's name within one [Space].
 // Zero is [DefaultMaterial].
@@ -61,15 +64,16 @@ func (m *materialNames) intern(name string) MaterialID {
 }
 
 // admit reports an error if the colliders bring more materials than fit.
-func (m *materialNames) admit(colliders []Collider) error {
+func (m *materialNames) admit(n int, collider func(int) Collider) error {
 	room := maxMaterials - len(m.names)
-	if len(colliders) <= room {
+	if n <= room {
 		return nil
 	}
 	unseen := map[string]bool{}
-	for i := range colliders {
-		if _, ok := m.lookup(colliders[i].Material); !ok {
-			unseen[strings.ToLower(colliders[i].Material)] = true
+	for i := range n {
+		name := collider(i).Material
+		if _, ok := m.lookup(name); !ok {
+			unseen[strings.ToLower(name)] = true
 		}
 	}
 	if len(unseen) > room {

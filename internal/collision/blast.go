@@ -1,0 +1,264 @@
+package collision
+
+import (
+	"slices"
+
+	"github.com/salvo-sim/salvo/internal/collision/broadphase"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/internal/geom"
+	"github.com/salvo-sim/salvo/layers"
+)
+
+// A Blast is a disc on one floor, at one instant.
+type Blast struct {
+	Centre geom.Vec
+	Radius float32
+	Height float32
+	Time   float32 // in the tick
+	Floor  layers.Floor
+	Ignore layers.Mask
+	Owner  Handle // whose body is reached whatever its layers
+}
+
+// A Victim is a wall that a blast reaches, or the nearest hitbox of a body.
+type Victim struct {
+	*Fixture
+	Point, Normal geom.Vec // its nearest
+	Distance      float32
+
+	whole   int32
+	reached bool
+}
+
+// A Blaster finds what blasts reach. It holds the working memory for that.
+//
+// It lists the colliders in each disc, leaving out what lies in the shadow of
+// nearer walls, and then casts the lines of sight of many blasts in one batch.
+type Blaster struct {
+	caster *Caster
+	view   View
+	blasts []Blast
+
+	victims []Victim
+	ends    []int // of each blast's victims
+	tags    []int32
+	shadow  shadow
+	cuts    []float64
+	sights  sights
+}
+
+// sights is a batch of lines of sight, each from a blast to a victim.
+type sights struct {
+	rays     Rays
+	n        int
+	victim   [kernel.Batch]int32
+	from, to [kernel.Batch]geom.Vec
+	floor    [kernel.Batch]layers.Floor
+	during   [kernel.Batch]Window
+	height   [kernel.Batch]float32
+	ignore   [kernel.Batch]Handle
+	filter   [kernel.Batch]layers.Filter
+	classes  [kernel.Batch]Class
+	deep     [kernel.Batch]bool // never
+}
+
+// NewBlaster returns a blaster that borrows a caster.
+func NewBlaster(c *Caster) *Blaster {
+	b := &Blaster{
+		caster: c, victims: make([]Victim, 0, 2*kernel.Batch), ends: make([]int, 0, kernel.Batch),
+		tags: make([]int32, 0, kernel.Batch), cuts: make([]float64, 0, kernel.Batch),
+	}
+	b.shadow.arcs = make([]interval, 0, kernel.Batch)
+	kernel.Fill(b.sights.classes[:], Wall)
+	return b
+}
+
+// Reach calls report for each blast in turn, with its victims in order of ID.
+func (b *Blaster) Reach(v View, blasts []Blast, report func(blast int, victims []Victim)) {
+	b.view = v
+	for done := 0; done < len(blasts); done += len(b.ends) {
+		b.blasts = blasts[done:]
+		b.victims, b.ends = b.victims[:0], b.ends[:0]
+		for len(b.ends) < len(b.blasts) && len(b.victims) < kernel.Batch {
+			b.list(&b.blasts[len(b.ends)])
+			b.ends = append(b.ends, len(b.victims))
+		}
+		b.eachVictim(b.lookAtNearest)
+		b.eachVictim(b.lookRoundCover)
+		start := 0
+		for i, end := range b.ends {
+			reached := slices.DeleteFunc(b.victims[start:end], func(v Victim) bool { return !v.reached })
+			slices.SortFunc(reached, func(a, b Victim) int { return a.Compare(b.Fixture) })
+			report(done+i, reached)
+			start = end
+		}
+	}
+}
+
+// eachVictim calls look with each victim that has not been reached, and then casts its lines of sight.
+func (b *Blaster) eachVictim(look func(blast *Blast, victim int)) {
+	victim := 0
+	for i, end := range b.ends {
+		for ; victim < end; victim++ {
+			if !b.victims[victim].reached {
+				look(&b.blasts[i], victim)
+			}
+		}
+	}
+	b.cast()
+}
+
+// list appends the victims that a blast would have if nothing shielded them.
+func (b *Blaster) list(blast *Blast) {
+	var indexes [homes]*broadphase.Index
+	b.tags = b.tags[:0]
+	b.shadow.reset(blast.Centre)
+	for _, x := range b.view.indexes(Wall|Body, &indexes) {
+		if x == &b.view.space.proxies.index[stillWalls] {
+			b.gatherWalls(x, blast)
+		} else {
+			b.tags = x.AppendTags(b.tags, &broadphase.Disc{Centre: blast.Centre, Radius: blast.Radius, Floor: blast.Floor})
+		}
+	}
+	slices.Sort(b.tags)
+	owner := b.view.tagOf(blast.Owner)
+	for _, tag := range slices.Compact(b.tags) {
+		if nearest := b.nearest(blast, tag, tag == owner); nearest.Fixture != nil {
+			b.victims = append(b.victims, nearest)
+		}
+	}
+}
+
+// gatherWalls appends the tags of a blast's walls. A large blast is taken in
+// rings of doubling radius, each of which casts its shadow on the rest.
+func (b *Blaster) gatherWalls(x *broadphase.Index, blast *Blast) {
+	const innermost = 4 // cells: for fewer, shadows cost more than they save
+	disc := broadphase.Disc{Centre: blast.Centre, Radius: blast.Radius, Floor: blast.Floor}
+	for disc.Radius >= 2*innermost*x.CellSize() {
+		disc.Radius /= 2
+	}
+	for ; disc.Radius < blast.Radius; disc.Radius *= 2 {
+		start := len(b.tags)
+		b.tags = x.AppendTags(b.tags, &disc)
+		slices.Sort(b.tags[start:])
+		b.tags = b.tags[:start+len(slices.Compact(b.tags[start:]))]
+		var w whole
+		for _, tag := range b.tags {
+			if b.view.whole(tag, &w) && blast.shieldedBy(&w.first.Fixture) {
+				outline := w.first.shape.At(w.motion.At(blast.Time))
+				b.shadow.add(&outline, disc.Radius)
+			}
+		}
+		b.shadow.close(disc.Radius)
+		disc.Skip = b.shadow.skips
+	}
+	b.tags = x.AppendTags(b.tags, &disc)
+}
+
+func (blast *Blast) filter() layers.Filter {
+	return layers.Filter{All: layers.Shots(blast.Floor).All, None: blast.Ignore}
+}
+
+func (blast *Blast) shieldedBy(f *Fixture) bool {
+	return f.Class == Wall && blast.filter().Match(f.Mask) && !f.Below(blast.Height)
+}
+
+func (blast *Blast) hurts(f *Fixture, owned bool) bool {
+	filter := blast.filter()
+	if owned {
+		filter.None = 0
+	}
+	return f.Class&(Link|Sensor) == 0 && filter.Match(f.Mask)
+}
+
+// nearest returns the nearest part of a whole, if that is within the blast and not all in shadow.
+func (b *Blaster) nearest(blast *Blast, tag int32, owned bool) (best Victim) {
+	consider := func(f *Fixture, point, normal geom.Vec) {
+		distance := point.Sub(blast.Centre).Len()
+		nearer := best.Fixture == nil || distance < best.Distance || distance == best.Distance && f.Compare(best.Fixture) < 0
+		if distance <= blast.Radius && nearer {
+			best = Victim{Fixture: f, Point: point, Normal: normal, Distance: distance, whole: tag}
+		}
+	}
+	s := b.view.space
+	if f := &s.placed[tag]; !b.view.past() && s.proxies.bySlot[tag].home == stillWalls && f.kind != narrowphase.Complex {
+		if blast.hurts(f, owned) {
+			point, normal := f.primitive.Closest(f.kind, blast.Centre)
+			consider(f, point, normal)
+		}
+		return best
+	}
+	var w whole
+	if !b.view.whole(tag, &w) {
+		return best
+	}
+	hidden := true
+	for part := w.first; part != nil; part = b.view.record(part.next) {
+		if !blast.hurts(&part.Fixture, owned) {
+			continue
+		}
+		outline := part.shape.At(w.motion.At(blast.Time))
+		var point, normal geom.Vec
+		if primitive, kind := outline.Primitive(); kind != narrowphase.Complex {
+			point, normal = primitive.Closest(kind, blast.Centre)
+		} else {
+			point, normal = outline.Closest(blast.Centre)
+		}
+		consider(&part.Fixture, point, normal)
+		hidden = hidden && len(b.shadow.arcs) > 0 && b.shadow.hides(outline.Bounds())
+	}
+	if hidden {
+		return Victim{}
+	}
+	return best
+}
+
+func (b *Blaster) lookAtNearest(blast *Blast, victim int) {
+	v := &b.victims[victim]
+	if v.Distance == 0 {
+		v.reached = true
+		return
+	}
+	b.look(blast, victim, v.Point)
+}
+
+// look adds a line of sight to the batch.
+func (b *Blaster) look(blast *Blast, victim int, to geom.Vec) {
+	s := &b.sights
+	if s.n == kernel.Batch {
+		b.cast()
+	}
+	s.victim[s.n] = int32(victim)
+	s.from[s.n], s.to[s.n] = blast.Centre, to
+	s.floor[s.n] = blast.Floor
+	s.during[s.n] = Instant(blast.Time)
+	s.height[s.n] = blast.Height
+	s.ignore[s.n] = b.victims[victim].Handle
+	s.filter[s.n].None = blast.Ignore
+	s.n++
+}
+
+// cast marks the victims that have a clear line of sight in the batch.
+func (b *Blaster) cast() {
+	s, n := &b.sights, b.sights.n
+	if n == 0 {
+		return
+	}
+	s.n = 0
+	s.rays = Rays{
+		From: s.from[:n], To: s.to[:n], Floor: s.floor[:n], During: s.during[:n], Classes: s.classes[:n], Deep: s.deep[:n],
+		Height: s.height[:n], Ignore: s.ignore[:n], Filters: s.filter[:n], Filter: layers.Filter{All: layers.Projectile},
+	}
+	b.caster.Cast(b.view, &s.rays)
+	for i, victim := range s.victim[:n] {
+		v, walls := &b.victims[victim], b.caster.Crossings(int32(i))
+		// A wall is not shielded by a neighbour that shares the point. A body is.
+		if len(walls) == 0 || v.Class == Wall && float32((1-walls[0].Enter)*v.Distance) <= sharedPoint*geom.Tolerance(s.from[i], s.to[i]) {
+			v.reached = true
+		}
+	}
+}
+
+// sharedPoint is how many tolerances short of a wall's point a neighbour may be met.
+const sharedPoint = 4

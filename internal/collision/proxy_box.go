@@ -1,0 +1,100 @@
+package collision
+
+import (
+	"math"
+
+	"github.com/salvo-sim/salvo/internal/collision/broadphase"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/internal/geom"
+)
+
+// loosen returns a proxy for a whole that moves, with room for its next few
+// ticks, and gives its place the leeway that goes with that.
+func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
+	const (
+		margin = 0.125 // of its size, all round: enough for one that shuffles on the spot
+		ahead  = 5     // ticks at its present velocity, though never more than its size
+	)
+	p, proxy := &s.places[root], broadphase.Proxy{Tag: root}
+	extent := geom.NoBounds()
+	for slot := root; slot != 0; slot = s.records[slot].next {
+		r := &s.records[slot]
+		proxy.Mask |= r.Mask
+		if p.turns {
+			extent = extent.Union(geom.Bounds{}.Grow(float32(r.shape.Reach())))
+		} else {
+			turned := r.shape.At(narrowphase.Pose{Angle: m.End.Angle})
+			extent = extent.Union(turned.Bounds())
+		}
+	}
+	size := max(extent.Size().X, extent.Size().Y)
+	lead := geom.Bounds{}.Grow(size).Clamp(m.Shift().Scale(ahead))
+	leeway := geom.Around(m.Start.Position, m.End.Position).With(m.End.Position.Add(lead)).Grow(float32(margin * size))
+	if m.Shift().Len() > size {
+		s.proxies.stretched = append(s.proxies.stretched, root)
+	}
+
+	u := interval{float64(leeway.Lo.X) + float64(extent.Lo.X), float64(leeway.Hi.X) + float64(extent.Hi.X)}
+	v := interval{float64(leeway.Lo.Y) + float64(extent.Lo.Y), float64(leeway.Hi.Y) + float64(extent.Hi.Y)}
+	proxy.Box = paddedBox(geom.V(1, 0), u, v)
+
+	world := geom.Bounds{}.Grow(geom.MaxCoordinate - 1) // a unit short of the edge, which covers all rounding
+	p.leeway = leeway.Intersect(world).Intersect(geom.Bounds{Lo: world.Lo.Sub(extent.Lo), Hi: world.Hi.Sub(extent.Hi)})
+	return proxy
+}
+
+// tightBox returns a box that fits an outline closely: the best of those along its first few edges.
+func tightBox(o *narrowphase.Outline) kernel.Box {
+	const tried = 8
+	best, least := geom.V(1, 0), math.Inf(1)
+	for i := range min(o.Edges(), tried) {
+		a, b := o.Edge(i)
+		axis := b.Wide().Sub(a.Wide()).Unit().Narrow()
+		if axis.IsZero() {
+			continue
+		}
+		u, v := project(o, axis)
+		if area := u.half() * v.half(); area < least {
+			best, least = axis, area
+		}
+	}
+	if best.X == 0 || best.Y == 0 { // the broad phase has a quicker way with these
+		best = geom.V(1, 0)
+	}
+	u, v := project(o, best)
+	return paddedBox(best, u, v)
+}
+
+// project returns an outline's extent along and across an axis.
+func project(o *narrowphase.Outline, axis geom.Vec) (u, v interval) {
+	u = interval{math.MaxFloat64, -math.MaxFloat64}
+	v = u
+	for i := range o.Points() {
+		at := o.Point(i).Wide()
+		u.include(at.Dot(axis.Wide()), float64(o.Radius))
+		v.include(at.Dot(axis.Wide().Perp()), float64(o.Radius))
+	}
+	return u, v
+}
+
+func paddedBox(axis geom.Vec, u, v interval) kernel.Box {
+	// Twice the slack also covers the skin of what moves, which stops shrinking near the origin.
+	pad := float64(2 * kernel.Slack * (u.magnitude() + v.magnitude() + 0x1p-6))
+	return kernel.Box{
+		UX: axis.X, UY: axis.Y,
+		CU: float32(u.middle()), CV: float32(v.middle()),
+		HU: float32(u.half() + pad), HV: float32(v.half() + pad),
+	}
+}
+
+// An interval is a range of numbers.
+type interval struct{ lo, hi float64 }
+
+func (i *interval) include(x, radius float64) {
+	i.lo, i.hi = min(i.lo, x-radius), max(i.hi, x+radius)
+}
+
+func (i *interval) middle() float64    { return float64((i.lo + i.hi) / 2) }
+func (i *interval) half() float64      { return float64((i.hi - i.lo) / 2) }
+func (i *interval) magnitude() float64 { return math.Abs(i.middle()) + i.half() }

@@ -1,0 +1,245 @@
+package collision
+
+import (
+	"cmp"
+
+	"github.com/salvo-sim/salvo/internal/collision/broadphase"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/internal/geom"
+	"github.com/salvo-sim/salvo/layers"
+)
+
+// A Ray is a circle swept through a space.
+type Ray struct {
+	narrowphase.Path
+	During  Window
+	Height  float32
+	Classes Class
+	Filter  layers.Filter
+	Ignore  Handle // with the rest of its body
+}
+
+// A Window is the part of a tick in which a ray flies, in times from 0 to 1.
+type Window struct{ Start, Finish float32 }
+
+// Instant returns the window in which every collider stands where it is at a time.
+func Instant(time float32) Window { return Window{time, time} }
+
+func (r *Ray) meets(f *Fixture) bool {
+	return f.Class&^r.Classes == 0 && r.Filter.Match(f.Mask) && !f.Below(r.Height)
+}
+
+// A Crossing is one passage of a ray through a collider. It is valid until the space is edited.
+type Crossing struct {
+	*Fixture
+	Whole Handle // the body's first hitbox, or else the collider itself
+	narrowphase.Span
+
+	// Near is only set by a [Caster]. Before that fraction the ray stays a few
+	// float32 steps clear of this collider and of those that follow, if they seal.
+	Near float32
+	next int32 // another of the same ray, while a caster collects them
+
+	Moved bool // the collider has been moved, turned or teleported in this tick
+	// Intricate says that a point just off the surface is not sure to be outside the collider.
+	Intricate bool
+}
+
+// Compare orders crossings by where they begin, and then by collider.
+func (c *Crossing) Compare(other *Crossing) int {
+	if c.Enter != other.Enter {
+		return cmp.Compare(c.Enter, other.Enter)
+	}
+	return c.Fixture.Compare(other.Fixture)
+}
+
+// A trial is a primitive in place, and a path as that sees it.
+type trial struct {
+	primitive narrowphase.Primitive
+	path      narrowphase.Path
+	skin      float32
+	kind      narrowphase.Kind
+}
+
+// prepare sets t up for a hitbox. Only a narrowphase.Sweep can test one that is
+// turning, so its kind is then complex.
+func (t *trial) prepare(r *record, m *narrowphase.Motion, path *narrowphase.Path, during Window) {
+	pose, sweeps := m.Start, during.Start != during.Finish && !m.Still()
+	switch {
+	case !sweeps:
+		pose, t.path = m.At(during.Start), *path
+	case m.Turn != 0:
+		t.kind = narrowphase.Complex
+		return
+	default:
+		t.path = m.Shifted(path, during.Start, during.Finish)
+	}
+	if pose.Angle == 0 && r.kind != narrowphase.Complex {
+		t.primitive, t.kind = r.primitive, r.kind
+		t.primitive.A, t.primitive.B = r.primitive.A.Add(pose.Position), r.primitive.B.Add(pose.Position)
+	} else {
+		outline := r.shape.At(pose)
+		t.primitive, t.kind = outline.Primitive()
+	}
+	t.skin = 0
+	if sweeps && t.kind != narrowphase.Round {
+		t.skin = narrowphase.Skin(geom.Bounds{Lo: t.primitive.A, Hi: t.primitive.B}, path.From)
+	}
+}
+
+func (t *trial) test(s *narrowphase.Span) narrowphase.Verdict {
+	return t.primitive.Test(t.kind, &t.path, t.skin, s)
+}
+
+func sweepOf(r *record, m *narrowphase.Motion, ray *Ray) narrowphase.Sweep {
+	return narrowphase.NewSweep(&r.shape, m, ray.Path, ray.During.Start, ray.During.Finish)
+}
+
+// eachCandidate calls meet with every collider that r may touch and does not pass
+// over, perhaps more than once. Meet returns the ray's new limit.
+func (v View) eachCandidate(r *Ray, meet func(*record, whole) float32) {
+	var indexes [homes]*broadphase.Index
+	q := broadphase.Ray{From: r.From, To: r.To, Radius: r.Radius, Filter: r.Filter, Ignore: v.tagOf(r.Ignore), Limit: 1}
+	for _, x := range v.indexes(r.Classes, &indexes) {
+		v.visit(x, &q, r, meet)
+	}
+}
+
+func (v View) visit(x *broadphase.Index, q *broadphase.Ray, r *Ray, meet func(*record, whole) float32) {
+	x.Visit(q, func(tag int32, _ float32) float32 {
+		var w whole
+		if v.whole(tag, &w) {
+			for part := w.first; part != nil; part = v.record(part.next) {
+				if r.meets(&part.Fixture) {
+					q.Limit = meet(part, w)
+				}
+			}
+		}
+		return q.Limit
+	})
+}
+
+// First returns how the ray's first crossing begins, or one with no Fixture.
+func (v View) First(r *Ray) Crossing { return v.first(r, false) }
+
+// Blocked reports whether the ray touches anything.
+func (v View) Blocked(r *Ray) bool { return v.first(r, true).Fixture != nil }
+
+func (v View) first(r *Ray, anyWillDo bool) (first Crossing) {
+	q := broadphase.Ray{From: r.From, To: r.To, Radius: r.Radius, Filter: r.Filter, Ignore: v.tagOf(r.Ignore), Limit: 1}
+	keep := func(c *Crossing) {
+		if first.Fixture == nil || c.Compare(&first) < 0 {
+			first, q.Limit = *c, c.Enter
+		}
+		if anyWillDo {
+			q.Limit = -1
+		}
+	}
+	meet := func(part *record, w whole) float32 {
+		var c Crossing
+		if v.enter(r, part, &w, &c) {
+			keep(&c)
+		}
+		return q.Limit
+	}
+	var indexes [homes]*broadphase.Index
+	for _, x := range v.indexes(r.Classes, &indexes) {
+		if !v.cached(x) {
+			v.visit(x, &q, r, meet)
+			continue
+		}
+		x.Visit(&q, func(tag int32, _ float32) float32 {
+			f := &v.space.placed[tag]
+			if !r.meets(f) {
+				return q.Limit
+			}
+			c := Crossing{Fixture: f, Whole: f.Handle}
+			switch f.primitive.TestPlaced(f.kind, &r.Path, &c.Span) {
+			case narrowphase.Touched:
+				keep(&c)
+			case narrowphase.Unsure:
+				var w whole
+				v.whole(tag, &w)
+				meet(w.first, w)
+			}
+			return q.Limit
+		})
+	}
+	return first
+}
+
+// cached reports whether the shape cache holds what the view finds in an index.
+func (v View) cached(x *broadphase.Index) bool {
+	return x == &v.space.proxies.index[stillWalls] && !v.past()
+}
+
+// enter sets c to how the ray's first crossing of one collider begins, if there is one.
+func (v View) enter(r *Ray, part *record, w *whole, c *Crossing) bool {
+	*c = Crossing{Fixture: &part.Fixture, Whole: w.first.Handle, Moved: w.moved}
+	var t trial
+	t.prepare(part, &w.motion, &r.Path, r.During)
+	if verdict := t.test(&c.Span); verdict != narrowphase.Unsure {
+		return verdict == narrowphase.Touched
+	}
+	sweep := sweepOf(part, &w.motion, r)
+	var found bool
+	c.Span, found = sweep.First()
+	return found
+}
+
+// EachEntry calls meet with how the ray's first crossing of each collider
+// begins, in no order and perhaps more than once.
+func (v View) EachEntry(r *Ray, meet func(Crossing)) {
+	v.eachCandidate(r, func(part *record, w whole) float32 {
+		var c Crossing
+		if v.enter(r, part, &w, &c) {
+			meet(c)
+		}
+		return 1
+	})
+}
+
+// EachCrossing calls meet with each of the ray's crossings, in no order and perhaps
+// more than once. Spans is working memory.
+func (v View) EachCrossing(r *Ray, spans []narrowphase.Span, meet func(Crossing)) {
+	v.eachCandidate(r, func(part *record, w whole) float32 {
+		c := Crossing{Fixture: &part.Fixture, Whole: w.first.Handle, Moved: w.moved}
+		var t trial
+		t.prepare(part, &w.motion, &r.Path, r.During)
+		switch t.test(&c.Span) {
+		case narrowphase.Touched:
+			meet(c)
+		case narrowphase.Unsure:
+			sweep := sweepOf(part, &w.motion, r)
+			for _, c.Span = range sweep.AppendSpans(spans[:0]) {
+				meet(c)
+			}
+		}
+		return 1
+	})
+}
+
+// Sweep returns the sweep of a ray against one collider, whose motion it keeps in m.
+func (v View) Sweep(r *Ray, f *Fixture, m *narrowphase.Motion) narrowphase.Sweep {
+	*m = v.Motion(f.Handle)
+	return sweepOf(v.record(f.Handle.slot()), m, r)
+}
+
+// Exposure says how much in the open the surface is by which a ray enters a wall.
+// Of walls that it enters at one point, the greatest forms the face of them all:
+// the others may be buried, like the sides of tiles at a seam.
+func (v View) Exposure(r *Ray, wall *Fixture, enter float32) float32 {
+	var m narrowphase.Motion
+	sweep := v.Sweep(r, wall, &m)
+	return sweep.Lean(enter)
+}
+
+// Entry returns how the ray's first crossing of a collider that is not stale
+// begins, with no help from the broad phase. Tests check that phase against it.
+func (v View) Entry(r *Ray, h Handle) (c Crossing, found bool) {
+	var w whole
+	part := v.record(h.slot())
+	v.whole(part.root, &w)
+	found = part.root != v.tagOf(r.Ignore) && r.meets(&part.Fixture) && v.enter(r, part, &w, &c)
+	return c, found
+}
