@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision"
 )
 
 // A Factory is the code of a kind, for what its data cannot say. Any hook may
@@ -16,14 +17,26 @@ import (
 // their state in components.
 //
 // A hook's panic reaches the caller of Step, and leaves the world usable. After
-// one in Impact the tick is complete, but its events are lost. After any other
-// nothing has flown, and the next Step starts the tick again: guns fire anew, and
-// Spawn hooks that had yet to run never get those rows.
+// one in Spawn or Steer, before the flight, the next Step starts the tick again:
+// guns fire anew, and Spawn hooks that had yet to run never get those rows. After
+// any other the tick is complete, but its events are lost.
 type Factory struct {
 	// Spawn gets new projectiles, before their first flight.
 	Spawn func(Batch)
 	// Steer gets all the kind's projectiles, before each tick's flight.
 	Steer func(Batch)
+	// SteerLate has Steer called for each tick that a shot fired in the past has
+	// missed, so that it flies as it would have on time. Meanwhile the space is as
+	// that tick's projectiles saw it, and refuses edits.
+	SteerLate bool
+	// Contact gets each hit of the kind before it happens, as an event with the
+	// Outcome and Damage that the rules give. It may change those two, and choose
+	// [OutcomePassed]. A projectile that it lets pierce what it cannot pay for does
+	// so for nothing, and one that it bounces needs no bounce left.
+	//
+	// It runs in the middle of the flight, so it may query the space but not edit
+	// it, fire or remove. While such a kind is in the air, steps use one goroutine.
+	Contact func(Batch)
 	// Impact gets each event of the kind, before the game does, with the row
 	// of its projectile even if that has ended. It may change the events.
 	Impact func(Batch)
@@ -35,7 +48,8 @@ type Batch struct {
 	World *World
 	components.Columns
 	Rows   []int    // those for the hook, in Columns and in the game's components
-	Events []*Event // for Impact: the event of each of Rows
+	Events []*Event // for Contact and Impact: the event of each of Rows
+	Ago    int      // how many ticks back it is, while shots fired in the past catch up
 }
 
 // maxGenerations bounds a chain of Spawn hooks that fire within one tick.
@@ -61,7 +75,7 @@ func (w *World) Register(kind Kind, f Factory) error {
 }
 
 // AddSystem adds a function that runs in every step, like a Steer hook for all
-// kinds at once: after guns have fired and hooks have run, and before the flight.
+// kinds at once: after guns have fired, late shots have caught up and hooks have run, and before the flight.
 // Its batch has no Rows. Systems run in the order in which they were added.
 func (w *World) AddSystem(system func(Batch)) {
 	if system != nil {
@@ -74,7 +88,12 @@ type hooks struct {
 	kinds   []kindHooks
 	byKind  []*kindHooks // by KindID; nil for most
 
+	asks []bool // by KindID: it has a Contact hook; nil if none has
+
 	running    bool
+	inFlight   bool      // it is a Contact hook that runs
+	ago        int       // for batches
+	failure    func()    // panics as a hook did, at a point where the step could not stop
 	generation int       // of the running Spawn hook, from 1
 	offspring  int       // fired by Spawn hooks in this tick
 	spawned    int       // rows that have been offered to Spawn
@@ -95,9 +114,16 @@ func (h *hooks) has(kind string) bool {
 
 func (h *hooks) link(a *registry) {
 	h.byKind, h.aloft = make([]*kindHooks, len(a.kinds)), len(h.kinds) > 0
+	h.asks = nil
 	for i := range h.kinds {
-		if k := a.entry(h.kinds[i].name); k != nil {
-			h.byKind[k.id] = &h.kinds[i]
+		k := a.entry(h.kinds[i].name)
+		if k == nil {
+			continue
+		}
+		h.byKind[k.id] = &h.kinds[i]
+		if h.kinds[i].Contact != nil {
+			h.asks = append(h.asks, make([]bool, len(a.kinds)-len(h.asks))...)
+			h.asks[k.id] = true
 		}
 	}
 }
@@ -148,12 +174,22 @@ func (w *World) call(hook func(*Factory) func(Batch)) {
 func (w *World) run(hook func(Batch), rows []int, events []*Event) {
 	w.hooks.running = true
 	defer func() { w.hooks.running = false }()
-	hook(Batch{World: w, Columns: w.Projectiles(), Rows: rows, Events: events})
+	hook(Batch{World: w, Columns: w.Projectiles(), Rows: rows, Events: events, Ago: w.hooks.ago})
+}
+
+// guard runs hooks at a point where the step cannot stop. It keeps the first panic for the step's end.
+func (h *hooks) guard(run func()) {
+	defer func() {
+		if cause := recover(); cause != nil && h.failure == nil {
+			h.failure = func() { panic(cause) }
+		}
+	}()
+	run()
 }
 
 func (w *World) flushQueue() {
 	q := &w.hooks.queue
-	first, columns := w.store.Extend(q.len)
+	first, columns := w.extend(q.len)
 	for i := range q.len {
 		columns.Set(first+i, q.at(i))
 	}
@@ -172,26 +208,68 @@ func (w *World) runSpawnHooks() {
 	h.generation = 0
 }
 
+// admit runs the Spawn hooks of what has been fired, and brings late shots up to the present.
+func (w *World) admit() {
+	for w.runSpawnHooks(); w.past.due; w.runSpawnHooks() {
+		w.catchUp()
+	}
+}
+
 // runBeforeFlight runs the Spawn and Steer hooks, and then the game's systems.
 func (w *World) runBeforeFlight() {
 	h := &w.hooks
 	defer func() { h.generation, h.offspring = 0, 0; w.flushQueue() }() // even if one panics
-	w.runSpawnHooks()
+	w.admit()
 	if h.aloft {
 		rows := w.Projectiles()
 		h.aloft = h.sortRows(&rows, 0)
 		w.call(func(f *Factory) func(Batch) { return f.Steer })
-		w.runSpawnHooks()
+		w.admit()
 	}
 	for _, system := range h.systems {
 		w.run(system, nil, nil)
-		w.runSpawnHooks()
+		w.admit()
 	}
 }
 
-// awaitImpacts reports whether an Impact hook may have events in this step.
-func (h *hooks) awaitImpacts() bool {
-	return h.aloft && slices.ContainsFunc(h.kinds, func(k kindHooks) bool { return k.Impact != nil })
+// asking connects the systems to the Contact hooks.
+type asking struct {
+	decide func(rows []int, contacts []*Event)
+	// The rows being flown are the world's from first on, unless they are catching up.
+	first int
+}
+
+// decide gives each Contact hook its kind's contacts.
+func (w *World) decide(rows []int, contacts []*Event) {
+	h := &w.hooks
+	h.clearRows()
+	for i, e := range contacts {
+		row := w.asking.first + rows[i]
+		if h.ago > 0 {
+			row = w.past.show(w, rows[i])
+		}
+		e.Time -= float32(h.ago)
+		k := h.byKind[e.Kind]
+		k.rows, k.events = append(k.rows, row), append(k.events, e)
+	}
+	h.inFlight = true
+	w.callReading(func(f *Factory) func(Batch) { return f.Contact })
+	h.inFlight = false
+}
+
+// callReading is like call, while the space shows the tick that is being flown and refuses edits.
+func (w *World) callReading(hook func(*Factory) func(Batch)) {
+	space := (*collision.Space)(&w.space)
+	space.BeginRead()
+	before := space.Look(w.hooks.ago)
+	w.hooks.guard(func() { w.call(hook) })
+	space.Look(before)
+	space.EndRead()
+}
+
+// needRows reports whether a hook may need rows that end in this step to stay where they are.
+func (h *hooks) needRows() bool {
+	return h.aloft && slices.ContainsFunc(h.kinds, func(k kindHooks) bool { return k.Impact != nil || k.Contact != nil })
 }
 
 func (w *World) runImpactHooks(events []Event) {
@@ -199,6 +277,9 @@ func (w *World) runImpactHooks(events []Event) {
 	h.clearRows()
 	rows := w.Projectiles()
 	for i := range events {
+		if events[i].Kind == components.NoKind {
+			continue
+		}
 		if k := h.byKind[events[i].Kind]; k != nil && k.Impact != nil {
 			row, _ := rows.Find(events[i].ID)
 			k.rows, k.events = append(k.rows, row), append(k.events, &events[i])

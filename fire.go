@@ -7,6 +7,9 @@ import (
 	"math"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
@@ -24,7 +27,7 @@ type Shot struct {
 	// Velocity is the shooter's, of which the shot gets its kind's Inherit.
 	Velocity Vec
 	// Owner is a hitbox of the shooter, whose body the shot passes through
-	// until it has bounced. Events carry it even after it has been removed.
+	// until it has bounced and is clear of that. Events carry it even after it has been removed.
 	Owner spatial.Handle
 	User  uint64
 	// Ignore holds game layers, such as the shooter's team. A collider with any
@@ -36,10 +39,9 @@ type Shot struct {
 	Height, Climb float32
 
 	// Delay is when the shot starts, in ticks from the start of the next step,
-	// at most 1,024. A negative delay fires it in the past, to the nearest
-	// 1/4096 of a tick and as far back as the space's History: the step first
-	// flies it to the present, against the colliders as they were. Only the
-	// Muzzle is checked against them as they are, and no Steer hook runs for the past.
+	// at most 1,024. A negative delay fires it in the past, as far back as the
+	// space's History: the step first flies it to the present, against the
+	// colliders as they were. It is steered there only if its factory has SteerLate.
 	Delay float32
 
 	// Pellets projectiles, or one if it is zero, share a cone of Spread
@@ -52,11 +54,7 @@ type Shot struct {
 	Speed, Damage, Penetration, Lifetime, Range float32
 }
 
-const (
-	maxDelay = spatial.MaxHistory
-	// Late delays are kept to this part of a tick, so that adding whole ticks is exact.
-	delaySteps = 4096
-)
+const maxDelay = spatial.MaxHistory
 
 // Fire adds a shot's projectiles, which fly from the next step on, and returns
 // the ID of the first. The others have the indexes that follow.
@@ -86,8 +84,8 @@ func (w *World) prepare(v *volley, s *Shot, count int) error {
 	}
 	switch {
 	case err != nil:
-	case s.Delay < -float32(w.space.History()):
-		err = fmt.Errorf("delay %g is before the %d ticks of history that the space has", s.Delay, w.space.History())
+	case w.hooks.inFlight:
+		err = errInFlight
 	case w.live+count > w.config.Capacity || uint64(w.fired)+uint64(count) > math.MaxUint32:
 		err = fmt.Errorf("%w of %d projectiles", ErrFull, w.config.Capacity)
 	case w.hooks.generation > 0:
@@ -96,8 +94,27 @@ func (w *World) prepare(v *volley, s *Shot, count int) error {
 	if err != nil {
 		return fmt.Errorf("fire: %w", err)
 	}
-	w.past.due = w.past.due || s.Delay < 0
+	w.expect(v)
 	return nil
+}
+
+// expect notes what the next step will need for a volley.
+func (w *World) expect(v *volley) {
+	w.past.due = w.past.due || v.Life.Wait < 0
+	w.wide = w.wide || w.registry.needsWideRow(&v.Projectile)
+}
+
+// needsWideRow reports whether a projectile needs the columns that may be nil.
+func (a *registry) needsWideRow(p *components.Projectile) bool {
+	return p.Ignore != 0 || p.Height != 0 || p.Climb != 0 || a.versions[p.Flight.Tuning].Gravity > 0
+}
+
+// extend adds n rows to the store, as ecs.Store.Extend does.
+func (w *World) extend(n int) (first int, columns *components.Columns) {
+	if w.wide {
+		w.store.Widen()
+	}
+	return w.store.Extend(n)
 }
 
 // launch gives a projectile its ID and its row.
@@ -108,7 +125,7 @@ func (w *World) launch(p *components.Projectile) {
 		w.hooks.queue.push(p)
 		return
 	}
-	row, columns := w.store.Extend(1)
+	row, columns := w.extend(1)
 	columns.Set(row, p)
 }
 
@@ -124,6 +141,9 @@ func (w *World) load(v *volley, s *Shot, kind *kindEntry) error {
 	if err := s.validate(); err != nil {
 		return err
 	}
+	if err := w.checkDelay(s.Delay); err != nil {
+		return err
+	}
 	k := &w.registry.versions[kind.version].Kind
 	v.speed, v.inherited = cmp.Or(s.Speed, k.Speed), s.Velocity.Scale(k.Inherit)
 	v.Kind, v.Position, v.Floor, v.Owner, v.User = kind.id, s.From, s.Floor, s.Owner, s.User
@@ -134,21 +154,50 @@ func (w *World) load(v *volley, s *Shot, kind *kindEntry) error {
 		Left:  float32(float64(cmp.Or(s.Lifetime, k.Fuse, k.Lifetime)) * w.config.Rate),
 		Range: cmp.Or(s.Range, k.Range, float32(math.Inf(1))),
 	}
-	if s.Delay < 0 {
-		v.Life.Wait = float32(math.Round(float64(s.Delay)*delaySteps) / delaySteps)
-	}
+	v.Ignore = s.Ignore
+	v.Height, v.Climb = s.Height, s.Climb
 	if s.Muzzle == (Vec{}) {
 		return nil
 	}
-	barrel := spatial.Ray{From: s.From, To: s.From.Add(s.Muzzle), Radius: k.Radius, Filter: layers.Shots(s.Floor), Ignore: s.Owner, Links: true}
-	hit, err := w.space.Cast(barrel)
-	if err != nil {
+	muzzle := s.From.Add(s.Muzzle)
+	if err := muzzle.Validate(); err != nil {
 		return fmt.Errorf("muzzle: %w", err)
 	}
-	if hit.Collider == 0 {
-		v.Position = barrel.To
+	if !w.blocksBarrel(s, k, muzzle) {
+		v.Position = muzzle
 	}
 	return nil
+}
+
+func (w *World) checkDelay(delay float32) error {
+	if delay < -float32(w.space.History()) {
+		return fmt.Errorf("delay %g is before the %d ticks of history that the space has", delay, w.space.History())
+	}
+	return nil
+}
+
+// splitDelay returns how many ticks back a delay lies, and the time in that tick.
+func splitDelay(delay float32) (ago int, time float32) {
+	ago = int(max(math.Ceil(float64(-delay)), 0))
+	return ago, delay + float32(ago)
+}
+
+// blocksBarrel reports whether anything lies between a shot's From and its muzzle,
+// in the shot's own tick: where that was put or, for a wall, where it is as the shot starts.
+func (w *World) blocksBarrel(s *Shot, k *Kind, muzzle Vec) bool {
+	ago, time := splitDelay(s.Delay)
+	view := (*collision.Space)(&w.space).Ago(ago)
+	barrel := collision.Ray{
+		Path:   narrowphase.Path{From: geom.Vec(s.From), To: geom.Vec(muzzle), Radius: k.Radius},
+		During: collision.Instant(1), Height: s.Height, Ignore: collision.Handle(s.Owner),
+		Classes: collision.Link | k.Hits.classes(), Filter: layers.Filter{All: layers.Shots(s.Floor).All, None: s.Ignore},
+	}
+	if view.Blocked(&barrel) {
+		return true
+	}
+	barrel.During = collision.Instant(min(time, 1))
+	barrel.Classes &^= collision.Body
+	return view.WallsMove() && view.Blocked(&barrel)
 }
 
 // velocity returns that of one pellet.

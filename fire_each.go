@@ -44,7 +44,7 @@ func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
 		return first, nil
 	}
 
-	row, columns := w.store.Extend(len(dirs))
+	row, columns := w.extend(len(dirs))
 	copy(columns.Velocity[row:], dirs)
 	v.ID = first
 	w.unwritten.volleys = append(w.unwritten.volleys, systems.Volley{Row: row, Rows: len(dirs), First: v.Projectile, Speed: v.speed, Inherited: v.inherited})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/load/spell"
 	"github.com/salvo-sim/salvo/spatial"
 	"github.com/salvo-sim/salvo/systems"
@@ -29,6 +30,8 @@ type registry struct {
 	weapons   map[string]Weapon     // in lower case
 	materials map[string]Material
 	surfaces  surfaces
+
+	hasFragments bool // some version has
 
 	lastName string // fired, to spare most shots the map
 	lastKind *kindEntry
@@ -104,8 +107,8 @@ func (a *registry) succeed(old *registry, flights []components.Flight) error {
 		if free == len(a.versions) {
 			a.versions = append(a.versions, kindVersion{})
 		}
-		if len(a.kinds) > maxVersions || len(a.versions) > maxVersions {
-			return fmt.Errorf("a world can know at most %d kinds, and as many versions of them in flight", maxVersions)
+		if len(a.kinds) > int(components.NoKind) || len(a.versions) > maxVersions {
+			return fmt.Errorf("a world can know at most %d kinds, and %d versions of them in flight", components.NoKind, maxVersions)
 		}
 		entry.version = uint16(free)
 		a.versions[free], a.kinds[entry.id] = newKindVersion(k, a.rate), entry
@@ -118,7 +121,10 @@ func newKindVersion(k Kind, rate float64) kindVersion {
 		Radius: k.Radius, Drag: k.Drag, BC: k.BC, Acceleration: k.Acceleration, RestSpeed: k.RestSpeed,
 		Falloff: k.Falloff, FalloffStart: k.FalloffStart, FalloffEnd: k.FalloffEnd,
 		DamageLoss: k.DamageLoss, SpeedLoss: k.SpeedLoss, Restitution: k.Restitution, RicochetAngle: k.RicochetAngle,
-		Fused: k.Fuse > 0, BlastRadius: k.BlastRadius, BlastDamage: k.BlastDamage,
+		Gravity: k.Gravity, Rehit: k.Rehit,
+		NoWalls: k.Hits.classes()&collision.Wall == 0, NoBodies: k.Hits.classes()&collision.Body == 0,
+		Fused: k.Fuse > 0, Sticky: k.Sticky, Fragments: k.Fragments > 0,
+		BlastRadius: k.BlastRadius, BlastInner: k.BlastInner, BlastDamage: k.BlastDamage,
 	}
 	for _, p := range k.DragCurve {
 		spec.Mach, spec.Cd = append(spec.Mach, p.Mach), append(spec.Cd, p.Cd)
@@ -142,6 +148,7 @@ func (a *registry) index() {
 	a.tunings = make([]*systems.Tuning, len(a.versions))
 	for i, v := range a.versions {
 		a.tunings[i] = v.tuning
+		a.hasFragments = a.hasFragments || v.Fragments > 0
 	}
 }
 
@@ -222,7 +229,10 @@ func (s surfaces) update(space *spatial.Space, materials map[string]Material) su
 			m = NewMaterial(name)
 		}
 		s.names = append(s.names, name)
-		s.list = append(s.list, systems.Surface{Cost: m.Cost, CostPerMetre: m.CostPerMetre, Bounce: m.Bounce})
+		s.list = append(s.list, systems.Surface{
+			Cost: m.Cost, CostPerMetre: m.CostPerMetre, Bounce: m.Bounce, Reflect: m.Reflect,
+			Drag: m.Drag, DamageScale: m.DamageScale, Harmless: m.Harmless,
+		})
 	}
 	return s
 }

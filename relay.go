@@ -59,7 +59,7 @@ func (w *World) offerShot(r *Relay, v *volley, s *Shot) {
 	kind, err := w.registry.recall(s.Kind)
 	if err == nil && rounded.Kind == s.Kind && rounded.Pellets == s.Pellets && w.load(&reloaded, &rounded, kind) == nil {
 		*v, *s = reloaded, rounded
-		w.past.due = w.past.due || s.Delay < 0
+		w.expect(v)
 	}
 }
 

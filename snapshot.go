@@ -15,17 +15,18 @@ import (
 
 // A snapshot is a world's state, in the form in which it is coded and checked.
 type snapshot struct {
-	tick      uint64
-	fired     uint32
-	spawned   int
-	late      bool // a shot has been fired in the past since the last step
-	registry  registry
-	factories []string // the names of their kinds
-	rows      []components.Projectile
-	touches   []systems.Touch
-	added     []ecs.Saved
-	guns      guns
-	space     []byte
+	tick       uint64
+	fired      uint32
+	spawned    int
+	late       bool // a shot has been fired in the past since the last step
+	registry   registry
+	factories  []string // the names of their kinds
+	rows       []components.Projectile
+	touches    []systems.Touch
+	explosions []systems.Explosion
+	added      []ecs.Saved
+	guns       guns
+	space      []byte
 }
 
 // AppendSnapshot appends the whole state of the world to dst: its colliders and
@@ -44,7 +45,7 @@ func (w *World) AppendSnapshot(dst []byte) ([]byte, error) {
 	w.previews.mu.Unlock()
 	s := snapshot{
 		tick: w.tick, fired: w.fired, spawned: w.hooks.spawned, late: w.past.due, registry: registry,
-		rows: make([]components.Projectile, w.store.Len()), touches: w.touches,
+		rows: make([]components.Projectile, w.store.Len()), touches: w.touches, explosions: w.explosions,
 		added: w.store.Save(), guns: w.guns, space: space,
 	}
 	for _, k := range w.hooks.kinds {
@@ -78,7 +79,11 @@ func (w *World) Restore(data []byte) error {
 	w.hooks.link(&w.registry)
 	w.past.due = s.late
 	w.dropRows()
-	_, columns := w.store.Extend(len(s.rows))
+	w.explosions = s.explosions
+	for row := range s.rows {
+		w.wide = w.wide || w.registry.needsWideRow(&s.rows[row])
+	}
+	_, columns := w.extend(len(s.rows))
 	for row := range s.rows {
 		if columns.Set(row, &s.rows[row]); s.rows[row].Flight.Status&components.Gone == 0 {
 			w.live++
@@ -114,7 +119,7 @@ func (w *World) readSnapshot(data []byte) (*snapshot, error) {
 	if err := s.registry.revive(); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(s.checkRows(w.config.Capacity), s.guns.check(), w.store.Check(s.added, len(s.rows))); err != nil {
+	if err := errors.Join(s.checkRows(w.config.Capacity), s.checkExplosions(), s.guns.check(), w.store.Check(s.added, len(s.rows))); err != nil {
 		return nil, err
 	}
 	return s, s.matchFactories(&w.hooks)
@@ -179,9 +184,9 @@ func (s *snapshot) checkRows(capacity int) error {
 			return fmt.Errorf("projectile %v is of no known kind", p.ID)
 		case !(p.Flight.Carry.Len() <= 1):
 			return fmt.Errorf("projectile %v has a carry of %v", p.ID, p.Flight.Carry)
-		case p.Flight.Status&components.Ended != 0:
+		case p.Flight.Status&components.Ended != 0 && p.ID.Tick() != s.tick: // a late shot may have, before a hook's panic
 			return fmt.Errorf("projectile %v has already ended", p.ID)
-		case p.Flight.Status&components.Removed == 0:
+		case p.Flight.Status&components.Gone == 0:
 			live++
 		}
 	}
@@ -192,6 +197,15 @@ func (s *snapshot) checkRows(capacity int) error {
 		return fmt.Errorf("%d of %d projectiles have spawned", s.spawned, len(s.rows))
 	case !slices.IsSortedFunc(s.touches, func(a, b systems.Touch) int { return a.ID.Compare(b.ID) }):
 		return errors.New("the projectiles' touches are out of order")
+	}
+	return nil
+}
+
+func (s *snapshot) checkExplosions() error {
+	for i := range s.explosions {
+		if err := validateExplosion(&s.explosions[i]); err != nil {
+			return fmt.Errorf("explosion %v: %w", s.explosions[i].Event.ID, err)
+		}
 	}
 	return nil
 }

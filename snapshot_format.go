@@ -27,6 +27,9 @@ func (s *snapshot) code(c *codec.Coder) {
 	codec.List(c, &s.factories, maxEntries, 1, func(name *string) { c.String(name, maxNameBytes) })
 	codec.List(c, &s.rows, math.MaxInt32, 20, func(p *components.Projectile) { codeProjectile(c, p) })
 	codec.List(c, &s.touches, math.MaxInt32, 7, func(t *systems.Touch) { codeTouch(c, t) })
+	if c.Version() >= 2 {
+		codec.List(c, &s.explosions, maxExplosions, 12, func(x *systems.Explosion) { codeExplosion(c, x) })
+	}
 	codec.List(c, &s.added, ecs.MaxComponents, 3, func(saved *ecs.Saved) {
 		c.String(&saved.Name, math.MaxUint16)
 		c.String(&saved.Layout, ecs.MaxComponentBytes)
@@ -78,6 +81,10 @@ func codeProjectile(c *codec.Coder, p *components.Projectile) {
 	codec.Unsigned(c, &p.User)
 	codec.Unsigned(c, &p.Flight.Tuning, &p.Flight.Bounces)
 	codec.Unsigned(c, &p.Flight.Status)
+	if c.Version() >= 2 {
+		codec.Unsigned(c, &p.Ignore)
+		c.Float32s(&p.Height, &p.Climb)
+	}
 }
 
 func codeTouch(c *codec.Coder, t *systems.Touch) {
@@ -86,4 +93,23 @@ func codeTouch(c *codec.Coder, t *systems.Touch) {
 	codec.Unsigned(c, &t.Collider, &t.Whole)
 	codec.Unsigned(c, &t.Material)
 	c.Bools(&t.Solid)
+	if c.Version() >= 2 {
+		codec.Unsigned(c, &t.Flags)
+		c.Float32s(&t.Rehit)
+		c.Float64s(&t.Anchor[0], &t.Anchor[1])
+	}
+}
+
+func codeExplosion(c *codec.Coder, x *systems.Explosion) {
+	e := &x.Event
+	codeID(c, &e.ID)
+	codeVecs(c, &e.Position)
+	c.Float32s(&e.Time, &e.Height, &x.Radius, &x.Inner, &x.Damage)
+	codec.Unsigned(c, &e.Floor)
+	codec.Unsigned(c, &e.Owner)
+	codec.Unsigned(c, &e.User)
+	codec.Unsigned(c, &x.Ignore)
+	if c.Reading() {
+		e.Type, e.Kind = Blast, components.NoKind
+	}
 }

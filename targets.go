@@ -3,6 +3,8 @@ package salvo
 import (
 	"fmt"
 	"slices"
+
+	"github.com/salvo-sim/salvo/internal/collision"
 )
 
 // Targets says what a [Kind] meets in flight.
@@ -49,4 +51,9 @@ func (t Targets) validate() error {
 		return fmt.Errorf("%d is not all, walls, bodies or none", uint8(t))
 	}
 	return nil
+}
+
+// classes returns the sorts of obstacle that t stands for.
+func (t Targets) classes() collision.Class {
+	return [...]collision.Class{HitsAll: collision.Wall | collision.Body, HitsWalls: collision.Wall, HitsBodies: collision.Body, HitsNone: 0}[t]
 }

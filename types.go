@@ -1,6 +1,9 @@
 package salvo
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -24,6 +27,12 @@ type (
 	Reason = components.Reason
 )
 
+// SortByTime puts a step's events in the order in which they happened, so that
+// the first hit on a body is the one that came first. Those of one instant keep their order.
+func SortByTime(events []Event) {
+	slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(a.Time, b.Time) })
+}
+
 // V returns Vec{x, y}.
 func V(x, y float32) Vec { return Vec{X: x, Y: y} }
 
@@ -34,6 +43,8 @@ const (
 	FloorChange = components.FloorChange
 	Blast       = components.Blast
 	End         = components.End
+	Enter       = components.Enter
+	Land        = components.Land
 )
 
 // The outcomes of a [Hit].
@@ -41,6 +52,7 @@ const (
 	OutcomeStopped = components.OutcomeStopped
 	OutcomePierced = components.OutcomePierced
 	OutcomeBounced = components.OutcomeBounced
+	OutcomePassed  = components.OutcomePassed // only for [Factory.Contact] to choose
 )
 
 // The reasons for which a projectile ends.

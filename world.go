@@ -47,7 +47,8 @@ var (
 	// ErrStale is the error for an ID, a gun or a collider that is gone.
 	ErrStale = spatial.ErrStale
 
-	errInHook = errors.New("a factory's hook is running")
+	errInHook   = errors.New("a factory's hook is running")
+	errInFlight = errors.New("a Contact hook may change only its contacts")
 )
 
 // A World holds projectiles, guns and the space that they fly in. Worlds share
@@ -62,15 +63,19 @@ type World struct {
 	hooks    hooks
 	relay    relays
 
-	tick      uint64
-	fired     uint32 // in this tick
-	live      int
-	touches   []systems.Touch
-	unwritten unwritten
+	tick       uint64
+	fired      uint32 // in this tick
+	live       int
+	touches    []systems.Touch
+	unwritten  unwritten
+	wide       bool                // a projectile has needed the columns that may be nil
+	explosions []systems.Explosion // for the next step
 
 	stepper  *systems.Stepper
 	rules    systems.Rules
 	result   systems.Result
+	extra    systems.Result // of fragments
+	asking   asking
 	past     catchUp
 	previews previewers
 }
@@ -100,6 +105,7 @@ func New(c Config) (*World, error) {
 	if w.stepper, err = systems.NewStepper(systems.Options{Kernel: c.Kernel, Workers: c.Workers, Profile: c.Profile}); err != nil {
 		return nil, err
 	}
+	w.asking.decide = w.decide // bound once, since binding allocates
 	if err := w.SetArsenal(c.Arsenal); err != nil {
 		return nil, err
 	}
@@ -141,6 +147,9 @@ func (w *World) Projectiles() components.Columns {
 
 // Remove ends a projectile. The next step reports the end.
 func (w *World) Remove(id ID) error {
+	if w.hooks.inFlight {
+		return fmt.Errorf("remove projectile %v: %w", id, errInFlight)
+	}
 	rows := w.Projectiles()
 	var flight *components.Flight
 	if row, ok := rows.Find(id); ok {
@@ -171,6 +180,8 @@ func (w *World) Reset() error {
 func (w *World) dropRows() {
 	w.store.Truncate(0)
 	w.unwritten.take()
+	w.explosions = w.explosions[:0]
+	w.past.events = w.past.events[:0]
 }
 
 // A Component is a column of the game's own, with a row for each projectile.

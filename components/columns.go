@@ -13,7 +13,7 @@ import (
 // to a row. Rows are in order of ID.
 //
 // A game may write any column but ID, Kind and Flight. A projectile given a
-// position, velocity or floor that makes no sense ends as having left the world.
+// position, velocity, floor, height or climb that makes no sense ends as having left the world.
 type Columns struct {
 	ID          []ID
 	Kind        []KindID
@@ -26,6 +26,12 @@ type Columns struct {
 	Life        []Life
 	User        []uint64
 	Flight      []Flight
+
+	// These are nil, and cost nothing, until a world fires its first shot that
+	// has any of them or is of a kind with gravity.
+	Ignore []layers.Mask
+	Height []float32
+	Climb  []float32 // in units a second
 }
 
 // Len returns the number of rows.
@@ -33,10 +39,16 @@ func (c *Columns) Len() int { return len(c.ID) }
 
 // Slice returns the rows from lo up to hi.
 func (c *Columns) Slice(lo, hi int) Columns {
-	return Columns{
-		c.ID[lo:hi], c.Kind[lo:hi], c.Position[lo:hi], c.Velocity[lo:hi], c.Floor[lo:hi], c.Penetration[lo:hi],
-		c.Damage[lo:hi], c.Owner[lo:hi], c.Life[lo:hi], c.User[lo:hi], c.Flight[lo:hi],
+	part := Columns{
+		ID: c.ID[lo:hi], Kind: c.Kind[lo:hi], Position: c.Position[lo:hi], Velocity: c.Velocity[lo:hi],
+		Floor: c.Floor[lo:hi], Penetration: c.Penetration[lo:hi], Damage: c.Damage[lo:hi],
+		Owner: c.Owner[lo:hi], Life: c.Life[lo:hi], User: c.User[lo:hi], Flight: c.Flight[lo:hi],
 	}
+	if c.Height != nil {
+		part.Ignore = c.Ignore[lo:hi]
+		part.Height, part.Climb = c.Height[lo:hi], c.Climb[lo:hi]
+	}
+	return part
 }
 
 // Find returns the row of a projectile, if it is there and is not [Gone].
@@ -58,26 +70,45 @@ type Projectile struct {
 	Life        Life
 	User        uint64
 	Flight      Flight
+	Ignore      layers.Mask
+	Height      float32
+	Climb       float32
 }
 
 // Get returns a copy of a row.
 func (c *Columns) Get(row int) Projectile {
-	return Projectile{
-		c.ID[row], c.Kind[row], c.Position[row], c.Velocity[row], c.Floor[row], c.Penetration[row],
-		c.Damage[row], c.Owner[row], c.Life[row], c.User[row], c.Flight[row],
+	p := Projectile{
+		ID: c.ID[row], Kind: c.Kind[row], Position: c.Position[row], Velocity: c.Velocity[row],
+		Floor: c.Floor[row], Penetration: c.Penetration[row], Damage: c.Damage[row],
+		Owner: c.Owner[row], Life: c.Life[row], User: c.User[row], Flight: c.Flight[row],
 	}
+	if c.Height != nil {
+		p.Ignore = c.Ignore[row]
+		p.Height, p.Climb = c.Height[row], c.Climb[row]
+	}
+	return p
 }
 
 // Set overwrites a row. In a world's columns, p must have the row's own ID, Kind and Flight.
 func (c *Columns) Set(row int, p *Projectile) {
-	c.ID[row], c.Kind[row], c.Position[row], c.Velocity[row] = p.ID, p.Kind, p.Position, p.Velocity
-	c.Floor[row], c.Penetration[row], c.Damage[row] = p.Floor, p.Penetration, p.Damage
-	c.Owner[row], c.Life[row], c.User[row], c.Flight[row] = p.Owner, p.Life, p.User, p.Flight
+	c.ID[row], c.Kind[row] = p.ID, p.Kind
+	c.Position[row], c.Velocity[row] = p.Position, p.Velocity
+	c.Penetration[row], c.Damage[row] = p.Penetration, p.Damage
+	c.Owner[row], c.User[row] = p.Owner, p.User
+	c.Life[row], c.Flight[row] = p.Life, p.Flight
+	c.Floor[row] = p.Floor
+	if c.Height != nil {
+		c.Ignore[row] = p.Ignore
+		c.Height[row], c.Climb[row] = p.Height, p.Climb
+	}
 }
 
 // A KindID stands for a kind's name within one world. Editing or reordering
 // the arsenal does not change it.
 type KindID uint16
+
+// NoKind is the Kind in the events of an explosion that had no projectile.
+const NoKind KindID = 1<<16 - 1
 
 // Life says when a flight begins and ends. Times are in ticks.
 type Life struct {
@@ -88,7 +119,7 @@ type Life struct {
 }
 
 // Flight is what the systems remember of a projectile between ticks. A game
-// has use only for Bounces, and for the [Gone], [Bounced] and [Resting] of Status.
+// has use only for Bounces, and for the [Gone], [Bounced], [Resting] and [Landed] of Status.
 type Flight struct {
 	Carry   spatial.Vec // what rounding took from Position, to be given back
 	Tuning  uint16      // the version of its kind that it was fired with
@@ -103,10 +134,11 @@ type Status uint8
 const (
 	Removed   Status = 1 << iota // by the game; the next step reports its end
 	Ended                        // its end has been reported
-	Bounced                      // and so can hit its owner
+	Bounced                      // and so can hit its owner, once it is clear of that
 	Resting                      // not even its acceleration moves it
 	Embedded                     // in contact with something that it has entered
 	Remembers                    // it has passed through a body that it must not hit again
+	Landed                       // it slides on the ground, or on a top
 
 	// Gone marks a row that is no longer a projectile, and goes with the next step.
 	Gone = Removed | Ended

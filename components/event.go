@@ -15,8 +15,10 @@ type Event struct {
 	ID ID
 	// Time is in ticks from the start of the step: from 0 to 1, or below 0
 	// for a shot fired in the past.
-	Time     float32
-	Position spatial.Vec // of the projectile's centre; for a blast's victim, the point reached
+	Time float32
+	// Position is that of the projectile's centre, a few float32 steps off a
+	// surface and on the projectile's side of it. For a blast's victim it is the nearest point.
+	Position spatial.Vec
 	Velocity spatial.Vec // on arrival
 	Normal   spatial.Vec // of the surface, outwards; zero if there is none
 
@@ -25,6 +27,7 @@ type Event struct {
 	Owner        spatial.Handle
 	User         uint64 // the projectile's
 
+	Height   float32 // above the floor
 	Damage   float32
 	Material spatial.MaterialID // [spatial.Space.MaterialName] gives its name
 	Kind     KindID             // salvo.World.KindName gives its name
@@ -40,10 +43,12 @@ type EventType uint8
 // The types of event.
 const (
 	Hit         EventType = iota + 1 // it met a collider
-	Exit                             // it came out of a solid
+	Exit                             // it came out of a solid or a sensor
 	FloorChange                      // it entered a floor link
 	Blast                            // it exploded; then once more for each collider reached
 	End                              // it ended, and not by a hit alone
+	Enter                            // it went into a sensor
+	Land                             // it came down on the ground, or on the top of its Collider
 )
 
 // An Outcome says how a hit went.
@@ -54,6 +59,9 @@ const (
 	OutcomeStopped Outcome = iota + 1
 	OutcomePierced
 	OutcomeBounced
+	// OutcomePassed is for a contact hook to choose. The projectile flies on as
+	// if the collider were not there, and there is no event.
+	OutcomePassed
 )
 
 // A Reason says why a projectile ended.
@@ -64,16 +72,18 @@ const (
 	EndStopped Reason = iota + 1 // its penetration was spent
 	EndExpired                   // its lifetime or fuse ran out
 	EndRange                     // it flew its range
-	EndCapped                    // it made 64 contacts in one tick
+	EndCapped                    // it bounced or changed floor 64 times in one tick, or walls left it no room
 	EndLeft                      // it left the world
 	EndRemoved                   // the game removed it
 )
 
 // String returns the type's name in lower case.
-func (t EventType) String() string { return name(uint8(t), "hit", "exit", "floor", "blast", "end") }
+func (t EventType) String() string {
+	return name(uint8(t), "hit", "exit", "floor", "blast", "end", "enter", "land")
+}
 
 // String returns the outcome's name in lower case.
-func (o Outcome) String() string { return name(uint8(o), "stopped", "pierced", "bounced") }
+func (o Outcome) String() string { return name(uint8(o), "stopped", "pierced", "bounced", "passed") }
 
 // String returns the reason's name in lower case.
 func (r Reason) String() string {

@@ -20,7 +20,7 @@ const (
 // A Component is a column that was added to a store.
 type Component[T any] struct {
 	store  *Store
-	column int
+	column int // among those added
 }
 
 // Add adds a column of T, which is zero in existing rows. T must hold no
@@ -31,7 +31,7 @@ func Add[T any](s *Store, name string) (Component[T], error) {
 	switch {
 	case name == "" || len(name) > maxNameBytes:
 		err = fmt.Errorf("its name must have 1 to %d bytes", maxNameBytes)
-	case slices.ContainsFunc(s.columns, func(c column) bool { return c.name == name }):
+	case s.added(name) != nil || slices.ContainsFunc(s.columns[:s.required], func(c column) bool { return c.name == name }):
 		err = fmt.Errorf("there is a column of that name already")
 	case len(s.columns)-s.builtIn == MaxComponents:
 		err = fmt.Errorf("at most %d can be added", MaxComponents)
@@ -45,7 +45,7 @@ func Add[T any](s *Store, name string) (Component[T], error) {
 	}
 	s.world.Batch().Add(arche.All(), s.define(name, typ))
 	s.locate()
-	return Component[T]{s, len(s.columns) - 1}, nil
+	return Component[T]{s, len(s.columns) - 1 - s.builtIn}, nil
 }
 
 // Column returns the component's value in every row, without copying. It is
@@ -54,7 +54,7 @@ func (c Component[T]) Column() []T {
 	if c.store == nil {
 		return nil
 	}
-	return unsafe.Slice((*T)(c.store.columns[c.column].base), c.store.rows)
+	return unsafe.Slice((*T)(c.store.columns[c.store.builtIn+c.column].base), c.store.rows)
 }
 
 // A layout has a letter for each byte of a type, that says what kind of value

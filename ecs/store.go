@@ -8,6 +8,7 @@ package ecs
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -26,7 +27,8 @@ const pageRows = 64
 type Store struct {
 	world    arche.World
 	columns  []column
-	builtIn  int                // how many of columns are those of components.Columns
+	builtIn  int                // how many of columns, from the first, are those of components.Columns
+	required int                // and how many of those it has always
 	whole    components.Columns // every row, in use or not
 	rows     int
 	capacity int
@@ -44,11 +46,35 @@ type column struct {
 func NewStore() *Store {
 	s := &Store{world: arche.NewWorld(1)}
 	for field := range reflect.TypeFor[components.Columns]().Fields() {
+		if field.Name == firstOptional {
+			break
+		}
 		s.define(field.Name, field.Type.Elem())
 	}
-	s.builtIn = len(s.columns)
+	s.builtIn, s.required = len(s.columns), len(s.columns)
 	s.grow(pageRows)
 	return s
+}
+
+// firstOptional is the first of the fields of components.Columns that may be nil.
+const firstOptional = "Ignore"
+
+// Widen adds the built-in columns that may be nil, unless the store has them.
+// They are zero in existing rows.
+func (s *Store) Widen() {
+	if s.whole.Height != nil {
+		return
+	}
+	fields := reflect.TypeFor[components.Columns]()
+	var ids []arche.ID
+	for ; s.builtIn < fields.NumField(); s.builtIn++ {
+		field := fields.Field(s.builtIn)
+		ids = append(ids, s.define(field.Name, field.Type.Elem()))
+		last := len(s.columns) - 1
+		s.columns = slices.Insert(s.columns[:last], s.builtIn, s.columns[last])
+	}
+	s.world.Batch().Add(arche.All(), ids...)
+	s.locate()
 }
 
 // define registers a page of typ with arche. The page's type is wrapped in a

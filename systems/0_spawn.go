@@ -46,4 +46,7 @@ func (v *Volley) write(rows components.Columns, skipped uint32) {
 	kernel.Fill(rows.Life, p.Life)
 	kernel.Fill(rows.User, p.User)
 	kernel.Fill(rows.Flight, p.Flight)
+	kernel.Fill(rows.Ignore, p.Ignore)
+	kernel.Fill(rows.Height, p.Height)
+	kernel.Fill(rows.Climb, p.Climb)
 }

@@ -2,59 +2,80 @@ package systems
 
 import (
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
-	"github.com/salvo-sim/salvo/spatial"
+	"github.com/salvo-sim/salvo/internal/geom"
 )
 
-// plan fills in the inputs of move and cast, and marks the rows that do not
-// simply fly straight on to the end of the tick. It starts from the commonest
-// row, a point that flies all through the tick, and corrects the others.
-func (w *worker) plan() {
-	n := min(w.rows.Len(), kernel.Batch)
-	clear(w.unusual[:n])
-	clear(w.radius[:n])
-	kernel.Fill(w.during[:n], spatial.Window{Since: 1})
-	copy(w.ignore[:n], w.rows.Owner)
+// plan fills in the inputs of move and cast, and marks the rows whose first leg
+// is not simply straight on to the end of the tick. It starts from the commonest
+// row, which flies all through the tick, and corrects the others.
+func (w *worker) plan(touches []Touch) {
+	n, r := min(w.rows.Len(), kernel.Batch), &w.rays
+	clear(w.planned[:n])
+	kernel.Fill(r.during[:n], w.window(0, 1))
+	copy(r.ignore[:n], collision.Handles(w.rows.Owner))
 
-	tunings, flights, lives := w.rules.Tunings, w.rows.Flight[:n], w.rows.Life[:n]
-	carry, others, allBare := points(&w.motion.Carry)[:n], 0, true
+	tunings, flights, lives, penetrations := w.rules.Tunings, w.rows.Flight[:n], w.rows.Life[:n], w.rows.Penetration[:n]
+	carry, others := points(&w.motion.Carry)[:n], 0
 	for i := range flights {
 		flight, life := &flights[i], &lives[i]
 		tuning := tunings[flight.Tuning]
-		w.motion.Travel[i], w.motion.Keep[i], carry[i] = tuning.whole.travel, tuning.whole.keep, flight.Carry
-		w.bare[i], allBare = tuning.bare, allBare && tuning.bare
+		w.motion.Travel[i], w.motion.Keep[i] = tuning.whole.travel, tuning.whole.keep
+		carry[i] = geom.Vec(flight.Carry)
+		r.radius[i], r.classes[i] = tuning.spec.Radius, tuning.meets
+		r.deep[i] = mayPierce(penetrations[i], flight.Bounces)
 		if !tuning.plain || flight.Status != 0 || life.Wait != 0 || !(life.Left > 1) {
-			w.listed[others] = int32(i)
+			w.listed[kernel.Row(int32(others))] = int32(i)
 			others++
 		}
 	}
-	w.wide, w.allBare = false, allBare && others == 0
 	for _, i := range w.listed[:others] {
-		w.planRow(int(i), tunings[flights[i].Tuning])
+		if flights[i].Status&hasTouches != 0 {
+			w.memory[i], touches = takeTouches(touches, w.rows.ID[i])
+		}
+		w.planRow(i, tunings[flights[i].Tuning])
+	}
+	for i := range w.rows.Height {
+		r.height[i], r.filter[i].None = w.rows.Height[i], w.rows.Ignore[i]
+		a := altitude{height: w.rows.Height[i], climb: w.rows.Climb[i]}
+		if !a.sane() || a.arcs(tunings[flights[i].Tuning], flights[i].Status) {
+			w.planned[i] = true
+		}
 	}
 }
 
-func (w *worker) planRow(i int, tuning *Tuning) {
-	status, life, velocity := w.rows.Flight[i].Status, &w.rows.Life[i], w.rows.Velocity[i]
-	ticks, g := 1-life.Wait, glide{}
-	if status&(components.Gone|components.Embedded|components.Resting) != 0 || tuning.legs > 0 || !(ticks > 0 && ticks <= 1 && life.Left > ticks) {
-		w.unusual[i], ticks = true, 0
-	} else {
-		g = tuning.glide(velocity.Len(), ticks)
-	}
-	// At rest it touches nothing, and a point is quicker to cast.
-	if velocity != (spatial.Vec{}) {
-		w.radius[i], w.wide = tuning.spec.Radius, w.wide || tuning.spec.Radius > 0
-		w.unusual[i] = w.unusual[i] || tuning.spec.RestSpeed > 0 && tuning.rests(velocity.Scale(g.keep))
-	}
-	w.motion.Travel[i], w.motion.Keep[i], w.bare[i] = g.travel, g.keep, false
-	w.during[i], w.ignore[i] = spatial.Window{Since: ticks}, ignored(w.ignore[i], status)
+// mayPierce guesses whether a projectile will want more than its first crossing.
+// One that does after all is cast again, so this changes no result.
+func mayPierce(penetration float32, bounces uint16) bool {
+	const usualCost = 1
+	return penetration > usualCost && bounces == 0
 }
 
-// ignored returns the body that a projectile passes through.
-func ignored(owner spatial.Handle, status components.Status) spatial.Handle {
+func (w *worker) planRow(i int32, tuning *Tuning) {
+	status, life, velocity := w.rows.Flight[i].Status, &w.rows.Life[i], geom.Vec(w.rows.Velocity[i])
+	ticks := 1 - life.Wait
+	wholeTick := ticks > 0 && ticks <= 1 && life.Left > ticks
+	forgets := status&components.Remembers != 0 && tuning.rehit > 0
+	if status&(components.Gone|components.Embedded|components.Resting) != 0 || tuning.legs > 0 || !wholeTick || forgets {
+		w.planned[i] = true
+		return
+	}
+	if ticks != 1 || tuning.curve != nil {
+		g := tuning.air().glide(velocity.Len(), ticks)
+		w.motion.Travel[i], w.motion.Keep[i] = g.travel, g.keep
+		w.rays.during[i] = w.window(life.Wait, 1)
+	}
 	if status&components.Bounced != 0 {
-		return 0
+		w.rays.ignore[i] = 0
 	}
-	return owner
+	w.planned[i] = tuning.spec.RestSpeed > 0 && !velocity.IsZero() && tuning.rests(velocity.Scale(w.motion.Keep[i]))
+}
+
+// window returns the part of the tick between two times in it.
+func (w *worker) window(start, finish float32) collision.Window {
+	if w.rules.Frozen {
+		return collision.Instant(1)
+	}
+	return collision.Window{Start: start, Finish: finish}
 }

@@ -1,40 +1,52 @@
 package systems
 
 import (
+	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
+	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
-	"github.com/salvo-sim/salvo/spatial"
 )
 
-// move finds where each row would end if nothing were in its way. It writes
-// no column: resolve does, for the rows that get there.
+// move finds where each row's first leg ends. It writes no column: resolve does,
+// for the rows that get there. A row for which that is not the end of the tick
+// gets a flight, which plans its leg alone.
 func (w *worker) move() {
-	n := w.rows.Len()
-	strays := w.set.Move(&w.motion, kernel.Pairs(w.rows.Position), kernel.Pairs(w.rows.Velocity), w.motion.Carry[:2*n])
-	w.from, w.floors = w.rows.Position, w.rows.Floor
-
-	var floors layers.Floor
-	for _, floor := range w.floors {
-		floors |= floor
+	n, m, r := min(w.rows.Len(), kernel.Batch), &w.motion, &w.rays
+	strays := w.set.Move(m, kernel.Pairs(w.rows.Position), kernel.Pairs(w.rows.Velocity), m.Carry[:2*n])
+	copy(r.from[:n], geom.Vecs(w.rows.Position))
+	copy(r.to[:n], points(&m.To))
+	copy(r.floor[:n], w.rows.Floor)
+	for i := 0; strays && i < n; i++ {
+		w.planned[i] = w.planned[i] || !r.from[i].InWorld() || !r.to[i].InWorld()
 	}
-	if strays || floors >= layers.Floors {
-		w.setStraysAside()
-	}
-}
 
-// setStraysAside leaves to trace the rows that are not in the world, or will
-// not be, and gives the batch a harmless ray in place of each.
-func (w *worker) setStraysAside() {
-	w.from, w.floors = append(w.spareFrom[:0], w.from...), append(w.spareFloors[:0], w.floors...)
-	for i, to := range w.to() {
-		if !to.InWorld() || !w.from[i].InWorld() || w.floors[i] >= layers.Floors {
-			w.unusual[i], w.from[i], w.to()[i], w.floors[i] = true, spatial.Vec{}, spatial.Vec{}, 0
+	lives, arrivals, others := w.rows.Life[:n], points(&m.Velocity)[:n], 0
+	for i := range lives {
+		v := arrivals[i]
+		usual := lives[i].Flown+m.Distance[i] < lives[i].Range && float32(v.X*v.X)+float32(v.Y*v.Y) >= stillSquared
+		if !usual || w.planned[i] || r.floor[i] >= layers.Floors {
+			w.listed[kernel.Row(int32(others))] = int32(i)
+			others++
 		}
 	}
+	for _, i := range w.listed[:others] {
+		if w.liesStill(i) {
+			r.classes[i] &= collision.Wall
+			r.deep[i] = true
+			continue
+		}
+		f := w.nextFlight(i)
+		w.keepFlight()
+		w.planned[i], w.flightOf[i] = true, f
+		f.setOut()
+		r.set(i, f)
+	}
 }
 
-func (w *worker) to() []spatial.Vec { return points(&w.motion.To)[:w.rows.Len()] }
-
-func points(pairs *[2 * kernel.Column]float32) []spatial.Vec {
-	return kernel.Points[spatial.Vec](pairs[:])
+// liesStill reports whether a row has nothing to do in this tick, unless a wall pushes it.
+func (w *worker) liesStill(i int32) bool {
+	still := geom.Vec(w.rows.Velocity[i]).IsZero() && geom.Vec(w.rows.Flight[i].Carry).IsZero()
+	return still && !w.planned[i] && w.rows.Floor[i] < layers.Floors
 }
+
+func points(pairs *[2 * kernel.Column]float32) []geom.Vec { return kernel.Points[geom.Vec](pairs[:]) }

@@ -1,33 +1,49 @@
 package systems
 
 import (
+	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
-	"github.com/salvo-sim/salvo/spatial"
 )
 
-// cast finds the first wall, hitbox or link on each row's way that is on its
-// floor and stops projectiles.
-func (w *worker) cast() {
-	n := w.rows.Len()
-	rays := spatial.Rays{
-		From: w.from, To: w.to(), Floor: w.floors, Radius: w.radius[:n], Ignore: w.ignore[:n], During: w.during[:n],
-		Filter: layers.Filter{All: layers.Projectile}, Links: true,
+// castRows finds what each row's first leg crosses.
+func (w *worker) castRows() { w.cast(w.rows.Len()) }
+
+// castFlights finds what the legs of the requeued flights cross.
+func (w *worker) castFlights() {
+	w.active, w.requeued = w.requeued, w.active[:0]
+	for k, f := range w.active {
+		w.rays.set(int32(k), f)
 	}
-	if !w.wide {
-		rays.Radius = nil
-	}
-	if w.rules.Frozen {
-		rays.During = nil
-	}
-	var err error
-	w.hits, err = w.caster.AppendFirstHits(w.hits[:0], w.rules.Space, &rays)
-	mustBeValid(err)
+	w.cast(len(w.active))
 }
 
-// mustBeValid takes the error of a query whose ray the systems have checked.
-// Flying on without its answer could take a projectile through a wall.
-func mustBeValid(err error) {
-	if err != nil {
-		panic("salvo: internal error: " + err.Error())
+// cast casts the first n rays, each against what is on its floor and stops projectiles.
+func (w *worker) cast(n int) {
+	r := &w.rays
+	r.batch = collision.Rays{
+		From: r.from[:n], To: r.to[:n], Floor: r.floor[:n], Radius: r.radius[:n],
+		During: r.during[:n], Classes: r.classes[:n], Deep: r.deep[:n], Ignore: r.ignore[:n],
+		Filter: layers.Filter{All: layers.Projectile},
 	}
+	if w.rows.Height != nil {
+		r.batch.Height, r.batch.Filters = r.height[:n], r.filter[:n]
+	}
+	w.caster.Cast(w.view, &r.batch)
+}
+
+// set makes one of the rays that of a flight's leg, or a harmless one if it has none.
+func (r *rays) set(k int32, f *flight) {
+	if f.state != needsCast {
+		r.from[k], r.to[k] = geom.Vec{}, geom.Vec{}
+		r.floor[k], r.classes[k] = 0, 0
+		r.radius[k] = 0
+		return
+	}
+	r.from[k], r.to[k] = f.leg.from, f.leg.to
+	r.floor[k], r.radius[k] = f.floor, f.tuning.spec.Radius
+	r.during[k] = f.w.window(f.leg.start, f.leg.finish)
+	r.classes[k], r.deep[k] = f.classes(), f.deep
+	r.ignore[k], r.height[k] = f.ignored(), f.level()
+	r.filter[k].None = f.ignore
 }

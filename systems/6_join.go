@@ -20,7 +20,11 @@ func newParts() chan *part {
 	const parts = 3 // how far it may get ahead of the slowest
 	home := make(chan *part, parts)
 	for range parts {
-		home <- &part{Result{make([]components.Event, 0, 3*kernel.Batch), make([]Touch, 0, kernel.Batch), make([]int32, 0, kernel.Batch)}, home}
+		home <- &part{home: home, Result: Result{
+			Events:    make([]components.Event, 0, 3*kernel.Batch),
+			Touches:   make([]Touch, 0, kernel.Batch),
+			Survivors: make([]int32, 0, kernel.Batch),
+		}}
 	}
 	return home
 }
@@ -39,7 +43,8 @@ type joiner struct {
 }
 
 func (j *joiner) begin(out *Result, store *ecs.Store, chunks int) {
-	j.out, j.store, j.retired, j.next = out, store, 0, 0
+	j.out, j.store = out, store
+	j.retired, j.next = 0, 0
 	j.waiting = slices.Grow(j.waiting[:0], chunks+1)[:chunks+1]
 }
 
@@ -52,7 +57,7 @@ func (j *joiner) partFor(chunk int, home chan *part) *part {
 		return nil
 	}
 	p := <-home
-	p.Result = Result{p.Events[:0], p.Touches[:0], p.Survivors[:0]}
+	p.Result = Result{p.Events[:0], p.Touches[:0], p.Survivors[:0], p.Bursts[:0]}
 	return p
 }
 
@@ -78,6 +83,7 @@ func (j *joiner) join(p *part) {
 		j.out.Events = append(j.out.Events, p.Events...)
 		j.out.Touches = append(j.out.Touches, p.Touches...)
 		j.out.Survivors = append(j.out.Survivors, p.Survivors...)
+		j.out.Bursts = append(j.out.Bursts, p.Bursts...)
 		p.home <- p
 	}
 	if j.store != nil { // their new rows lie in this chunk or in earlier ones, which are done

@@ -1,42 +1,120 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// closing returns the projectile's velocity relative to a collider, and the collider's own.
-func (t *tracer) closing(c *spatial.Crossing) (relative, own spatial.Vec) {
-	own = t.rules.motion(c).Scale(float32(1 / t.tuning.seconds))
-	return t.Velocity.Sub(own), own
+// surfaceVelocity returns how fast the part of a collider that is at a point moves, in units a tick.
+func (f *flight) surfaceVelocity(c *collision.Crossing, at geom.Vec) geom.Vec {
+	if !c.Moved || f.w.rules.Frozen {
+		return geom.Vec{}
+	}
+	motion := f.w.view.Motion(c.Handle)
+	return motion.Velocity(at, f.now)
 }
 
-func (t *tracer) canBounce(l *leg, c *spatial.Crossing) bool {
-	// A leg that starts on a segment has no side of it to stay on.
-	if c.Inside || c.T == 0 && !c.Solid || !t.rules.Surfaces[c.Material].Bounce {
-		return false
+// relativeVelocity returns the projectile's as a collider sees it, and the collider's own.
+func (f *flight) relativeVelocity(c *collision.Crossing) (relative, own geom.Vec) {
+	if c.Moved {
+		own = f.surfaceVelocity(c, f.position).Scale(float32(1 / f.tuning.seconds))
 	}
-	// A corner reflects like both of its walls, even on the last bounce.
-	if t.Flight.Bounces == 0 && !(t.cornered && t.Life.Flown-t.bouncedAt <= 16*spatial.Tolerance(l.from, l.to)) {
-		return false
-	}
-	relative, _ := t.closing(c)
-	return -relative.Unit().Dot(c.Face) <= t.tuning.maxSine
+	return f.velocity.Sub(own), own
 }
 
-// bounce reflects the projectile, which is just short of the surface that it met at a point.
-func (t *tracer) bounce(c *spatial.Crossing, at spatial.Vec) {
-	e := t.emitHit(c, components.OutcomeBounced)
-	e.Position, e.Normal = at, c.Face
-	relative, own := t.closing(c)
-	if into := relative.Dot(c.Face); into < 0 { // else only rounding brought them together
-		t.Velocity = relative.Sub(c.Face.Scale(2 * into)).Scale(t.tuning.spec.Restitution).Add(own)
+func (f *flight) canBounce(c *collision.Crossing, surface *Surface) bool {
+	const cornerSize = 16 // tolerances: what standing off its first wall may put between the two
+	switch {
+	case !f.hasSide(c):
+		return false
+	case surface.Reflect:
+		return true
+	case !surface.Bounce:
+		return false
+	case f.bounces == 0 && f.flown-f.bouncedAt > cornerSize*f.leg.tolerance():
+		return false // but a corner reflects like both of its walls, even on the last bounce
+	case f.tuning.maxSine > 1:
+		return true
 	}
-	t.cornered, t.bouncedAt = t.Flight.Bounces > 0, t.Life.Flown
-	t.Flight.Bounces -= min(t.Flight.Bounces, 1)
-	t.Flight.Status |= components.Bounced
+	relative, _ := f.relativeVelocity(c)
+	return -relative.Unit().Dot(f.faceOf(c)) <= f.tuning.maxSine
+}
+
+// formsFace reports whether a crossing is of a wall that projectiles may bounce off.
+func (f *flight) formsFace(c *collision.Crossing) bool {
+	surface := &f.w.rules.Surfaces[c.Material]
+	return c.Class == collision.Wall && !c.Inside && (surface.Bounce || surface.Reflect)
+}
+
+// faceOf returns the normal about which a crossing of the present tie reflects.
+func (f *flight) faceOf(c *collision.Crossing) geom.Vec {
+	if f.tieEnd-f.tie > 1 && f.formsFace(c) && c != &f.question.extra {
+		return f.face
+	}
+	return c.Normal
+}
+
+// commonFace returns the normal that the walls of a tie form: that of the most
+// exposed of the first. So a seam reflects like the flat wall.
+func (f *flight) commonFace(tie []collision.Crossing) geom.Vec {
+	if f.bounces == 0 && !f.cornered && !f.w.rules.reflects(tie) && f.w.rules.Decide == nil {
+		return f.face // it will not be needed
+	}
+	ray, near := f.ray(), f.leg.tolerance()/f.leg.to.Sub(f.leg.from).Len()
+	exposure := func(c *collision.Crossing) float32 { return f.w.view.Exposure(&ray, c.Fixture, c.Enter) }
+	var first, best *collision.Crossing
+	for k := range tie {
+		switch c := &tie[k]; {
+		case !f.formsFace(c):
+		case first == nil:
+			first, best = c, c
+		case c.Enter-first.Enter <= near && exposure(c) > exposure(best):
+			best = c
+		}
+	}
+	if best == nil {
+		return geom.Vec{}
+	}
+	return best.Normal
+}
+
+// reflects reports whether any of the crossings is of a material that reflects everything.
+func (r *Rules) reflects(crossings []collision.Crossing) bool {
+	for k := range crossings {
+		if r.Surfaces[crossings[k].Material].Reflect {
+			return true
+		}
+	}
+	return false
+}
+
+// bounce reflects the projectile, which is just short of a surface.
+func (f *flight) bounce(c *collision.Crossing) {
+	face := f.faceOf(c)
+	relative, own := f.relativeVelocity(c)
+	if into := relative.Dot(face); into < 0 { // else only rounding brought them together
+		f.velocity = relative.Sub(face.Scale(2 * into)).Scale(f.tuning.spec.Restitution).Add(own)
+	}
+	if !f.w.rules.Surfaces[c.Material].Reflect {
+		f.cornered, f.bouncedAt = f.bounces > 0, f.flown
+		f.bounces -= min(f.bounces, 1)
+	}
 	// On its new course it may hit again what it has passed through.
-	t.touches = slices.DeleteFunc(t.touches, func(touch Touch) bool { return touch.Collider == 0 })
+	f.dropStays(func(s *stay) bool { return s.Collider == 0 })
+	if f.status&components.Bounced == 0 {
+		f.leaveOwner()
+	}
+	f.status |= components.Bounced
+	if f.turn() {
+		f.proceed()
+	}
+}
+
+// leaveOwner keeps the projectile from hitting its owner until it is clear of that.
+func (f *flight) leaveOwner() {
+	if owner := spatial.Handle(f.w.view.Whole(f.ignored())); owner != 0 {
+		f.newStay().Touch = Touch{Collider: owner, Whole: owner, Flags: leavingOwner}
+	}
 }

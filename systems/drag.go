@@ -13,22 +13,32 @@ import (
 // becomes v*keep + a*travel.
 type glide struct{ travel, keep, push float32 }
 
+// A medium is a kind's flight through some linear drag: its own, and that of the sensors it is in.
+type medium struct {
+	*Tuning
+	drag float32
+}
+
+// air returns the medium outside every sensor.
+func (t *Tuning) air() medium { return medium{t, t.spec.Drag} }
+
 // glide returns the effect of flying for part of a tick, from the given speed.
-func (t *Tuning) glide(speed, ticks float32) glide {
+func (t medium) glide(speed, ticks float32) glide {
+	prepared := ticks == 1 && t.drag == t.spec.Drag
 	switch {
-	case t.curve == nil && ticks == 1:
+	case t.curve == nil && prepared:
 		return t.whole
 	case t.curve == nil:
 		return t.glideLinearly(float64(ticks) * t.seconds)
-	case ticks == 1 && speed < tableTop:
+	case prepared && speed < tableTop:
 		return t.curve.wholeTick(speed)
 	}
-	return t.curve.integrate(float64(speed), float64(ticks)*t.seconds)
+	return t.curve.integrate(float64(t.drag), float64(speed), float64(ticks)*t.seconds)
 }
 
 // glideLinearly solves dv/dt = a - drag*v exactly, so the tick rate does not matter.
-func (t *Tuning) glideLinearly(seconds float64) glide {
-	drag := float64(t.spec.Drag)
+func (t medium) glideLinearly(seconds float64) glide {
+	drag := float64(t.drag)
 	switch x := float64(drag * seconds); {
 	case x == 0:
 		return glide{float32(seconds), 1, float32(seconds * seconds / 2)}
@@ -45,25 +55,21 @@ func (t *Tuning) glideLinearly(seconds float64) glide {
 
 // reach returns when a flight of the given ticks, whose glide is g, has covered
 // a fraction of its length, and the share of its speed that it has left then.
-func (t *Tuning) reach(speed, ticks float32, g glide, fraction float32) (after, keep float32) {
+func (t medium) reach(speed, ticks float32, g glide, fraction float32) (after, keep float32) {
 	if g.keep == 1 || fraction == 0 {
 		return float32(ticks * fraction), 1
 	}
-	return t.reachSlowing(speed, ticks, g, fraction)
-}
-
-func (t *Tuning) reachSlowing(speed, ticks float32, g glide, fraction float32) (after, keep float32) {
 	travel := float64(float64(fraction) * float64(g.travel))
-	switch left := 1 - float64(float64(t.spec.Drag)*travel); {
+	switch left := 1 - float64(float64(t.drag)*travel); {
 	case fraction == 1 || left <= 0:
 		return ticks, g.keep
 	case t.curve == nil:
-		return min(float32(-detmath.Log(left)/float64(t.spec.Drag)/t.seconds), ticks), float32(left)
+		return min(float32(-detmath.Log(left)/float64(t.drag)/t.seconds), ticks), float32(left)
 	}
 	// Newton's method. Travel is concave in time, so it closes in from below.
 	seconds := travel
 	for range 32 {
-		g = t.curve.integrate(float64(speed), seconds)
+		g = t.curve.integrate(float64(t.drag), float64(speed), seconds)
 		short := travel - float64(g.travel)
 		if short <= 0x1p-20*travel || g.keep == 0 {
 			break
@@ -83,8 +89,7 @@ const (
 // A dragCurve slows a projectile by its Mach number, in flat fire.
 type dragCurve struct {
 	mach, cd []float32
-	scale    float64 // deceleration over Cd*v*v
-	linear   float64
+	scale    float64        // deceleration over Cd*v*v
 	table    func() []glide // a whole tick, by speed; made when first needed
 }
 
@@ -96,13 +101,13 @@ const (
 
 func newDragCurve(spec *Spec, seconds float64) *dragCurve {
 	c := &dragCurve{
-		mach: spec.Mach, cd: spec.Cd, linear: float64(spec.Drag),
+		mach: spec.Mach, cd: spec.Cd,
 		scale: airDensity * math.Pi / (8 * poundPerInch) / float64(spec.BC),
 	}
 	c.table = sync.OnceValue(func() []glide {
 		table := make([]glide, tableTop/tableStep+1)
 		for i := range table {
-			table[i] = c.integrate(float64(i*tableStep), seconds)
+			table[i] = c.integrate(float64(spec.Drag), float64(i*tableStep), seconds)
 		}
 		return table
 	})
@@ -116,7 +121,7 @@ func (c *dragCurve) wholeTick(speed float32) glide {
 	return glide{lo.travel + float32(f*(hi.travel-lo.travel)), lo.keep + float32(f*(hi.keep-lo.keep)), lo.push}
 }
 
-// rate returns the share of its speed that a projectile loses in a second.
+// rate returns the share of its speed that the curve takes from a projectile in a second.
 func (c *dragCurve) rate(speed float64) float64 {
 	mach := float32(speed / speedOfSound)
 	i, _ := slices.BinarySearch(c.mach, mach)
@@ -124,12 +129,12 @@ func (c *dragCurve) rate(speed float64) float64 {
 	if i > 0 && i < len(c.cd) {
 		cd += float32((c.cd[i-1] - cd) * ((c.mach[i] - mach) / (c.mach[i] - c.mach[i-1])))
 	}
-	return c.linear + float64(c.scale*float64(cd)*speed)
+	return float64(c.scale * float64(cd) * speed)
 }
 
 // integrate takes Runge-Kutta steps that each lose at most a twentieth of the speed.
-func (c *dragCurve) integrate(speed, seconds float64) glide {
-	slope := func(keep float64) float64 { return float64(-c.rate(speed*keep) * keep) }
+func (c *dragCurve) integrate(linear, speed, seconds float64) glide {
+	slope := func(keep float64) float64 { return float64(-(linear + c.rate(speed*keep)) * keep) }
 	travel, keep := 0.0, 1.0
 	for left, steps := seconds, 0; left > 0 && keep > stillSpeed && steps < 1024; steps++ {
 		k1 := slope(keep)

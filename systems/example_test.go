@@ -33,5 +33,5 @@ func ExampleStepper() {
 	store.Keep(result.Survivors)
 	e := result.Events[0]
 	fmt.Println(e.Type, "at", e.Position, "after", e.Time, "of the tick;", store.Len(), "left")
-	// Output: hit at (6, 0) after 0.75 of the tick; 0 left
+	// Output: hit at (5.999999, 0) after 0.75 of the tick; 0 left
 }

@@ -14,7 +14,7 @@ const (
 	moving
 	casting
 	resolving
-	tracing
+	blasting
 	joining
 )
 
@@ -26,7 +26,7 @@ func newLabels(base context.Context) *labels {
 		return nil
 	}
 	l := &labels{outside: base}
-	for i, name := range []string{"spawn", "plan", "move", "cast", "resolve", "trace", "join"} {
+	for i, name := range []string{"spawn", "plan", "move", "cast", "resolve", "blast", "join"} {
 		l[i+1] = pprof.WithLabels(base, pprof.Labels("system", name))
 	}
 	return l

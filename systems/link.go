@@ -4,44 +4,76 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// enterLink changes floor, unless the leg began in the link: arriving or being
-// fired inside one is not entering it.
+// meetLink changes floor, if the projectile enters the link and no wall guards it.
 //
 // The walk goes on along the same leg, as the new floor has it. Starting
 // another just past the link would step over a wall that is flush with it.
-func (t *tracer) enterLink(l *leg, link *spatial.Crossing) {
-	if link.T == 0 || link.ToFloor == t.Floor {
+func (f *flight) meetLink(link *collision.Crossing) {
+	to := f.w.view.ToFloor(link.Handle)
+	if !f.enters(link) || to == f.floor {
+		f.next++
 		return
 	}
-	t.pass(l, link.T)
-	t.Floor = link.ToFloor
-	t.emitAt(components.FloorChange, link.Collider, link.Material, link.Normal)
-	if t.met++; t.met >= maxContacts {
-		t.end(components.EndCapped)
+	if wall := f.guard(); wall != nil {
+		f.contact(wall) // and then the link again, if the game lets it by
 		return
 	}
-	t.suspend()
-	t.look(l)
-	t.crossings = slices.DeleteFunc(t.crossings, func(c spatial.Crossing) bool { return t.behindLink(l, &c) })
-	for i := range t.crossings {
-		if c := &t.crossings[i]; c.T < t.at {
-			c.T, c.Inside, c.Normal, c.Face = t.at, true, spatial.Vec{}, spatial.Vec{}
-		}
+	f.leaveEnding()
+	f.oldFloor, f.floor = f.floor, to
+	f.linkedAt, f.relinked = f.at, true
+	involve(f.emit(components.FloorChange), link.Fixture, link.Normal)
+	if f.turn() {
+		f.recast()
 	}
-	t.resume()
 }
 
-// behindLink reports whether a projectile that has just changed floor is past a crossing.
-func (t *tracer) behindLink(l *leg, c *spatial.Crossing) bool {
+// enters reports whether the projectile goes into a link. Arriving or being fired
+// inside one is not entering it, and nor is turning back from a wall that it lies on.
+func (f *flight) enters(link *collision.Crossing) bool {
 	switch {
-	case c.Link:
-		return c.T <= t.at+l.nearby()
-	case c.Open || c.Exit > t.at:
+	case link.Inside || link.Enter == 0:
+		return false
+	case f.linkedAt >= 0 && f.ties(f.linkedAt, link):
 		return false
 	}
-	// A wall at the very point may be on both floors, and have been hit already.
-	return c.T < t.at || slices.ContainsFunc(t.out.Events[t.savedEvents:], func(e components.Event) bool { return e.Collider == c.Collider })
+	return f.turns == 0 || !f.startsAt(link)
+}
+
+// guard returns a wall that is flush with the link that the projectile is at, and
+// would stop it or turn it back. The leg need not cross such a wall: it may end
+// first, or run almost along it.
+func (f *flight) guard() *collision.Crossing {
+	const flush = 5 // tolerances: two between flush surfaces, and the standoff or a mover's skin
+	around := f.ray()
+	around.From, around.To = f.position, f.position
+	around.Radius += flush * f.leg.tolerance()
+	around.During = f.w.window(f.now, f.now)
+
+	wall := &f.question.extra
+	wall.Fixture = nil
+	f.w.view.EachEntry(&around, func(c collision.Crossing) {
+		met := slices.ContainsFunc(f.crossings[:f.next], func(m collision.Crossing) bool { return m.Handle == c.Handle })
+		met = met || slices.ContainsFunc(f.stays, func(s stay) bool { return s.Collider == spatial.Handle(c.Handle) || s.Whole == spatial.Handle(c.Whole) })
+		if met || !c.Seals() || c.Below(f.heightAt(f.now)) || wall.Fixture != nil && wall.Fixture.Compare(c.Fixture) < 0 {
+			return
+		}
+		_, normal := f.w.view.Closest(c.Fixture, f.position, around.During.Start)
+		c.Enter, c.Exit = f.at, f.at
+		c.Normal, c.ExitNormal = normal, geom.Vec{}
+		c.Inside, c.Open = false, false
+		c.Intricate = true
+		relative, _ := f.relativeVelocity(&c)
+		if outcome, _ := f.decide(&c); relative.Dot(normal) < 0 && outcome != components.OutcomePierced {
+			*wall = c
+		}
+	})
+	if wall.Fixture == nil {
+		return nil
+	}
+	return wall
 }

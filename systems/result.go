@@ -12,6 +12,7 @@ type Result struct {
 	Events    []components.Event // by projectile, and then in order of time
 	Touches   []Touch            // for the next step
 	Survivors []int32            // the rows that have not ended, in order
+	Bursts    []Explosion        // those of kinds with fragments, for the caller to fire
 }
 
 // reset empties r, and makes room for what that many rows are likely to leave.
@@ -19,7 +20,10 @@ type Result struct {
 // allocate in some steady tick that happens to set a record.
 func (r *Result) reset(rows int) {
 	const margin = 4 * kernel.Batch
-	*r = Result{emptied(r.Events, rows+margin), emptied(r.Touches, rows/8+margin), emptied(r.Survivors, rows+margin)}
+	r.Events = emptied(r.Events, rows+margin)
+	r.Touches = emptied(r.Touches, rows/8+margin)
+	r.Survivors = emptied(r.Survivors, rows+margin)
+	r.Bursts = r.Bursts[:0]
 }
 
 func emptied[E components.Event | Touch | int32](s []E, room int) []E {
@@ -29,9 +33,12 @@ func emptied[E components.Event | Touch | int32](s []E, room int) []E {
 	return s[:0]
 }
 
-// extend appends n events, every field of which the caller must write.
-func (r *Result) extend(n int) []components.Event {
-	first := len(r.Events)
-	r.Events = slices.Grow(r.Events, n)[:first+n]
-	return r.Events[first:]
+// next appends an event, every field of which the caller must write.
+func (r *Result) next() *components.Event {
+	n := len(r.Events)
+	if n == cap(r.Events) {
+		r.Events = slices.Grow(r.Events, 1)
+	}
+	r.Events = r.Events[:n+1]
+	return &r.Events[n]
 }

@@ -67,8 +67,13 @@ func (s *Stepper) Cycle(rules *Rules, store *ecs.Store, volleys []Volley, touche
 }
 
 func (s *Stepper) step(rules *Rules, rows components.Columns, volleys []Volley, touches []Touch, out *Result, store *ecs.Store) {
-	s.rules, s.rows, s.volleys, s.touches = rules, rows, volleys, touches
-	chunks, workers := (rows.Len()+kernel.Batch-1)/kernel.Batch, min(max(rows.Len()/rowsPerWorker, 1), s.pool.Workers())
+	s.rules, s.rows = rules, rows
+	s.volleys, s.touches = volleys, touches
+	chunks := (rows.Len() + kernel.Batch - 1) / kernel.Batch
+	workers := min(max(rows.Len()/rowsPerWorker, 1), s.pool.Workers())
+	if rules.Decide != nil {
+		workers = 1
+	}
 	s.hire(workers)
 	out.reset(rows.Len())
 	s.joiner.begin(out, store, chunks)
@@ -91,21 +96,30 @@ func (s *Stepper) hire(workers int) {
 func (s *Stepper) run(worker, chunk int) {
 	w, lo := s.workers[worker], chunk*kernel.Batch
 	hi := min(lo+kernel.Batch, s.rows.Len())
-	w.rules, w.rows = s.rules, s.rows.Slice(lo, hi)
+	w.begin(s.rules, s.rows.Slice(lo, hi), lo)
 	defer s.finish(w, chunk) // even on a panic, or later chunks would wait for ever
 
 	s.labels.enter(spawning)
 	spawn(s.volleys, &s.rows, lo, hi)
 	s.labels.enter(planning)
-	w.plan()
+	w.plan(s.touches)
 	s.labels.enter(moving)
 	w.move()
 	s.labels.enter(casting)
-	w.cast()
+	w.castRows()
 	s.labels.enter(resolving)
 	s.direct(w, chunk)
-	w.tracer.rules, w.tracer.out, w.tracer.memory = s.rules, w.out, s.touches
-	w.resolve(lo)
+	w.resolveRows()
+	for len(w.requeued) > 0 {
+		s.labels.enter(casting)
+		w.castFlights()
+		s.labels.enter(resolving)
+		w.resolveFlights()
+	}
+	s.labels.enter(blasting)
+	w.blast()
+	s.labels.enter(joining)
+	w.report()
 }
 
 // direct tells a worker where its chunk's result goes.
@@ -114,6 +128,7 @@ func (s *Stepper) direct(w *worker, chunk int) {
 	if w.part = s.joiner.partFor(chunk, w.parts); w.part != nil {
 		w.out = &w.part.Result
 	}
+	w.order.begin(len(w.out.Events))
 }
 
 func (s *Stepper) finish(w *worker, chunk int) {

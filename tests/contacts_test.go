@@ -59,7 +59,7 @@ func TestThingsMetAtOnePoint(t *testing.T) {
 		colliders  []spatial.Collider
 		want       []string
 	}{
-		{"wall flush with stairs", "rifle", []spatial.Collider{stairs, {Shape: wall(4), Mask: floors(0, 1), ID: 3}}, []string{"floor", "stopped"}},
+		{"wall flush with stairs", "rifle", []spatial.Collider{stairs, {Shape: wall(4), Mask: floors(0, 1), ID: 3}}, []string{"stopped"}},
 		{"upper wall flush with stairs", "rifle", []spatial.Collider{stairs, {Shape: wall(4), Mask: floors(1)}}, []string{"floor", "stopped"}},
 		{"upper wall stops a shell", "explosive", []spatial.Collider{stairs, {Shape: wall(4), Mask: floors(1)}}, []string{"floor", "stopped", "end"}},
 		{"wall pierced before stairs", "sniper", []spatial.Collider{stairs, {Shape: wall(4), Mask: floors(0, 1), ID: 1}}, []string{"pierced", "floor", "end"}},

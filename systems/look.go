@@ -1,0 +1,163 @@
+package systems
+
+import (
+	"slices"
+
+	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/internal/geom"
+	"github.com/salvo-sim/salvo/layers"
+)
+
+// look gives the flight the crossings of its leg, and sorts out those that are
+// not simply ahead of it. It may find that the leg must be cast anew.
+func (f *flight) look(crossings []collision.Crossing, complete bool, graze float32) {
+	f.crossings, f.complete = crossings, complete
+	f.graze = graze
+	f.next, f.tieEnd = 0, 0
+	f.state = walking
+	startsInside := len(crossings) > 0 && crossings[0].Enter == 0
+	if startsInside && !complete {
+		f.recast()
+		return
+	}
+	if f.passed < 0 && f.leg.glide.keep < 1 && f.halve() {
+		return
+	}
+	if len(f.stays) > 0 && !f.leg.resting {
+		f.resume()
+	}
+	if f.arcing {
+		f.clipToHeight()
+	}
+	if f.leg.resting {
+		f.dropAhead(f.cannotPush)
+	}
+	if startsInside && f.press() {
+		return
+	}
+	if f.passed >= 0 {
+		f.skipPassed()
+	}
+}
+
+// halve plans half of the leg, if that is too long for a mover that it crosses.
+func (f *flight) halve() bool {
+	for k := range f.crossings {
+		if c := &f.crossings[k]; c.Moved && f.leg.skews(f.surfaceVelocity(c, f.leg.from.Lerp(f.leg.to, c.Enter))) {
+			f.planLeg((f.leg.start + f.leg.finish) / 2)
+			return true
+		}
+	}
+	return false
+}
+
+// putBehind moves a crossing that is ahead to those that have been met.
+func (f *flight) putBehind(k int) {
+	if k > f.next {
+		c := f.crossings[k]
+		copy(f.crossings[f.next+1:], f.crossings[f.next:k])
+		f.crossings[f.next] = c
+	}
+	f.next++
+}
+
+// dropAhead drops the crossings ahead for which drop is true. It may change the others.
+func (f *flight) dropAhead(drop func(*collision.Crossing) bool) {
+	kept := f.next
+	for k := f.next; k < len(f.crossings); k++ {
+		if !drop(&f.crossings[k]) {
+			f.crossings[kept] = f.crossings[k]
+			kept++
+		}
+	}
+	f.crossings = f.crossings[:kept]
+	f.reorder()
+}
+
+// reorder sorts the crossings ahead, after a change. The caster's word on what
+// the leg stays clear of then no longer holds.
+func (f *flight) reorder() {
+	slices.SortFunc(f.crossings[f.next:], func(a, b collision.Crossing) int { return a.Compare(&b) })
+	f.graze = 0
+}
+
+// press settles each crossing that the leg starts in while its centre is outside:
+// the projectile meets that surface if it is closing in, and else flies free. It
+// reports whether the projectile has been nudged instead, and so has a new leg.
+func (f *flight) press() (nudged bool) {
+	ray := f.ray()
+	overlaps := func(c collision.Crossing) bool {
+		return c.Inside && c.Enter == 0 && c.Class&(collision.Link|collision.Sensor) == 0 && (ray.Radius > 0 || c.Moved)
+	}
+	if !slices.ContainsFunc(f.crossings[f.next:], overlaps) {
+		return false
+	}
+	var motion narrowphase.Motion
+	for _, c := range f.crossings[f.next:] {
+		if sweep := f.w.view.Sweep(&ray, c.Fixture, &motion); overlaps(c) && f.nudge(&sweep) {
+			return true
+		}
+	}
+	f.dropAhead(func(c *collision.Crossing) bool {
+		if !overlaps(*c) {
+			return false
+		}
+		sweep := f.w.view.Sweep(&ray, c.Fixture, &motion)
+		gap, normal := sweep.Gap()
+		// A body is hit by whatever overlaps it by more than rounding.
+		if normal.IsZero() || c.Class == collision.Body && gap < ray.Radius-2*f.leg.tolerance() {
+			return false
+		}
+		span, found := sweep.Pressed()
+		c.Enter, c.Normal = span.Enter, span.Normal
+		c.Inside, c.Intricate = span.Inside, true
+		return !found || c.Enter > c.Exit // then it is a later crossing
+	})
+	return false
+}
+
+// maxNudges bounds them in a corner so sharp that each wall nudges it into the other's skin.
+const maxNudges = 16
+
+// nudge moves the projectile out of a mover's skin, if rounding has let it sink
+// a third of the way, and reports whether it did. Tick by tick it could sink through.
+func (f *flight) nudge(sweep *narrowphase.Sweep) bool {
+	gap, normal := sweep.Gap()
+	if normal.IsZero() || gap >= sweep.Skin()*2/3 || f.nudges == maxNudges || f.passed >= 0 {
+		return false
+	}
+	f.tie = f.next
+	point := f.leg.from.Add(normal.Scale(float32(sweep.Skin()*1.25) - gap))
+	if !f.clearTo(point, 0, nil) {
+		return false
+	}
+	f.nudges++
+	f.position, f.carry = point, geom.Vec{}
+	f.planLeg(f.until)
+	return true
+}
+
+// skipPassed puts behind the projectile what it had met before the leg was cast again.
+func (f *flight) skipPassed() {
+	changed := false
+	for k := f.next; k < len(f.crossings) && f.crossings[k].Enter <= max(f.passed, f.at); k++ {
+		c := &f.crossings[k]
+		arrived := f.relinked && c.Mask&layers.On(f.oldFloor) == 0 || c.Enter > f.passed
+		flush := float32((f.at-c.Enter)*f.closing(c)) <= 2*f.leg.tolerance() && !c.Inside
+		switch {
+		case !arrived || c.Exit < f.at && !flush:
+			f.putBehind(k)
+		case c.Enter < f.at:
+			c.Enter, c.Exit = f.at, max(c.Exit, f.at)
+			if !flush {
+				c.Inside, c.Normal = true, geom.Vec{}
+			}
+			changed = true
+		}
+	}
+	if changed {
+		f.reorder()
+	}
+	f.relinked = false
+}

@@ -1,0 +1,158 @@
+package systems
+
+import (
+	"math"
+	"slices"
+
+	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/internal/geom"
+)
+
+// A point of a leg must be rounded to float32, and might then be on the wrong side
+// of a wall. So a flight is only ever put at a point that has been lifted off
+// the surface that it is at, and to which the way from the leg's start is clear.
+// The cast has nearly always shown that already: nothing else came near the leg.
+
+// approach puts the projectile just short of a crossing, which begins a tie.
+func (f *flight) approach(c *collision.Crossing) {
+	normal := c.Normal
+	if !f.hasSide(c) {
+		normal = geom.Vec{}
+	}
+	point := f.lifted(c.Enter, normal)
+	unsure := c.Intricate || f.crowded(c.Enter, f.next+1)
+	if c.Moved {
+		lag := f.lag(c.Enter)
+		point = point.Add(f.surfaceVelocity(c, point).Scale(lag))
+		unsure = unsure || lag != 0 || c.Seals()
+	}
+	own := c.Fixture
+	if c.Intricate {
+		own = nil
+	}
+	if !unsure && point.InWorld() || f.clearTo(point, c.Enter, own) {
+		f.pass(c.Enter, point)
+		return
+	}
+	f.backOff(c.Enter, normal)
+}
+
+// hasSide reports whether the projectile comes at a crossing from one side.
+// It does not if it starts in a solid, or exactly on a segment.
+func (f *flight) hasSide(c *collision.Crossing) bool {
+	return !c.Inside && (c.Enter > 0 || c.Solid() || c.Intricate || f.tuning.spec.Radius > 0)
+}
+
+// lag returns how much later the projectile is at a fraction than a sweep takes it to be.
+func (f *flight) lag(fraction float32) float32 {
+	l := &f.leg
+	if l.glide.keep == 1 {
+		return 0
+	}
+	return f.timeAt(fraction) - (l.start + float32((l.finish-l.start)*fraction))
+}
+
+// goTo puts the projectile at a fraction of the leg, on the side of a normal, which may be zero.
+func (f *flight) goTo(fraction float32, normal geom.Vec) {
+	if !f.tryGoTo(fraction, normal) {
+		f.backOff(fraction, geom.Vec{})
+	}
+}
+
+// tryGoTo is like goTo, but does nothing if something is in the way.
+func (f *flight) tryGoTo(fraction float32, normal geom.Vec) bool {
+	point := f.lifted(fraction, normal)
+	found := !f.crowded(fraction, f.next) && point.InWorld() || f.clearTo(point, fraction, nil)
+	if found {
+		f.pass(fraction, point)
+	}
+	return found
+}
+
+// crowded reports whether the leg may come near anything before a fraction,
+// besides its crossings up to one. Kernels differ on that, but not on what clearTo then says.
+func (f *flight) crowded(fraction float32, others int) bool {
+	return f.graze <= fraction || others < len(f.crossings) && f.crossings[others].Near <= fraction
+}
+
+// lifted returns the point at a fraction of the leg, moved along a normal by just
+// more than the rounding of both: half a float32 step of the way there, and of the point.
+func (f *flight) lifted(fraction float32, normal geom.Vec) geom.Vec {
+	const (
+		halfStep = 0x1p-24
+		margin   = 1.5
+		least    = 0x1p-32 // near the origin, where steps shrink without end
+	)
+	from, n := f.leg.from.Wide(), normal.Wide()
+	way := f.leg.to.Wide().Sub(from).Scale(float64(fraction))
+	point := from.Add(way)
+	rounding := math.Abs(way.Dot(n)) + point.Abs().Dot(n.Abs())
+	return point.Add(n.Scale(float64(margin*halfStep*rounding) + least)).Narrow()
+}
+
+// backOff tries points ever further back along the leg, until the way to one is
+// clear. The last resort is where the leg began, or where it changed floor.
+func (f *flight) backOff(fraction float32, normal geom.Vec) {
+	const (
+		liftedTries = 3       // after that it is in a slot too narrow to keep clear of the wall
+		firstStep   = 0x1p-16 // at most, since a slow projectile may be met by a fast wall
+	)
+	earliest := max(f.linkedAt, 0)
+	back := min(f.leg.tolerance()/2/f.leg.to.Sub(f.leg.from).Len(), firstStep)
+	for tries := 0; ; tries, back = tries+1, back*4 {
+		if tries == liftedTries {
+			normal = geom.Vec{}
+		}
+		at := max(fraction-back, earliest)
+		point := f.lifted(at, normal)
+		if at == earliest && normal.IsZero() || f.clearTo(point, at, nil) {
+			f.pass(at, point)
+			return
+		}
+	}
+}
+
+// clearTo reports whether the centre of the projectile can go from the leg's start
+// to a point that stands for a fraction of it, crossing nothing that it has not met.
+// It passes over one collider, which may be nil.
+func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fixture) bool {
+	if !point.InWorld() {
+		return false
+	}
+	ray := f.ray()
+	ray.To, ray.Radius = point, 0
+	ray.During = f.w.window(f.leg.start, f.timeAt(fraction))
+	reach := collision.TieReach(f.leg.from, f.leg.to)
+	clear := true
+	f.w.view.EachCrossing(&ray, f.w.spans, func(x collision.Crossing) {
+		enter := float32(x.Enter * fraction) // as a fraction of the leg
+		met := func(c collision.Crossing) bool {
+			return c.Handle == x.Handle && (!c.Intricate || enter <= c.Exit+reach)
+		}
+		switch {
+		case !clear || !x.Seals() || except != nil && x.Handle == except.Handle:
+		case enter < f.linkedAt-reach || slices.ContainsFunc(f.crossings[:f.tie], met):
+		case x.Moved: // it may come into the skin, but no more than half way
+			var motion narrowphase.Motion
+			sweep := f.w.view.Sweep(&ray, x.Fixture, &motion)
+			sweep.Shave()
+			span, found := sweep.Pressed()
+			clear = !found || span.Inside
+		default:
+			clear = x.Enter == 0 // else the leg starts in it
+		}
+	})
+	return clear
+}
+
+// restart begins a new leg just past the surface last entered or left, since the
+// projectile's speed or drag has changed there. If something else is too close
+// for that, it reports false: the change then waits for the next chance.
+func (f *flight) restart() bool {
+	if !f.tryGoTo(max(f.at, f.passed), f.onwards) {
+		return false
+	}
+	f.proceed()
+	return true
+}

@@ -1,0 +1,242 @@
+package systems
+
+import (
+	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/geom"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A stay is a touch, with where on this leg it lasts.
+type stay struct {
+	Touch
+	user       uint64 // of the collider
+	exit       float32
+	exitNormal geom.Vec
+	costly     bool // flying in it costs by the length
+	ending     bool // it ends at the present tie
+}
+
+// recall gives the flight the touches that the last step left.
+func (f *flight) recall(touches []Touch) {
+	f.stays = f.w.stays.take(len(touches) + 1)
+	for i := range touches {
+		f.stays = append(f.stays, stay{Touch: touches[i], exit: beyond})
+	}
+}
+
+// remember hands the flight's touches on to the next step.
+func (f *flight) remember() {
+	f.status &^= hasTouches
+	if len(f.stays) == 0 {
+		return
+	}
+	touches := f.w.touches.take(len(f.stays))
+	for i := range f.stays {
+		t := f.stays[i].Touch
+		t.ID = f.w.rows.ID[f.row]
+		lapsed := t.Rehit > 0 && t.Rehit <= 1
+		if t.Rehit > 0 {
+			t.Rehit = max(t.Rehit-1, 0x1p-24) // at once, but not never
+		}
+		switch {
+		case t.Collider != 0:
+			f.status |= components.Embedded
+		case lapsed:
+			continue
+		default:
+			f.status |= components.Remembers
+		}
+		touches = append(touches, t)
+	}
+	f.w.memory[f.row] = touches
+}
+
+// newStay returns a new stay that does not end on this leg.
+func (f *flight) newStay() *stay {
+	n := len(f.stays)
+	if n == cap(f.stays) {
+		f.stays = append(f.w.stays.take(2*n+2), f.stays...)
+	}
+	f.stays = f.stays[:n+1]
+	s := &f.stays[n]
+	*s = stay{}
+	s.exit = beyond
+	return s
+}
+
+// addStay begins a stay in a crossing.
+func (f *flight) addStay(c *collision.Crossing) *stay {
+	s := f.newStay()
+	s.Collider, s.Material = spatial.Handle(c.Handle), spatial.MaterialID(c.Material)
+	s.Whole, s.Solid = wholeOf(c), c.Solid()
+	f.extend(s, c)
+	return s
+}
+
+// extend says where on this leg a stay ends.
+func (f *flight) extend(s *stay, c *collision.Crossing) {
+	s.user, s.costly = c.User, c.Solid()
+	s.exit, s.exitNormal = c.Exit, c.ExitNormal
+	if c.Open {
+		s.exit = beyond
+	}
+	if f.arcing && c.Top != 0 {
+		if above := f.risesAbove(c.Top); above < s.exit {
+			s.exit, s.exitNormal = above, geom.Vec{}
+		}
+	}
+}
+
+// wholeOf returns the handle by which a collider is hit only once, or zero for a still wall.
+func wholeOf(c *collision.Crossing) spatial.Handle {
+	if c.Class&collision.Body != 0 || c.Moved {
+		return spatial.Handle(c.Whole)
+	}
+	return 0
+}
+
+func (f *flight) dropStays(drop func(*stay) bool) {
+	kept := 0
+	for i := range f.stays {
+		if !drop(&f.stays[i]) {
+			f.stays[kept] = f.stays[i]
+			kept++
+		}
+	}
+	f.stays = f.stays[:kept]
+}
+
+// resume finds where each stay ends on a leg that has been cast. One that is no
+// longer found, because its collider was removed or has moved on, ends at once.
+func (f *flight) resume() {
+	for i := range f.stays {
+		s := &f.stays[i]
+		if s.Collider == 0 {
+			continue
+		}
+		s.exit, s.exitNormal = f.at, geom.Vec{}
+		s.costly, s.ending = false, false
+		if k := f.find(s); k >= 0 {
+			f.extend(s, &f.crossings[k])
+			if s.pierced() {
+				s.Whole = wholeOf(&f.crossings[k])
+			}
+			f.putBehind(k)
+		} else if fixture := f.w.view.Fixture(collision.Handle(s.Collider)); fixture != nil {
+			s.user = fixture.User
+		}
+	}
+}
+
+// find returns the crossing in which a stay goes on, or -1.
+func (f *flight) find(s *stay) int {
+	found := -1
+	for k := f.next; k < len(f.crossings); k++ {
+		c := &f.crossings[k]
+		if c.Handle == collision.Handle(s.Collider) && (c.Enter <= f.passed || found < 0 && f.startsAt(c)) {
+			found = k
+		}
+	}
+	return found
+}
+
+// startsAt reports whether the leg starts in a crossing, or no further from it than a turn stands off.
+func (f *flight) startsAt(c *collision.Crossing) bool {
+	const standoff = 4 // tolerances: two between flush surfaces, and a mover's skin
+	return c.Enter == 0 || c.Enter <= collision.TieReach(f.leg.from, f.leg.to) && c.Enter*f.closing(c) <= standoff*f.leg.tolerance()
+}
+
+// nextExit returns the stay that ends first on this leg and where, or -1.
+func (f *flight) nextExit() (first int, exit float32) {
+	first, exit = -1, beyond
+	for i := 0; i < len(f.stays) && !f.leg.resting; i++ {
+		if s := &f.stays[i]; s.Collider != 0 && s.exit < exit {
+			first, exit = i, s.exit
+		}
+	}
+	return first, exit
+}
+
+// markEndingStays marks those that end at the tie that has just begun.
+func (f *flight) markEndingStays() {
+	for i := range f.stays {
+		s := &f.stays[i]
+		gap := s.exit - f.passed
+		s.ending = s.Collider != 0 && s.exit <= 1 && (gap <= 0 || gap*f.leg.length <= f.leg.tolerance())
+	}
+}
+
+// leaveEnding leaves the stays that end at the present tie.
+func (f *flight) leaveEnding() {
+	for i := 0; i < len(f.stays); {
+		if !f.stays[i].ending {
+			i++
+		} else if left, reported := f.leave(i); reported {
+			f.emitExit(&left)
+		}
+	}
+}
+
+// leaveAt leaves a stay that ends where nothing else is met.
+func (f *flight) leaveAt(i int) {
+	left, reported := f.leave(i)
+	if reported {
+		f.onwards = left.exitNormal
+		f.goTo(f.at, left.exitNormal)
+		f.emitExit(&left)
+	}
+}
+
+// leave ends a stay, and reports whether that is an Exit. It is not if another
+// part of the same surface carries on from here: that inherits it.
+func (f *flight) leave(i int) (left stay, reported bool) {
+	left = f.stays[i]
+	f.stays = append(f.stays[:i], f.stays[i+1:]...)
+	switch {
+	case left.Flags&inSensor != 0:
+		f.newMedium = f.newMedium || f.w.rules.Surfaces[left.Material].Drag > 0
+		return left, true
+	case !left.pierced():
+		return left, false
+	}
+	if heir := f.inSurface(left.Whole, left.Material); heir != nil {
+		heir.Spent += left.Spent
+		heir.Solid = heir.Solid || left.Solid
+		return left, false
+	}
+	if left.Whole != 0 {
+		f.newStay().Touch = Touch{Whole: left.Whole, Rehit: left.Rehit}
+	}
+	f.owe(left.Spent)
+	return left, left.Solid
+}
+
+func (f *flight) emitExit(left *stay) {
+	e := f.emit(components.Exit)
+	e.Collider, e.ColliderUser = left.Collider, left.user
+	e.Material, e.Normal = left.Material, spatial.Vec(left.exitNormal)
+}
+
+// enterSensor reports a sensor, which the projectile then flies through.
+func (f *flight) enterSensor(c *collision.Crossing) {
+	f.addStay(c).Flags = inSensor
+	f.newMedium = f.newMedium || f.w.rules.Surfaces[c.Material].Drag > 0
+	involve(f.emit(components.Enter), c.Fixture, c.Normal)
+}
+
+// drag returns the projectile's own, and that of each material of which it is in a sensor.
+func (f *flight) drag() float32 {
+	drag := f.tuning.spec.Drag
+	for i := range f.stays {
+		s := &f.stays[i]
+		counted := s.Flags&inSensor == 0
+		for j := 0; j < i && !counted; j++ {
+			counted = f.stays[j].Flags&inSensor != 0 && f.stays[j].Material == s.Material
+		}
+		if !counted {
+			drag += f.w.rules.Surfaces[s.Material].Drag
+		}
+	}
+	return drag
+}
