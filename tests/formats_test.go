@@ -177,11 +177,11 @@ func useRestored(t *testing.T, w *salvo.World, body []byte) {
 		}
 		return
 	}
-	c := &caller{World: w, t: t, tape: randomTape(uint32(len(body)%8), 150), aloft: map[salvo.ID]bool{}, caster: must(spatial.NewCaster(spatial.Auto))}
+	c := &caller{World: w, t: t, tape: randomTape(uint32(len(body)%8), 150), expected: expectNothing(), stranger: true, caster: must(spatial.NewCaster(spatial.Auto))}
 	c.calls = slices.Concat(flightCalls(), gunCalls(), editCalls(), queryCalls())
 	c.handles, c.guns = slices.Collect(w.Space().All()), []salvo.Gun{1 << 32, 1<<32 | 2}
 	for _, id := range w.Projectiles().ID {
-		c.aloft[id] = true
+		c.expected.aloft[id] = true
 	}
 	for range 3 {
 		check(c.step())
@@ -204,11 +204,48 @@ func TestDamagedSnapshotIsRefusedOrHarmless(t *testing.T) {
 	}
 }
 
+// busyWorld is in the middle of all that version 2 of a snapshot added.
+func busyWorld(t testing.TB) *salvo.World {
+	mine, blade := salvo.NewKind("mine", 60), salvo.NewKind("blade", 60)
+	mine.Sticky, mine.Fuse, mine.Gravity, mine.Fragment, mine.Fragments = true, 0.2, 10, "9mm", 3
+	blade.Rehit, blade.Penetration = 0.05, 50
+	w := newWorld(t, salvo.Config{Arsenal: salvo.Arsenal{Kinds: []salvo.Kind{mine, blade}}})
+	w.Space().KeepHistory(3)
+	add(w, spatial.Collider{Shape: slab(0.5, 9), Sensor: true})
+	add(w, spatial.Collider{Shape: slab(1, 8), Body: true, Top: 2, Spin: 30})
+	must(w.Fire(salvo.Shot{Kind: "mine", Dir: salvo.V(1, 0), Height: 1, Climb: 1, Ignore: team}))
+	must(w.Fire(east("blade")))
+	w.Step()
+	w.Step()
+	must(w.Explode(salvo.Explosion{Radius: 3, Inner: 1, Damage: 5, Delay: -1.5}))
+	return w
+}
+
+func TestBusyWorldContinuesFromASnapshotOfEveryTick(t *testing.T) {
+	w := busyWorld(t)
+	seen := map[salvo.EventType]bool{}
+	for range 20 {
+		restored := newWorld(t, salvo.Config{})
+		check(restored.Restore(save(w)))
+		events := w.Step()
+		if got := restored.Step(); !slices.Equal(got, events) || !bytes.Equal(save(restored), save(w)) {
+			t.Fatalf("in tick %d the copy has\n%+v\nin place of\n%+v", w.Tick()-1, got, events)
+		}
+		for _, e := range events {
+			seen[e.Type] = true
+		}
+	}
+	if !seen[salvo.Blast] || !seen[salvo.Hit] || !seen[salvo.Enter] || !seen[salvo.Exit] {
+		t.Errorf("only %v happened", seen)
+	}
+}
+
 func FuzzRestore(f *testing.F) {
 	w, _ := sampleHost(f)
 	f.Add(unsealed(save(w)))
 	f.Add(unsealed(sample("world-v1.bin")))
 	f.Add(armedSnapshot(f))
+	f.Add(unsealed(save(busyWorld(f))))
 	check(w.Restore(sample("world-v1.bin")))
 	f.Fuzz(func(t *testing.T, body []byte) { useRestored(t, w, body) })
 }

@@ -2,7 +2,6 @@ package tests
 
 import (
 	"errors"
-	"maps"
 	"math"
 	"slices"
 
@@ -33,9 +32,18 @@ func (c *caller) gun() salvo.Gun {
 	return rarely(&c.tape, g, 0, g+1<<32, g|1<<31, math.MaxUint64)
 }
 
+// delay is now, soon, or as long ago as the space remembers.
+func (c *caller) delay() float32 {
+	history := float32(c.Space().History())
+	return c.amount(0, 0, 0, 0.5, 2.25, -0.25, -history, -history/3)
+}
+
 func (c *caller) shot() salvo.Shot {
 	s := salvo.Shot{Kind: c.kindName(), From: c.vec(), Dir: c.vec(), Floor: c.floor(), Muzzle: c.offset(0.25), Velocity: c.offset(1)}
-	s.Delay = c.amount(0, 0, 0, 0.5, 2.25, -0.25, -float32(c.Space().History()), -float32(c.Space().History())/3)
+	s.Delay = c.delay()
+	if c.oneIn(3) {
+		s.Ignore, s.Height, s.Climb = c.ignore(), c.amount(0, 0.1, 1, 1.5), c.amount(0, -3, 2)
+	}
 	if c.oneIn(3) {
 		s.Owner, s.Pellets, s.Spread, s.Seed = c.handle(), rarely(&c.tape, 5, -1, 1025), c.amount(0, 40, 360), uint64(c.byte())
 	}
@@ -56,6 +64,11 @@ func (c *caller) collider() spatial.Collider {
 		col.Velocity = c.vec().Scale(10)
 	case 5:
 		col.Link, col.ToFloor = true, c.floor()
+	case 6:
+		col.Spin = c.spin()
+	}
+	if c.oneIn(3) {
+		col.Angle, col.Top, col.Sensor = c.angle(), c.top(), c.oneIn(3)
 	}
 	return col
 }
@@ -63,6 +76,7 @@ func (c *caller) collider() spatial.Collider {
 func (c *caller) ray() spatial.Ray {
 	return spatial.Ray{
 		From: c.vec(), To: c.vec(), Radius: c.amount(0, 0, 0.3), Filter: c.filter(), Ignore: c.handle(),
+		Height: c.amount(0, 0, 1.5), Sensors: c.oneIn(3),
 		During: spatial.Window{Since: c.amount(0, 1, 0.5), Until: c.amount(0, 0, 0, 0.25)}, Links: c.oneIn(2), NoBodies: c.oneIn(4),
 	}
 }
@@ -82,6 +96,21 @@ func flightCalls() []call {
 			}
 			first, err := c.FireEach(c.shot(), dirs)
 			return c.fired(first, len(dirs), err)
+		}},
+		{"Explode", 2, func(c *caller) error {
+			id, err := c.Explode(salvo.Explosion{
+				Position: c.vec(), Floor: c.floor(), Height: c.amount(0, 1.5), Radius: c.amount(1, 6), Inner: c.amount(0, 1, 2),
+				Damage: c.amount(10, 0), Owner: c.handle(), User: uint64(c.byte()), Ignore: c.ignore(), Delay: c.delay(),
+			})
+			if err == nil {
+				c.expected.explosions[id] = true
+			}
+			return c.noted(id, err)
+		}},
+		{"Lob", 1, func(c *caller) error {
+			s := c.shot()
+			s.Lifetime = 0.5
+			return c.noted(c.Lob(s, c.amount(0.5, 8)))
 		}},
 		{"Remove", 2, func(c *caller) error {
 			return c.Remove(components.NewID(c.Tick()-uint64(choose(&c.tape, 0, 0, 1, 2)), uint32(c.byte()%4)))
@@ -107,6 +136,12 @@ func (c *caller) writeAColumn() error {
 	life := &rows.Life[i]
 	field := choose(&c.tape, &rows.Position[i].X, &rows.Velocity[i].X, &rows.Velocity[i].Y, &rows.Penetration[i], &rows.Damage[i],
 		&life.Wait, &life.Left, &life.Flown, &life.Range)
+	if c.oneIn(4) {
+		// Only a row that has needed these columns is sure to find them in a restored world.
+		if p := rows.Get(i); p.Ignore != 0 || p.Height != 0 || p.Climb != 0 {
+			rows.Ignore[i], field = c.mask(), choose(&c.tape, &rows.Height[i], &rows.Climb[i])
+		}
+	}
 	if *field = c.coordinate(); c.oneIn(2) {
 		*field = c.extreme()
 	}
@@ -123,7 +158,7 @@ func gunCalls() []call {
 	aim := func(c *caller, g salvo.Gun) error {
 		return c.Aim(g, salvo.Aim{
 			From: c.vec(), Dir: c.vec(), Floor: c.floor(), Muzzle: c.offset(0.25), Velocity: c.offset(1), Owner: c.handle(),
-			Ignore: rarely(&c.tape, 0, layers.Movement, layers.Projectile), Height: c.amount(0, 0, 1), Climb: c.amount(0, 0, -1, 3),
+			Ignore: c.ignore(), Height: c.amount(0, 0, 1), Climb: c.amount(0, 0, -1, 3),
 		})
 	}
 	holder := func(c *caller) salvo.Holder { return salvo.Holder(c.byte() % 2) }
@@ -165,7 +200,7 @@ func setupCalls() []call {
 		{"SetArsenal", 3, func(c *caller) error { return c.SetArsenal(c.arsenal()) }},
 		{"Register", 2, func(c *caller) error {
 			kind, hook := c.kind(choose(&c.tape, "mod", "mod2", "rifle")), func() func(salvo.Batch) { return choose(&c.tape, c.hook, nil) }
-			factory := salvo.Factory{Spawn: hook(), Steer: hook(), Impact: hook()}
+			factory := salvo.Factory{Spawn: hook(), Steer: hook(), Impact: hook(), SteerLate: c.oneIn(2), Contact: choose(&c.tape, c.contact, nil)}
 			return c.install(func() error { return c.Register(kind, factory) })
 		}},
 		{"AddSystem", 1, func(c *caller) error {
@@ -195,7 +230,7 @@ func setupCalls() []call {
 		{"AppendSnapshot", 2, func(c *caller) error {
 			data, err := c.AppendSnapshot(nil)
 			if err == nil {
-				c.saved, c.savedAloft = data, maps.Clone(c.aloft)
+				c.saved, c.savedExpected = data, c.expected.clone()
 			}
 			return err
 		}},
@@ -206,7 +241,7 @@ func setupCalls() []call {
 			}
 			err := c.Restore(data)
 			if err == nil {
-				c.aloft = maps.Clone(c.savedAloft)
+				c.expected = c.savedExpected.clone()
 			}
 			return err
 		}},
@@ -216,7 +251,7 @@ func setupCalls() []call {
 			}
 			err := c.Reset()
 			if err == nil {
-				clear(c.aloft)
+				c.expected = expectNothing()
 			}
 			return err
 		}},
@@ -245,6 +280,13 @@ func editCalls() []call {
 		}},
 		{"Space.Remove", 2, func(c *caller) error { return c.Space().Remove(c.handle()) }},
 		{"Space.Move", 4, func(c *caller) error { return c.Space().Move(c.handle(), c.vec()) }},
+		{"Space.MoveAll", 2, func(c *caller) error {
+			positions := []salvo.Vec{c.vec(), c.vec()}
+			return c.Space().MoveAll([]spatial.Handle{c.handle(), c.handle()}, positions[:rarely(&c.tape, 2, 1)])
+		}},
+		{"Space.Turn", 3, func(c *caller) error { return c.Space().Turn(c.handle(), c.angle()) }},
+		{"Space.SetSpin", 1, func(c *caller) error { return c.Space().SetSpin(c.handle(), c.spin()) }},
+		{"Space.SetTop", 1, func(c *caller) error { return c.Space().SetTop(c.handle(), c.top()) }},
 		{"Space.Teleport", 1, func(c *caller) error { return c.Space().Teleport(c.handle(), c.vec()) }},
 		{"Space.Reshape", 1, func(c *caller) error { return c.Space().Reshape(c.handle(), c.shape()) }},
 		{"Space.SetMask", 1, func(c *caller) error { return c.Space().SetMask(c.handle(), c.mask()) }},
@@ -281,6 +323,25 @@ func queryCalls() []call {
 			}
 			return err
 		}},
+		{"Space.At View.Cast View.AppendHits View.AppendCrossings View.Slide View.Visible View.AppendFirstHits", 2, func(c *caller) error {
+			v, err := c.Space().At(c.delay())
+			if err != nil {
+				return err
+			}
+			r := c.ray()
+			return errors.Join(c.castIn(v, r), c.noted(v.AppendFirstHits(nil, c.caster, c.batchOf(r))))
+		}},
+		{"View.AppendOverlaps View.Closest View.Collider View.User", 1, func(c *caller) error {
+			v, err := c.Space().At(c.delay())
+			if err != nil {
+				return err
+			}
+			h := c.handle()
+			c.note(v.AppendOverlaps(nil, c.shape(), c.filter()))
+			c.note(v.Closest(h, c.vec()))
+			c.note(v.User(h))
+			return c.noted(v.Collider(h))
+		}},
 		{"Space.AppendOverlaps", 1, func(c *caller) error { return c.noted(c.Space().AppendOverlaps(nil, c.shape(), c.filter())) }},
 		{"Space.Closest Space.Collider Space.Has Space.User", 1, func(c *caller) error {
 			s, h := c.Space(), c.handle()
@@ -301,11 +362,28 @@ func queryCalls() []call {
 
 func (c *caller) castARay() error {
 	s, r := c.Space(), c.ray()
-	hit, err := s.Cast(r)
-	batch := spatial.Rays{
+	return errors.Join(c.castIn(s, r), c.noted(c.caster.AppendFirstHits(nil, s, c.batchOf(r))))
+}
+
+// A rayTarget is a space, or a view of one.
+type rayTarget interface {
+	Cast(spatial.Ray) (spatial.Hit, error)
+	AppendHits([]spatial.Hit, spatial.Ray) ([]spatial.Hit, error)
+	AppendCrossings([]spatial.Crossing, spatial.Ray) ([]spatial.Crossing, error)
+	Slide(spatial.Ray) (salvo.Vec, error)
+	Visible(from, to salvo.Vec, filter layers.Filter) (bool, error)
+}
+
+func (c *caller) castIn(s rayTarget, r spatial.Ray) error {
+	return errors.Join(c.noted(s.Cast(r)), c.noted(s.AppendHits(nil, r)), c.noted(s.AppendCrossings(nil, r)),
+		c.noted(s.Slide(r)), c.noted(s.Visible(r.From, r.To, r.Filter)))
+}
+
+func (c *caller) batchOf(r spatial.Ray) *spatial.Rays {
+	return &spatial.Rays{
 		From: []salvo.Vec{r.From}, To: []salvo.Vec{r.To}, Floor: []layers.Floor{c.floor()}, Radius: []float32{r.Radius},
-		Ignore: []spatial.Handle{r.Ignore}, During: []spatial.Window{r.During}, Filter: r.Filter, Links: r.Links, NoBodies: r.NoBodies,
+		Height: []float32{r.Height}, Ignore: []spatial.Handle{r.Ignore}, During: []spatial.Window{r.During},
+		Filters: choose(&c.tape, nil, []layers.Filter{c.filter()}), Filter: r.Filter,
+		Links: r.Links, Sensors: r.Sensors, NoBodies: r.NoBodies,
 	}
-	return errors.Join(c.noted(hit, err), c.noted(s.AppendHits(nil, r)), c.noted(s.AppendCrossings(nil, r)), c.noted(s.Slide(r)),
-		c.noted(s.Visible(r.From, r.To, r.Filter)), c.noted(c.caster.AppendFirstHits(nil, s, &batch)))
 }

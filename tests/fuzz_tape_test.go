@@ -83,8 +83,21 @@ func (t *tape) floor() layers.Floor {
 }
 
 func (t *tape) mask() layers.Mask {
-	return choose(t, on(0), on(0), on(0), on(0)|on(1), on(1), 0, math.MaxUint64, layers.On(0)|layers.Movement, layers.Solid)
+	return choose(t, on(0), on(0), on(0), on(0)|on(1), on(1), 0, math.MaxUint64, layers.On(0)|layers.Movement, layers.Solid, on(0)|team)
 }
+
+// team is a game layer, for shots to ignore.
+const team = layers.Movement << 5
+
+func (t *tape) ignore() layers.Mask {
+	return rarely(t, choose(t, 0, 0, team), layers.Movement, layers.Projectile, layers.On(0))
+}
+
+func (t *tape) angle() float32 { return t.amount(0, 10, -45, 90, 180, 725) }
+
+func (t *tape) spin() float32 { return t.amount(0, 30, -400, 36_000) }
+
+func (t *tape) top() float32 { return t.amount(0, 0.05, 1, 2) }
 
 func (t *tape) filter() layers.Filter {
 	return choose(t, layers.Shots(0), layers.Filter{}, layers.Filter{All: t.mask()}, layers.Filter{Any: on(1), None: layers.On(31)})
@@ -127,7 +140,17 @@ func (t *tape) kind(name string) salvo.Kind {
 	k.Lifetime, k.Penetration, k.Bounces = t.amount(0.05, 0.3, 1), t.amount(1, 3, 50), rarely(t, choose(t, 0, 2, 1000), -1, 1<<16)
 	for range t.byte() % 5 {
 		*choose(t, &k.Radius, &k.Drag, &k.Range, &k.Inherit, &k.RestSpeed, &k.DamageLoss, &k.SpeedLoss, &k.Restitution,
-			&k.RicochetAngle, &k.Fuse, &k.BlastRadius, &k.BlastDamage, &k.Acceleration.X) = t.amount(0.1, 0.5, 0.9)
+			&k.RicochetAngle, &k.Fuse, &k.BlastRadius, &k.BlastDamage, &k.Acceleration.X, &k.BlastInner, &k.Rehit) = t.amount(0.1, 0.5, 0.9)
+	}
+	switch t.byte() % 8 {
+	case 1:
+		k.Hits = rarely(t, salvo.Targets(t.byte()%4), 4, 255)
+	case 2, 3:
+		k.Gravity = t.amount(10, 300)
+	case 4:
+		k.Sticky, k.Fuse, k.Gravity = true, t.amount(0.2, 1), t.amount(0, 10)
+	case 5:
+		k.Fragment, k.Fragments = rarely(t, choose(t, "9mm", "mod2"), "", name, "none"), rarely(t, 3, 0, -1, 1025)
 	}
 	if t.oneIn(8) {
 		k.BC, k.DragCurve = t.amount(0.2), []salvo.DragPoint{{Mach: t.amount(0.5), Cd: t.amount(0.2)}, {Mach: 2, Cd: 0.5}}
@@ -157,7 +180,10 @@ func (t *tape) arsenal() (a salvo.Arsenal) {
 		return a
 	}
 	a.Kinds = []salvo.Kind{t.kind(choose(t, "tuned", "tuned", "TUNED", "mod", "rifle"))}
-	a.Materials = []salvo.Material{{Name: choose(t, "cork", "wood", "default"), Cost: t.amount(0, 1), CostPerMetre: t.amount(0, 2), Bounce: t.oneIn(2)}}
+	a.Materials = []salvo.Material{{
+		Name: choose(t, "cork", "wood", "default"), Cost: t.amount(0, 1), CostPerMetre: t.amount(0, 2), Bounce: t.oneIn(2),
+		Reflect: t.oneIn(5), Drag: t.amount(0, 8), DamageScale: t.amount(0, 0, 2), Harmless: t.oneIn(8),
+	}}
 	a.Weapons = []salvo.Weapon{t.weapon(a.Kinds[0].Name)}
 	return a
 }

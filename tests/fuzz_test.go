@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ type caller struct {
 	config     salvo.Config
 	caster     *spatial.Caster
 	restless   bool // it goes on from a snapshot, time and again
+	stranger   bool // it began from a snapshot whose explosions and fragments it does not know
 	transcript []string
 
 	handles  []spatial.Handle // stale ones too
@@ -35,12 +37,22 @@ type caller struct {
 	installs []func() error // the code that a snapshot does not hold
 	inHook   bool
 
-	aloft, savedAloft map[salvo.ID]bool // fired, with no end reported
-	saved, savedSpace []byte
+	expected, savedExpected expected
+	saved, savedSpace       []byte
 }
 
+// expected is what steps have yet to report.
+type expected struct {
+	aloft      map[salvo.ID]bool // fired, with no end reported
+	explosions map[salvo.ID]bool
+}
+
+func expectNothing() expected { return expected{map[salvo.ID]bool{}, map[salvo.ID]bool{}} }
+
+func (e expected) clone() expected { return expected{maps.Clone(e.aloft), maps.Clone(e.explosions)} }
+
 func newCaller(t *testing.T, data []byte, config salvo.Config) *caller {
-	c := &caller{tape: data, t: t, aloft: map[salvo.ID]bool{}, caster: must(spatial.NewCaster(config.Kernel))}
+	c := &caller{tape: data, t: t, expected: expectNothing(), caster: must(spatial.NewCaster(config.Kernel))}
 	config.Rate, config.Capacity = choose(&c.tape, 60.0, 20, 128, 1), choose(&c.tape, 2*crowd, 2*crowd, 30)
 	c.config, c.World = config, newWorld(t, config)
 	for _, call := range allCalls() {
@@ -81,7 +93,7 @@ func (c *caller) callOne() {
 // hook calls back into the world.
 func (c *caller) hook(b salvo.Batch) {
 	c.inHook = true
-	c.note(len(b.Rows), b.Len())
+	c.note(len(b.Rows), b.Len(), b.Ago)
 	for i, e := range b.Events {
 		if b.ID[b.Rows[i]] != e.ID {
 			c.t.Fatalf("the row of %+v is that of %v", *e, b.ID[b.Rows[i]])
@@ -91,6 +103,16 @@ func (c *caller) hook(b salvo.Batch) {
 		c.callOne()
 	}
 	c.inHook = false
+}
+
+// contact is a hook that also overrules some contacts.
+func (c *caller) contact(b salvo.Batch) {
+	for _, e := range b.Events[:min(len(b.Events), 4)] {
+		c.note(*e)
+		e.Outcome = rarely(&c.tape, choose(&c.tape, e.Outcome, salvo.OutcomePassed, salvo.OutcomePierced, salvo.OutcomeBounced, salvo.OutcomeStopped), 0, 200)
+		e.Damage = c.amount(e.Damage, 7)
+	}
+	c.hook(b)
 }
 
 func (c *caller) install(code func() error) error {
@@ -118,10 +140,10 @@ func (c *caller) moveHouse() error {
 func (c *caller) fired(first salvo.ID, count int, err error) error {
 	for i := 0; i < count && err == nil; i++ {
 		id := components.NewID(first.Tick(), first.Index()+uint32(i))
-		if c.aloft[id] {
+		if c.expected.aloft[id] {
 			c.t.Fatalf("projectile %v is fired twice", id)
 		}
-		c.aloft[id] = true
+		c.expected.aloft[id] = true
 	}
 	return c.noted(first, err)
 }
@@ -142,12 +164,14 @@ func (c *caller) step() error {
 	for _, d := range c.Discharges() {
 		check(c.fired(d.ID, d.Pellets, nil))
 	}
+	c.adoptFragments(events)
+	c.checkExplosions(events)
 	for i, e := range events {
-		if !c.aloft[e.ID] {
+		if !c.expected.aloft[e.ID] && e.Kind != components.NoKind {
 			c.t.Fatalf("%+v is of no projectile in flight", e)
 		}
 		if e.End != 0 {
-			delete(c.aloft, e.ID)
+			delete(c.expected.aloft, e.ID)
 		}
 		if i < 64 { // the hash is quicker, but says less of a failure
 			c.note(e)
@@ -156,20 +180,67 @@ func (c *caller) step() error {
 	c.note(crc32.ChecksumIEEE(appendEvents(nil, events)))
 	rows, live := c.Projectiles(), 0
 	for row, id := range rows.ID {
-		if !c.aloft[id] {
+		if !c.expected.aloft[id] {
 			c.t.Fatalf("%+v flies on after its end", rows.Get(row))
 		}
 		if rows.Flight[row].Status&components.Gone == 0 {
 			live++
 		}
 	}
-	if rows.Len() != len(c.aloft) || c.Len() != live {
-		c.t.Fatalf("%d projectiles have not ended; there are %d rows, %d of them live, and Len is %d", len(c.aloft), rows.Len(), live, c.Len())
+	if rows.Len() != len(c.expected.aloft) || c.Len() != live {
+		c.t.Fatalf("%d projectiles have not ended; there are %d rows, %d of them live, and Len is %d", len(c.expected.aloft), rows.Len(), live, c.Len())
 	}
 	return nil
 }
 
+// adoptFragments expects the ends of what the last step fired by itself.
+func (c *caller) adoptFragments(events []salvo.Event) {
+	adopt := func(id salvo.ID, kind salvo.KindID) {
+		if name := c.KindName(kind); id.Tick() == c.Tick()-1 && (name == "9mm" || name == "mod2" || c.stranger) && kind != components.NoKind {
+			c.expected.aloft[id] = true
+		}
+	}
+	for _, e := range events {
+		adopt(e.ID, e.Kind)
+	}
+	rows := c.Projectiles()
+	for row, id := range rows.ID {
+		adopt(id, rows.Kind[row])
+	}
+}
+
+// checkExplosions checks that the last step reported those that were waiting for it, and no others.
+func (c *caller) checkExplosions(events []salvo.Event) {
+	for _, e := range events {
+		if e.Kind != components.NoKind || e.Collider != 0 {
+			continue
+		}
+		if !c.expected.explosions[e.ID] && !c.stranger || e.Type != salvo.Blast || e.End != 0 {
+			c.t.Fatalf("%+v is of no explosion that was waiting", e)
+		}
+		delete(c.expected.explosions, e.ID)
+	}
+	for id := range c.expected.explosions {
+		if id.Tick() != c.Tick() {
+			c.t.Fatalf("explosion %v was never reported", id)
+		}
+	}
+}
+
+// furnish makes the calls without which hooks and late shots would seldom meet anything.
+func (c *caller) furnish() {
+	c.Space().KeepHistory(3)
+	for _, name := range []string{"SetArsenal", "Register", "Register", "Space.AddAll", "Space.AddAll", "Space.AddAll", "Step Discharges"} {
+		if i := slices.IndexFunc(c.calls, func(k call) bool { return k.methods == name }); i >= 0 {
+			c.note(c.calls[i].do(c))
+		}
+	}
+}
+
 func (c *caller) play() []string {
+	if c.oneIn(2) {
+		c.furnish()
+	}
 	for len(c.tape) > 0 {
 		c.callOne()
 	}
@@ -209,7 +280,10 @@ func TestFuzzCallsKnowsEveryMethod(t *testing.T) {
 	for _, call := range allCalls() {
 		known = append(known, strings.Fields(call.methods)...)
 	}
-	for prefix, typ := range map[string]reflect.Type{"": reflect.TypeFor[*salvo.World](), "Space.": reflect.TypeFor[*spatial.Space]()} {
+	types := map[string]reflect.Type{
+		"": reflect.TypeFor[*salvo.World](), "Space.": reflect.TypeFor[*spatial.Space](), "View.": reflect.TypeFor[spatial.View](),
+	}
+	for prefix, typ := range types {
 		for method := range typ.Methods() {
 			if !slices.Contains(known, prefix+method.Name) {
 				t.Errorf("allCalls lacks %s%s", prefix, method.Name)
