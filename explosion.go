@@ -52,6 +52,7 @@ func (w *World) Explode(x Explosion) (ID, error) {
 	}
 	w.fired++
 	w.explosions = append(w.explosions, queued)
+	w.relayExplosion(queued.Event.ID, &x)
 	return queued.Event.ID, nil
 }
 

@@ -17,6 +17,8 @@ type Path struct {
 	Points []Vec
 	// Times are when it reaches each of Points, in ticks from the shot.
 	Times []float32
+	// Heights are how high it is at each of Points.
+	Heights []float32
 	// Events have no ID, and their Time counts ticks from the shot.
 	Events []Event
 }
@@ -35,19 +37,20 @@ func (w *World) Preview(path *Path, s Shot) error {
 	}
 	defer w.previews.give(p)
 	path.Points, path.Times = append(path.Points[:0], p.row.Position[0]), append(path.Times[:0], 0)
+	path.Heights = append(path.Heights[:0], p.row.Height[0])
 	path.Events = path.Events[:0]
 	for tick := float32(0); tick < maxPreviewTicks; tick++ {
 		p.step(p.row)
 		for _, e := range p.result.Events {
 			e.Time += tick
 			if path.Events = append(path.Events, e); e.Type != Blast {
-				path.extend(e.Position, e.Time)
+				path.extend(e.Position, e.Height, e.Time)
 			}
 		}
 		if len(p.result.Survivors) == 0 {
 			return nil
 		}
-		path.extend(p.row.Position[0], tick+1)
+		path.extend(p.row.Position[0], p.row.Height[0], tick+1)
 	}
 	return fmt.Errorf("preview: the flight is longer than %d ticks", maxPreviewTicks)
 }
@@ -86,8 +89,9 @@ func (w *World) Lob(s Shot, distance float32) (climb float32, err error) {
 
 const maxPreviewTicks = 1 << 18
 
-func (p *Path) extend(to Vec, time float32) {
-	if to != p.Points[len(p.Points)-1] {
+func (p *Path) extend(to Vec, height, time float32) {
+	if last := len(p.Points) - 1; to != p.Points[last] || height != p.Heights[last] {
+		p.Heights = append(p.Heights, height)
 		p.Points, p.Times = append(p.Points, to), append(p.Times, time)
 	}
 }

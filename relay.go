@@ -10,6 +10,8 @@ type Relay struct {
 	// fly instead, one rounded for the wire. That is ignored if it is invalid,
 	// or differs in kind or pellets.
 	Launch func(first ID, s Shot) Shot
+	// Exploded gets each explosion that has no projectile, with the ID of its events.
+	Exploded func(id ID, x Explosion)
 	// Rearmed is called once the arsenal has changed.
 	Rearmed func()
 	// Replaced is called after [World.Reset] and [World.Restore].
@@ -60,6 +62,15 @@ func (w *World) offerShot(r *Relay, v *volley, s *Shot) {
 	if err == nil && rounded.Kind == s.Kind && rounded.Pellets == s.Pellets && w.load(&reloaded, &rounded, kind) == nil {
 		*v, *s = reloaded, rounded
 		w.expect(v)
+	}
+}
+
+// relayExplosion tells the relays of an explosion that has been accepted.
+func (w *World) relayExplosion(id ID, x *Explosion) {
+	for _, r := range [...]*Relay{&w.relay.game, &w.relay.server} {
+		if r.Exploded != nil {
+			r.Exploded(id, *x)
+		}
 	}
 }
 

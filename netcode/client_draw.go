@@ -21,6 +21,7 @@ type Round struct {
 
 	Position, Velocity salvo.Vec
 	Floor              layers.Floor
+	Height             float32
 	// Tail is where it was last shown, or where it began. A tracer runs from there,
 	// through the places where it has bounced since, to Position.
 	Tail    salvo.Vec
@@ -121,7 +122,7 @@ func (c *Client) drawRound(r *round, time float64) {
 func (r *round) shown(at waypoint, tail salvo.Vec) Round {
 	return Round{
 		Role: r.role, ID: r.id, ShotNumber: r.shot, Pellet: r.index, Kind: r.kind.Name, User: r.user,
-		Position: at.position, Velocity: r.velocity, Floor: at.floor, Tail: tail,
+		Position: at.position, Velocity: r.velocity, Floor: at.floor, Height: at.height, Tail: tail,
 	}
 }
 
@@ -129,7 +130,11 @@ func (r *round) shown(at waypoint, tail salvo.Vec) Round {
 // at anything in its way for the server's word.
 func (c *Client) extrapolate(r *round, ticks float64) salvo.Vec {
 	seconds := float32(max(ticks-float64(r.wait), 0) / c.rate)
-	ray := spatial.Ray{From: r.position, To: r.position.Add(r.velocity.Scale(seconds)), Filter: layers.Shots(r.floor)}
+	ray := spatial.Ray{From: r.position, To: r.position.Add(r.velocity.Scale(seconds)), Height: r.height, Filter: layers.Shots(r.floor)}
+	ray.NoBodies = r.kind.Hits == salvo.HitsWalls
+	if r.kind.Hits == salvo.HitsBodies || r.kind.Hits == salvo.HitsNone {
+		return ray.To
+	}
 	switch hit, err := c.world.Space().Cast(ray); {
 	case err != nil:
 		return r.position
@@ -143,7 +148,9 @@ func (c *Client) extrapolate(r *round, ticks float64) salvo.Vec {
 func along(path []waypoint, time float64) (at waypoint, past bool) {
 	next := sort.Search(len(path), func(i int) bool { return path[i].time > time })
 	if at = path[max(next-1, 0)]; next > 0 && next < len(path) {
-		at.position = at.position.Lerp(path[next].position, float32((time-at.time)/(path[next].time-at.time)))
+		since := at.time
+		at = at.toward(path[next], float32((time-since)/(path[next].time-since)))
+		at.time = since
 	}
 	return at, next == len(path)
 }

@@ -2,6 +2,7 @@ package netcode
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 
@@ -20,7 +21,7 @@ type clientMover struct {
 
 // Bodies returns the first hitboxes of the replicated bodies in sight, as they
 // were at [Client.Time]: draw them there, for that is where this client's shots
-// are judged. Velocity is that of the move that each is making. They are not in
+// are judged. Velocity and Spin are those of the move that each is making. They are not in
 // the client's world, and are valid until the next [Client.Advance].
 func (c *Client) Bodies() []spatial.Collider { return c.bodies }
 
@@ -33,10 +34,14 @@ func (c *Client) drawBodies() {
 			continue
 		}
 		body := m.collider
+		body.Spin = 0
 		if m.sweptTo == w.confirmed {
 			moved := body.Position.Sub(m.history[1].position())
 			body.Position = body.Position.Add(moved.Scale(ahead))
 			body.Velocity = moved.Scale(float32(c.rate))
+			turned := float32(math.Remainder(float64(body.Angle-m.history[1].angle()), 360)) // the shorter way
+			body.Angle += float32(turned * ahead)
+			body.Spin = turned * float32(c.rate)
 		}
 		c.bodies = append(c.bodies, body)
 	}
@@ -111,7 +116,7 @@ func (w *replica) lift(m *clientMover) {
 // put gives a mover its newest pose, and if it is a wall adds it to the world.
 func (w *replica) put(m *clientMover) error {
 	for _, p := range m.history[:2] {
-		if !finite(p.position().Len()) || !finite(p[2]) {
+		if !finite(p.position().Len()) || !finite(p.angle()) {
 			return fmt.Errorf("mover %d has the pose %v", m.id, p)
 		}
 	}

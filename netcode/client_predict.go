@@ -63,7 +63,7 @@ func (c *Client) predict(shot salvo.Shot, seen moment) {
 		shot.Speed = shot.Dir.Len()
 		*in = standIn{path: in.path[:0], bounces: in.bounces[:0], speed: shot.Speed}
 		if c.world.Preview(&s.path, shot) != nil { // as for a shot that its shooter's speed cancels
-			in.path, in.over = append(in.path, waypoint{p.seen, shot.From, shot.Floor}), true
+			in.path, in.over = append(in.path, waypoint{p.seen, shot.From, shot.Floor, shot.Height}), true
 			continue
 		}
 		in.follow(&s.path, p.seen, &shot, life <= horizon)
@@ -71,7 +71,7 @@ func (c *Client) predict(shot salvo.Shot, seen moment) {
 	}
 	c.events = append(c.events, Event{
 		Type: Muzzle, Time: p.seen, Role: Predicted, ShotNumber: p.number, Kind: p.kind, User: p.user,
-		Position: muzzle, Floor: shot.Floor, Normal: l.aim.dir(aimBits).Unit(),
+		Position: muzzle, Floor: shot.Floor, Height: shot.Height, Normal: l.aim.dir(aimBits).Unit(),
 	})
 }
 
@@ -81,15 +81,15 @@ func (in *standIn) follow(path *salvo.Path, start float64, shot *salvo.Shot, who
 		for ; len(events) > 0 && events[0].Time <= path.Times[i]; events = events[1:] {
 			floor = events[0].Floor
 		}
-		in.path = append(in.path, waypoint{start + float64(path.Times[i]), point, floor})
+		in.path = append(in.path, waypoint{start + float64(path.Times[i]), point, floor, path.Heights[i]})
 	}
 	for i := range path.Events {
 		if e := &path.Events[i]; e.Outcome == salvo.OutcomeBounced {
-			in.bounces = append(in.bounces, waypoint{start + float64(e.Time), e.Position, e.Floor})
+			in.bounces = append(in.bounces, waypoint{start + float64(e.Time), e.Position, e.Floor, e.Height})
 		}
 	}
 	end := &path.Events[len(path.Events)-1]
-	in.path = append(in.path, waypoint{start + float64(end.Time), end.Position, end.Floor}) // it may have lain still
+	in.path = append(in.path, waypoint{start + float64(end.Time), end.Position, end.Floor, end.Height}) // it may have lain still
 	in.tail, in.ends = path.Points[0], whole || end.End != salvo.EndExpired
 }
 
@@ -110,7 +110,7 @@ func (c *Client) drawStandIns() {
 			}
 			c.rounds = append(c.rounds, Round{
 				Role: Predicted, ShotNumber: p.number, Pellet: n, Kind: p.kind, User: p.user,
-				Position: at.position, Velocity: velocity, Floor: at.floor, Tail: in.tail, Bounces: c.cornersFrom(corners), Last: past,
+				Position: at.position, Velocity: velocity, Floor: at.floor, Height: at.height, Tail: in.tail, Bounces: c.cornersFrom(corners), Last: past,
 			})
 			in.tail, in.over = at.position, past
 		}

@@ -69,7 +69,7 @@ func TestStandInThatHasEndedIsNotShownAgain(t *testing.T) {
 		p.tap()
 		r.run(60)
 		rounds := sighted(t, p)
-		if len(rounds) != 2 || rounds[1].Role != Predicted || !rounds[1].Last || rounds[1].Position.X != 20 {
+		if len(rounds) != 2 || rounds[1].Role != Predicted || !rounds[1].Last || rounds[1].Position.Sub(salvo.V(20, 0)).Len() > 1e-4 {
 			t.Errorf("with a rewind of %v: %+v", rewind, rounds)
 		}
 		equal(t, "hits", len(p.heard(Hit)), 1)

@@ -112,6 +112,11 @@ func (c *Client) take(m *record) error {
 			e.Type, e.Radius = Blast, k.BlastRadius
 		}
 		c.upcoming = append(c.upcoming, e)
+	case recordExplosion:
+		f := &m.effect
+		e := Event{Time: (startOf(w.confirmed) + f.time).ticks(), Role: m.role, ID: m.id, User: m.user, Position: f.position, Floor: f.floor}
+		w.describe(&e, f, m.radius)
+		c.upcoming = append(c.upcoming, e)
 	case recordAnswer:
 		c.takeAnswer(m)
 	case recordMaterial:
@@ -173,6 +178,7 @@ func (c *Client) admit(m *record, k *kind) error {
 		r.id = m.id
 		e := r.event(Muzzle, fired)
 		e.Position, e.Floor, e.Normal = l.from, l.floor, l.aim.dir(aimBits).Unit()
+		e.Height = l.height
 		c.upcoming = append(c.upcoming, e)
 	}
 	return nil
@@ -197,7 +203,7 @@ func (c *Client) update() error {
 	for i := range w.rounds {
 		r := &w.rounds[i]
 		r.path[0] = len(w.waypoints)
-		w.waypoints = append(w.waypoints, waypoint{start + float64(max(r.start.wait, 0)), r.start.position, r.start.floor})
+		w.waypoints = append(w.waypoints, r.start.waypoint(start+float64(max(r.start.wait, 0))))
 		for ; len(updates) > 0 && updates[0].id == r.id && !r.ended; updates = updates[1:] {
 			if m := &updates[0]; m.typ == recordCorrection {
 				r.state, r.turn = m.state, m.turn
@@ -206,7 +212,7 @@ func (c *Client) update() error {
 			}
 		}
 		if !r.ended {
-			c.extend(r, waypoint{start + 1, r.position, r.floor})
+			c.extend(r, r.waypoint(start+1))
 		}
 		r.path[1] = len(w.waypoints)
 	}
@@ -257,23 +263,31 @@ func (c *Client) play(r *round, m *record) {
 		if f.ahead != offLine {
 			e.Position, e.Floor = r.ahead(float32(f.ahead)*float32(w.coder.grid)), r.start.floor
 		}
-		e.Type, e.Outcome, e.End, e.Normal = EventType(f.typ), f.outcome, f.end, f.normal
-		e.Body, e.ColliderUser, e.Damage = f.body, f.target, f.damage
-		if int(f.material) < len(w.materials) && (f.typ != salvo.End && f.typ != salvo.Blast || f.body) {
-			e.Material = w.materials[f.material]
-		}
-		if f.typ == salvo.Blast {
-			e.Radius = r.kind.BlastRadius
-		}
+		w.describe(&e, f, r.kind.BlastRadius)
 		if f.outcome == salvo.OutcomeBounced {
-			w.bounces = append(w.bounces, bounce{r.id, waypoint{e.Time, e.Position, e.Floor}})
+			w.bounces = append(w.bounces, bounce{r.id, e.waypoint()})
 		}
 		if r.ended = f.end != 0; f.typ != salvo.Blast || r.ended {
-			c.extend(r, waypoint{e.Time, e.Position, e.Floor})
+			c.extend(r, e.waypoint())
 		}
 	}
 	c.upcoming = append(c.upcoming, e)
 }
+
+// describe fills in all that an effect says of an event but its place and time.
+func (w *replica) describe(e *Event, f *effect, radius float32) {
+	e.Type, e.Outcome, e.End = EventType(f.typ), f.outcome, f.end
+	e.Normal, e.Height = f.normal, f.height
+	e.Body, e.ColliderUser, e.Damage = f.body, f.target, f.damage
+	if int(f.material) < len(w.materials) && (f.typ != salvo.End && f.typ != salvo.Blast || f.body) {
+		e.Material = w.materials[f.material]
+	}
+	if f.typ == salvo.Blast {
+		e.Radius = radius
+	}
+}
+
+func (e *Event) waypoint() waypoint { return waypoint{e.Time, e.Position, e.Floor, e.Height} }
 
 // extend adds a waypoint to a round's path. All that a late shot has missed is
 // at the start of the tick, so the path gets a point for where that left it.
@@ -283,7 +297,10 @@ func (c *Client) extend(r *round, to waypoint) {
 	if r.start.wait < 0 && last.time == start && to.time > start {
 		back, most := float32((to.time-start)/c.rate)*r.velocity.Len(), to.position.Sub(last.position).Len()
 		if back < most {
-			w.waypoints = append(w.waypoints, waypoint{start, to.position.Lerp(last.position, back/most), last.floor})
+			caughtUp := to.toward(last, back/most)
+			caughtUp.time, caughtUp.floor = start, last.floor
+			caughtUp.height = max(to.height-float32(r.climb*float32((to.time-start)/c.rate)), 0)
+			w.waypoints = append(w.waypoints, caughtUp)
 		}
 	}
 	w.waypoints = append(w.waypoints, to)
@@ -295,7 +312,7 @@ func (c *Client) extend(r *round, to waypoint) {
 func (c *Client) AppendConfirmed(dst []Round) []Round {
 	for i := range c.replica.rounds {
 		if r := &c.replica.rounds[i]; !r.ended {
-			dst = append(dst, r.shown(waypoint{position: r.position, floor: r.floor}, r.start.position))
+			dst = append(dst, r.shown(r.waypoint(0), r.start.position))
 		}
 	}
 	return dst

@@ -14,6 +14,7 @@ type Event struct {
 	Time float64 // in the server's ticks
 
 	// The round that it concerns. Of one that is only heard, just Kind is known.
+	// The Blast of a [salvo.Explosion] has no Kind.
 	Role       Role
 	ID         salvo.ID
 	ShotNumber uint64 // its number, if it is the client's own and was predicted
@@ -22,12 +23,13 @@ type Event struct {
 
 	Position salvo.Vec // to the server's Precision
 	Floor    layers.Floor
+	Height   float32
 	Normal   salvo.Vec // of the surface; for a Muzzle, the direction of fire
 	Material string
 	Outcome  salvo.Outcome // of a Hit
 	End      salvo.Reason  // zero if the round lives on
 
-	// If a Hit or a Blast reached a body: its collider's User, and the damage.
+	// If a Hit, a Blast or the like reached a body: its collider's User, and the damage.
 	Body         bool
 	ColliderUser uint64
 	Damage       float32
@@ -48,6 +50,8 @@ const (
 	FloorChange = EventType(salvo.FloorChange)
 	Blast       = EventType(salvo.Blast) // once for the blast, and then for each body reached
 	End         = EventType(salvo.End)
+	Enter       = EventType(salvo.Enter)
+	Land        = EventType(salvo.Land)
 )
 
 // The types of event that only a client has. Their numbers leave room for more of the world's.

@@ -17,20 +17,33 @@ type state struct {
 	wait                      float32 // ticks until it starts; negative if it has yet to catch up
 	floor                     layers.Floor
 	resting                   bool
+
+	height, climb float32
+	held          bool // up, by what it has landed on or is stuck to, so that gravity does not act
 }
 
-func stateOf(rows *components.Columns, row int) state {
+func stateOf(rows *components.Columns, row int, k *kind) state {
 	flight := &rows.Flight[row]
-	return state{
-		rows.Position[row], rows.Velocity[row], flight.Carry, rows.Life[row].Wait,
-		rows.Floor[row], flight.Status&components.Resting != 0,
+	s := state{
+		position: rows.Position[row], velocity: rows.Velocity[row], carry: flight.Carry,
+		wait: rows.Life[row].Wait, floor: rows.Floor[row], resting: flight.Status&components.Resting != 0,
 	}
+	if rows.Height != nil {
+		s.height, s.climb = rows.Height[row], rows.Climb[row]
+		stuck := k.Sticky && s.resting
+		s.held = k.Gravity > 0 && s.climb == 0 && (flight.Status&components.Landed != 0 || stuck)
+	}
+	return s
 }
 
 func (s *state) valid() bool {
 	return s.position.InWorld() && finite(s.velocity.X) && finite(s.velocity.Y) && s.floor < layers.Floors &&
-		s.carry.Len() <= 1 && s.wait >= -spatial.MaxHistory && finite(s.wait)
+		s.carry.Len() <= 1 && s.wait >= -spatial.MaxHistory && finite(s.wait) &&
+		s.height >= 0 && finite(s.height) && finite(s.climb)
 }
+
+// waypoint returns where the state puts a round, at a time.
+func (s *state) waypoint(time float64) waypoint { return waypoint{time, s.position, s.floor, s.height} }
 
 func (s *state) code(c *bitpack.Coder) {
 	c.Floats(&s.position.X, &s.position.Y)
@@ -39,10 +52,18 @@ func (s *state) code(c *bitpack.Coder) {
 	c.Optional(&s.wait)
 	bitpack.Fixed(c, &s.floor, floorBits)
 	s.resting = c.Flag(s.resting)
+	if c.Extension(s.height != 0 || s.climb != 0 || s.held, featureHeight) {
+		c.Optional(&s.height)
+		c.Optional(&s.climb)
+		s.held = c.Flag(s.held)
+	}
 	c.Require(!c.Reading || s.valid(), "a round's state is out of range")
 }
 
-const floorBits = 5
+const (
+	floorBits     = 5
+	featureHeight = "rounds that have a height"
+)
 
 // A flight is a round as a client flies it. The server keeps the same for
 // every round, and so knows to the bit when a client would go wrong.
@@ -113,7 +134,8 @@ func (f *integrator) step(rounds []*flight, ticks int) {
 	for i, r := range rounds {
 		rows.Position[i], rows.Velocity[i], rows.Floor[i] = r.position, r.velocity, r.floor
 		rows.Life[i] = components.Life{Wait: r.wait, Left: endless, Range: endless}
-		rows.Flight[i] = components.Flight{Carry: r.carry, Tuning: f.slot(r.kind)}
+		rows.Flight[i] = components.Flight{Carry: r.carry, Tuning: f.slot(r.tuning())}
+		rows.Height[i], rows.Climb[i] = r.height, r.climb
 		if r.resting {
 			rows.Flight[i].Status = components.Resting
 		}
@@ -122,15 +144,25 @@ func (f *integrator) step(rounds []*flight, ticks int) {
 		f.stepper.Step(&f.rules, rows, nil, &f.result)
 	}
 	for i, r := range rounds {
-		r.state = stateOf(&rows, i)
+		held := r.held
+		r.state = stateOf(&rows, i, r.kind)
+		r.held = r.held || held
 	}
 }
 
-func (f *integrator) slot(k *kind) uint16 {
-	if list := f.rules.Tunings; int(k.slot) >= len(list) || list[k.slot] != k.tuning {
-		k.slot, f.rules.Tunings = uint16(len(list)), append(f.rules.Tunings, k.tuning)
+// tuning returns how the round flies in empty space, where nothing else would hold it up.
+func (f *flight) tuning() *tuning {
+	if f.held {
+		return &f.kind.weightless
 	}
-	return k.slot
+	return &f.kind.free
+}
+
+func (f *integrator) slot(t *tuning) uint16 {
+	if list := f.rules.Tunings; int(t.slot) >= len(list) || list[t.slot] != t.Tuning {
+		t.slot, f.rules.Tunings = uint16(len(list)), append(f.rules.Tunings, t.Tuning)
+	}
+	return t.slot
 }
 
 // columns returns n rows of working memory.
@@ -142,7 +174,24 @@ func (f *integrator) columns(n int) components.Columns {
 			Position: make([]salvo.Vec, size), Velocity: make([]salvo.Vec, size), Floor: make([]layers.Floor, size),
 			Penetration: make([]float32, size), Damage: make([]float32, size), Owner: make([]spatial.Handle, size),
 			Life: make([]components.Life, size), User: make([]uint64, size), Flight: make([]components.Flight, size),
+			Ignore: make([]layers.Mask, size), Height: make([]float32, size), Climb: make([]float32, size),
 		}
 	}
 	return f.rows.Slice(0, n)
+}
+
+// A waypoint is a place on a round's path.
+type waypoint struct {
+	time     float64 // in ticks
+	position salvo.Vec
+	floor    layers.Floor // from here on
+	height   float32
+}
+
+// toward returns the place at a share of the way to another.
+func (w waypoint) toward(to waypoint, share float32) waypoint {
+	w.time += float64(float64(share) * (to.time - w.time))
+	w.position = w.position.Lerp(to.position, share)
+	w.height += float32((to.height - w.height) * share)
+	return w
 }

@@ -91,6 +91,21 @@ func calls(r *rig) []func(p *player, n int) {
 		func(p *player, n int) {
 			p.peer.SetFilter(func(s Subject) bool { return s.Position.Dot(point(n)) > 1 || int(s.Type) == n%8 })
 		},
+		func(_ *player, n int) { _ = space.Turn(collider(n), 40*point(n).X) },
+		func(_ *player, n int) { _ = space.SetTop(collider(n), float32(n%3)) },
+		func(_ *player, n int) {
+			_, _ = space.Add(spatial.Collider{Shape: spatial.Circle(point(n), 2), Sensor: true, Top: float32(n % 2)})
+		},
+		func(_ *player, n int) {
+			_, _ = r.world.Explode(salvo.Explosion{Position: point(n), Radius: 4, Delay: min(point(n).X, 1)})
+		},
+		func(_ *player, n int) {
+			k := salvo.NewKind("bomb", 9)
+			k.Gravity, k.Fuse, k.Sticky = 9, float32(n%3)/4, n%3 == 2
+			k.Fragment, k.Fragments = "9mm", 1+n%4
+			check(r.world.SetArsenal(testArsenal().With(salvo.Arsenal{Kinds: []salvo.Kind{k}})))
+			_, _ = r.world.Fire(salvo.Shot{Kind: "bomb", From: point(n), Dir: point(n * 7 % 256), Height: float32(n % 4), Climb: point(n).Y, Delay: point(n).X})
+		},
 		func(_ *player, n int) { _ = space.SetFloor(collider(n), layers.Floor(n/128)) },
 		func(_ *player, n int) {
 			changed := testArsenal()

@@ -106,6 +106,9 @@ func stir(r *rig, p *player) {
 	fire(salvo.Shot{Kind: "thrown", From: salvo.V(0, -7.8), Dir: salvo.V(1, -1), Velocity: east, Speed: 30})
 	fire(salvo.Shot{Kind: "explosive", From: salvo.V(11.99, 0), Dir: east, Delay: -2.5})
 	fire(salvo.Shot{Kind: "explosive", From: salvo.V(-40, 0), Dir: salvo.V(-1, 0), Range: 1})
+	fire(salvo.Shot{Kind: "bolt", From: salvo.V(2, -2), Dir: east, Height: 0.01, Climb: -3})
+	must(r.world.Explode(salvo.Explosion{Position: salvo.V(1, 4), Radius: 3, Damage: 5, Height: 1}))
+	must(space.Add(spatial.Collider{Shape: spatial.Circle(east, 1), Position: salvo.V(-9, 9), Angle: 3, Spin: 9, Top: 1, Sensor: true}))
 	changed := testArsenal()
 	changed.Kinds[0].Drag = 2
 	r.world.AddSystem(func(b salvo.Batch) { b.Velocity[0].Y++ })

@@ -22,11 +22,14 @@ type launch struct {
 	seed    uint16
 	speed   float32   // 0 for the kind's
 	carried salvo.Vec // the shooter's velocity, if the kind inherits any
+
+	height, climb float32
 }
 
 // launchOf rounds a valid shot's direction, delay and seed.
 func launchOf(s *salvo.Shot, k *kind) launch {
 	l := launch{from: s.From, floor: s.Floor, delay: momentOf(float64(s.Delay)), pellets: max(s.Pellets, 1), speed: s.Speed}
+	l.height, l.climb = s.Height, s.Climb
 	dir := s.Dir
 	if l.pellets > 1 {
 		l.spread, l.seed = s.Spread, uint16(detmath.Mix(s.Seed))
@@ -49,7 +52,7 @@ func (l *launch) apply(s *salvo.Shot) {
 func (l *launch) pellet(k *kind, n int) state {
 	aimed := gunnery.Aimed(l.aim.dir(aimBits), cmp.Or(l.speed, k.Speed))
 	velocity := gunnery.Scatter(aimed, l.spread, uint64(l.seed), n, l.pellets).Add(l.carried.Scale(k.Inherit))
-	return state{position: l.from, velocity: velocity, wait: float32(l.delay.ticks()), floor: l.floor}
+	return state{position: l.from, velocity: velocity, wait: float32(l.delay.ticks()), floor: l.floor, height: l.height, climb: l.climb}
 }
 
 const (
@@ -62,6 +65,11 @@ func (l *launch) code(c *frameCoder) {
 	bitpack.Fixed(&c.Coder, &l.aim, aimBits)
 	ticks := c.Signed(int64(l.delay>>momentBits), 0, spatial.MaxHistory)
 	l.delay = moment(ticks)*wholeTick + moment(c.Bits(uint64(l.delay&(wholeTick-1)), momentBits))
+	if c.Extension(l.height != 0 || l.climb != 0, featureHeight) {
+		c.Optional(&l.height)
+		c.Optional(&l.climb)
+		c.Require(l.height >= 0, "a launch is below its floor")
+	}
 	if !c.Flag(l.pellets > 1 || l.speed != 0 || l.carried != salvo.Vec{}) {
 		l.pellets = 1
 		return

@@ -18,11 +18,14 @@ const maxMovers = 1 << 20
 // A pose is a collider's x, y and angle.
 type pose [3]float32
 
-func poseOf(c *spatial.Collider) pose { return pose{c.Position.X, c.Position.Y} }
+// poseOf adds zero to clear the sign of an angle of -0, which a wall's encoding does not keep.
+func poseOf(c *spatial.Collider) pose { return pose{c.Position.X, c.Position.Y, c.Angle + 0} }
+
+func (p pose) angle() float32 { return p[2] }
 
 func (p pose) position() salvo.Vec { return salvo.V(p[0], p[1]) }
 
-func (p pose) applyTo(c *spatial.Collider) { c.Position = p.position() }
+func (p pose) applyTo(c *spatial.Collider) { c.Position, c.Angle = p.position(), p.angle() }
 
 // A stride is the residuals of one pose.
 type stride [len(pose{})]residual

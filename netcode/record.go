@@ -36,6 +36,7 @@ const (
 	recordMover     // anything else about a mover
 	recordRemovals  // the walls of the level that are gone
 	recordDismissal // why the server has ended the connection
+	recordExplosion // a blast with no projectile, or a body that one reached
 
 	recordTypes // how many there are
 )
@@ -56,6 +57,9 @@ type record struct {
 	steering steering
 	effect   effect // also the time and place of a sound, a whizz or an origin
 
+	role   Role // of an explosion
+	radius float32
+
 	mover  int
 	stride stride
 
@@ -73,6 +77,7 @@ type effect struct {
 	ahead    int    // steps of the grid along flight.ahead, or offLine
 	position salvo.Vec
 	floor    layers.Floor
+	height   float32
 	normal   salvo.Vec
 	material spatial.MaterialID
 	body     bool
@@ -145,6 +150,15 @@ func (c *frameCoder) record(r *record) {
 	case recordStride:
 		c.nextMover(&r.mover, inRun)
 		r.stride.code(&c.Coder)
+	case recordExplosion:
+		bitpack.Fixed(&c.Coder, &r.role, 2)
+		if r.role != Heard {
+			c.id(&r.id)
+			bitpack.Number(&c.Coder, &r.user, 4, math.MaxUint64)
+		}
+		c.Floats(&r.radius)
+		e.code(c)
+		c.Require(r.role != 0 && r.radius >= 0 && e.typ == salvo.Blast && e.end == 0 && e.ahead == offLine, "an explosion makes no sense")
 	case recordSound:
 		if c.Flag(e.typ == salvo.Blast) {
 			e.typ = salvo.Blast
@@ -246,6 +260,9 @@ func (e *effect) code(c *frameCoder) {
 	} else {
 		e.ahead = offLine
 		c.place(&e.position, &e.floor)
+	}
+	if c.Extension(e.height != 0, featureHeight) {
+		c.Floats(&e.height)
 	}
 	if e.typ == salvo.End {
 		return

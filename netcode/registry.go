@@ -18,20 +18,28 @@ type kind struct {
 	salvo.Kind
 	encoded []byte // as an arsenal of just this
 	index   int    // in the current arsenal, from 1; 0 once it has been replaced
-	tuning  *systems.Tuning
-	slot    uint16 // in an integrator's list of tunings, if it is there
+
+	free, weightless tuning
 }
 
-// newKind takes a valid kind. Its tuning holds only what free flight needs.
+// A tuning holds only what free flight needs.
+type tuning struct {
+	*systems.Tuning
+	slot uint16 // in an integrator's list of tunings, if it is there
+}
+
+// newKind takes a valid kind.
 func newKind(k salvo.Kind, rate float64) *kind {
-	spec := systems.Spec{Drag: k.Drag, BC: k.BC, Acceleration: k.Acceleration, RestSpeed: k.RestSpeed}
+	spec := systems.Spec{Drag: k.Drag, BC: k.BC, Acceleration: k.Acceleration, RestSpeed: k.RestSpeed, Fused: k.Fuse > 0}
 	for _, p := range k.DragCurve {
 		spec.Mach, spec.Cd = append(spec.Mach, p.Mach), append(spec.Cd, p.Cd)
 	}
 	alone := k
 	alone.Fragment, alone.Fragments = "", 0                                 // they would name another kind, and only the server fires them
 	encoded, _ := salvo.Arsenal{Kinds: []salvo.Kind{alone}}.MarshalBinary() // fails only if k is invalid
-	return &kind{Kind: k, encoded: encoded, tuning: systems.NewTuning(spec, 1/rate)}
+	weightless := tuning{Tuning: systems.NewTuning(spec, 1/rate)}
+	spec.Gravity = k.Gravity
+	return &kind{Kind: k, encoded: encoded, free: tuning{Tuning: systems.NewTuning(spec, 1/rate)}, weightless: weightless}
 }
 
 // A registry is the current arsenal, numbered as on the wire.

@@ -194,7 +194,7 @@ func (r *rig) frame(p *player, elapsed time.Duration) {
 		var actual components.Projectile
 		if !slices.ContainsFunc(r.past[p.Confirmed()], func(then aloft) (ok bool) {
 			actual, ok = then[held.ID]
-			return ok && actual.Position == held.Position && actual.Velocity == held.Velocity && actual.Floor == held.Floor
+			return ok && actual.Position == held.Position && actual.Velocity == held.Velocity && actual.Floor == held.Floor && actual.Height == held.Height
 		}) {
 			r.t.Fatalf("at %d the client holds\n%+v\nand the server\n%+v", p.Confirmed(), held, actual)
 		}

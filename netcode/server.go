@@ -71,13 +71,11 @@ type Server struct {
 	joinBudget int // what is left of it in this tick
 	tracker    tracker
 
-	notices   []Notice
-	shots     []clientShot
-	messages  []byte
-	path      salvo.Path
-	hits      []spatial.Hit
-	crossings []spatial.Crossing
-	scratch   bitpack.Coder
+	notices  []Notice
+	shots    []clientShot
+	messages []byte
+	hits     []spatial.Hit
+	scratch  bitpack.Coder
 }
 
 // maxRewindTicks leaves the history one tick, to look back on a step that has ended.
@@ -119,6 +117,7 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 	if c.PacketRate != 0 {
 		s.sync.skipped = max(int(math.Round(s.rate/c.PacketRate))-1, 0)
 	}
+	s.tracker.radii = map[salvo.ID]float32{}
 	s.movers.byHandle = map[spatial.Handle]*serverMover{}
 	s.walls = newServerWalls(world.Space(), &s.movers)
 	s.terms = newTerms(s.rate, levelDigest(s.walls.level))
@@ -126,7 +125,12 @@ func NewServer(world *salvo.World, c ServerConfig) (*Server, error) {
 	// With two ticks at least, it shows if the history is lost within a step.
 	s.history = min(max(int(math.Ceil(c.MaxRewind.Seconds()*s.rate)), 1), maxRewindTicks) + 1
 	s.keepHistory()
-	world.SetServerRelay(salvo.Relay{Launch: s.tracker.launch, Rearmed: s.rearm, Replaced: func() { s.replaced = true; s.rearm() }})
+	world.SetServerRelay(salvo.Relay{
+		Launch:   s.tracker.launch,
+		Exploded: s.tracker.exploded,
+		Rearmed:  s.rearm,
+		Replaced: func() { s.replaced = true; s.rearm() },
+	})
 	return s, nil
 }
 

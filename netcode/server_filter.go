@@ -71,8 +71,8 @@ const maxSamples = 16
 func (p *Peer) firstAllowed(r *track, from, to waypoint, floor layers.Floor) (waypoint, bool) {
 	steps := 1 + int(min(to.position.Sub(from.position).Len()/p.interest.Whizz, maxSamples-1))
 	for i := 1; i <= steps; i++ {
-		share := float32(i) / float32(steps)
-		at := waypoint{from.time + float64(float64(share)*(to.time-from.time)), from.position.Lerp(to.position, share), floor}
+		at := from.toward(to, float32(i)/float32(steps))
+		at.floor = floor
 		if p.allowsPlace(r, at) {
 			return at, true
 		}
@@ -101,7 +101,7 @@ func (p *Peer) emergence(r *track, effects []happening) (at waypoint, heading sa
 	if r.ended || r.start.wait >= 1 {
 		return at, heading, nil, false
 	}
-	at, ok = p.firstAllowed(r, from, waypoint{1, r.position, r.floor}, from.floor)
+	at, ok = p.firstAllowed(r, from, r.waypoint(1), from.floor)
 	return at, r.position.Sub(from.position), nil, ok
 }
 
@@ -113,6 +113,7 @@ func (t *tracker) reveal(p *Peer, r *track, effects []happening) {
 	}
 	at.time = min(momentOf(at.time), wholeTick-1).ticks()
 	entry := state{position: at.position, velocity: heading.Unit().Scale(r.start.velocity.Len()), wait: float32(at.time), floor: at.floor}
+	entry.height = at.height
 	if !entry.valid() {
 		return
 	}
@@ -135,5 +136,5 @@ func (p *Peer) hiddenEnd(r *track, told waypoint, end *happening) effect {
 		at = told
 	}
 	time := min(momentOf(at.time), wholeTick-1)
-	return effect{typ: salvo.End, end: salvo.EndLeft, time: time, ahead: offLine, position: at.position, floor: at.floor}
+	return effect{typ: salvo.End, end: salvo.EndLeft, time: time, ahead: offLine, position: at.position, floor: at.floor, height: at.height}
 }

@@ -19,6 +19,8 @@ func (p *Peer) receiveHello(c *bitpack.Coder) error {
 	switch {
 	case p.phase == failed:
 		p.owed = true
+	case p.phase == greeting && version == bitpack.Version1 && p.server.walls.feature != "":
+		p.fail(&bitpack.VersionError{Feature: p.server.walls.feature}) // which is why the levels differ
 	case p.phase == greeting && err != nil:
 		p.fail(err)
 		p.refusal = ours

@@ -110,6 +110,9 @@ type extent struct {
 
 func extentOf(c *spatial.Collider) extent {
 	lo, hi := c.Shape.Bounds()
+	if c.Angle != 0 {
+		lo, hi = spatial.Box(lo, hi).Rotate(salvo.Vec{}, c.Angle).Bounds()
+	}
 	return extent{lo.Add(c.Position), hi.Add(c.Position), c.Mask & layers.AllFloors}
 }
 

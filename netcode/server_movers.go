@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -24,8 +23,7 @@ type serverMovers struct {
 	free     []int
 	byHandle map[spatial.Handle]*serverMover
 
-	points    [2][]salvo.Vec
-	crossings []spatial.Crossing
+	points [2][]salvo.Vec // working memory
 }
 
 type serverMover struct {
@@ -124,37 +122,29 @@ func (ms *serverMovers) alike(a, b *spatial.Collider) bool {
 	return slices.EqualFunc(ms.points[0], ms.points[1], sameBits) &&
 		a.Shape.Form() == b.Shape.Form() && a.Shape.Radius() == b.Shape.Radius() &&
 		a.Mask == b.Mask && a.Material == b.Material && a.ID == b.ID && a.User == b.User &&
-		a.Link == b.Link && a.ToFloor == b.ToFloor
+		a.Link == b.Link && a.ToFloor == b.ToFloor &&
+		a.Spin == b.Spin && a.Top == b.Top && a.Sensor == b.Sensor
 }
 
 // findTeleports starts anew the history of each body that did not come the
 // whole way from its last pose, so that no client shows it in between.
 func (ms *serverMovers) findTeleports(space *spatial.Space) {
-	if !slices.ContainsFunc(ms.byID, (*serverMover).isMovingBody) {
+	start, err := space.At(-1)
+	if err != nil { // the history has been lost, so the next step starts every client afresh
 		return
 	}
-	for range space.Past(1) {
-		for _, m := range ms.byID {
-			if m.isMovingBody() && ms.teleported(space, m) {
-				m.history = restingAt(m.history[0])
-				m.swept = false
-				m.following = peerSet{}
-			}
+	for _, m := range ms.byID {
+		if m == nil || !m.swept || !m.collider.Body {
+			continue
+		}
+		last := m.history[1].position()
+		c, err := start.Collider(m.handle)
+		if err != nil || c.Position.Sub(last).Len() > spatial.Tolerance(last, m.collider.Position) {
+			m.history = restingAt(m.history[0])
+			m.swept = false
+			m.following = peerSet{}
 		}
 	}
-}
-
-func (m *serverMover) isMovingBody() bool { return m != nil && m.swept && m.collider.Body }
-
-func (ms *serverMovers) teleported(space *spatial.Space, m *serverMover) bool {
-	from, to := m.history[1].position(), m.history[0].position()
-	tolerance := spatial.Tolerance(from, to)
-	on, _, _ := space.Closest(m.handle, to)
-	ray := spatial.Ray{From: on, To: on, Radius: spatial.Tolerance(on, on), Filter: layers.Filter{All: m.collider.Mask}}
-	ms.crossings, _ = space.AppendCrossings(ms.crossings[:0], ray)
-	return !slices.ContainsFunc(ms.crossings, func(c spatial.Crossing) bool {
-		return c.Collider == m.handle && from.Add(c.Motion).Sub(to).Len() <= tolerance
-	})
 }
 
 // forget notes that a peer holds no movers.

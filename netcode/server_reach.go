@@ -23,7 +23,7 @@ func (p *Peer) reaches(aim *salvo.Aim) bool {
 	if aim.Height > reach {
 		return false
 	}
-	arm := spatial.Ray{To: aim.From, Filter: layers.Shots(aim.Floor), NoBodies: true}
+	arm := spatial.Ray{To: aim.From, Height: aim.Height, Filter: layers.Shots(aim.Floor), NoBodies: true}
 	arm.Filter.None = p.guns.ignore
 	for _, f := range slices.Backward(p.trail) {
 		if f.floors&layers.On(aim.Floor) == 0 || f.position.Sub(aim.From).Len() > reach || f.position.Sub(muzzle).Len() > reach {

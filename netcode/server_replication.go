@@ -22,24 +22,17 @@ type happening struct {
 // onPath reports whether the round itself was at the effect's place.
 func (f *happening) onPath() bool { return !f.body || f.typ != salvo.Blast }
 
-func (f *happening) waypoint() waypoint { return waypoint{f.time.ticks(), f.position, f.floor} }
+func (f *happening) waypoint() waypoint {
+	return waypoint{f.time.ticks(), f.position, f.floor, f.height}
+}
 
 // origin returns where a round's path begins in this tick.
-func (r *track) origin() waypoint {
-	return waypoint{float64(max(r.start.wait, 0)), r.start.position, r.start.floor}
-}
+func (r *track) origin() waypoint { return r.start.waypoint(float64(max(r.start.wait, 0))) }
 
 type whizz struct {
 	peer *Peer
 	id   salvo.ID
 	at   effect
-}
-
-// A waypoint is a place on a round's path.
-type waypoint struct {
-	time     float64 // in ticks
-	position salvo.Vec
-	floor    layers.Floor // from here on
 }
 
 const (
@@ -76,7 +69,7 @@ func (t *tracker) gather(rounds []track, fresh bool, events []salvo.Event) {
 		if r.ended {
 			t.end(r, at)
 		} else {
-			t.sweep(r, at, waypoint{1, r.position, r.floor}, atMuzzle)
+			t.sweep(r, at, r.waypoint(1), atMuzzle)
 		}
 		r.effects[1] = int32(len(n.effects))
 	}
@@ -87,7 +80,7 @@ func (t *tracker) end(r *track, at waypoint) {
 	n := &t.activity
 	if int(r.effects[0]) == len(n.effects) || n.effects[len(n.effects)-1].end == 0 {
 		n.effects = append(n.effects, happening{effect: effect{
-			typ: salvo.End, end: salvo.EndLeft, time: wholeTick - 1, ahead: offLine, position: at.position, floor: at.floor,
+			typ: salvo.End, end: salvo.EndLeft, time: wholeTick - 1, ahead: offLine, position: at.position, floor: at.floor, height: at.height,
 		}})
 	}
 }
@@ -96,12 +89,12 @@ func (t *tracker) end(r *track, at waypoint) {
 // what a blast does to walls, and what a hook has made nonsense of.
 func (t *tracker) effectOf(r *track, e *salvo.Event) (happening, bool) {
 	if e.Type < salvo.Hit || e.Type > lastEventType || e.Outcome > salvo.OutcomeBounced || e.End > salvo.EndRemoved ||
-		!e.Position.InWorld() || e.Floor >= layers.Floors || !finite(e.Time+e.Damage+e.Normal.Len()) {
+		!e.Position.InWorld() || e.Floor >= layers.Floors || !finite(e.Time+e.Height+e.Damage+e.Normal.Len()) {
 		return happening{}, false
 	}
 	f := happening{effect: effect{
 		typ: e.Type, outcome: e.Outcome, time: min(momentOf(float64(min(max(e.Time, 0), 1))), wholeTick-1),
-		ahead: offLine, position: t.grid.snap(e.Position), floor: e.Floor, normal: e.Normal, material: e.Material,
+		ahead: offLine, position: t.grid.snap(e.Position), floor: e.Floor, height: e.Height, normal: e.Normal, material: e.Material,
 	}}
 	if r.ended {
 		f.end = e.End
@@ -123,7 +116,9 @@ func (t *tracker) effectOf(r *track, e *salvo.Event) (happening, bool) {
 	f.target, f.damage = e.ColliderUser, e.Damage
 	if victim := t.server.bodies[body]; victim != nil {
 		t.activity.involved.add(victim.slot)
-		r.whizzed.add(victim.slot)
+		if e.Type != salvo.Enter { // a graze may still whizz
+			r.whizzed.add(victim.slot)
+		}
 		f.victim = victim
 	}
 	return f, true

@@ -139,7 +139,7 @@ func TestRoundThatLivesForLessThanAFrameIsShown(t *testing.T) {
 	must(r.world.Fire(salvo.Shot{Kind: "rifle", Dir: east, Delay: -3, User: 77}))
 	r.run(30)
 	rounds := sighted(t, p)
-	if len(rounds) != 1 || rounds[0].Tail != (salvo.Vec{}) || rounds[0].Position != salvo.V(2, 0) || !rounds[0].Last || rounds[0].User != 77 {
+	if len(rounds) != 1 || rounds[0].Tail != (salvo.Vec{}) || rounds[0].Position.Sub(salvo.V(2, 0)).Len() > 1./32 || !rounds[0].Last || rounds[0].User != 77 {
 		t.Errorf("it was shown as %+v", rounds)
 	}
 }

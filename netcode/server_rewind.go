@@ -12,7 +12,6 @@ import (
 type clientShot struct {
 	notice int
 	aim    salvo.Aim // as claimed, whatever the game's rule has made of the shot
-	start  salvo.Vec // its muzzle, or its From if something was in between
 }
 
 // fireShots fires the clients' shots, each judged among the colliders of its
@@ -29,7 +28,7 @@ func (s *Server) fireShots() {
 	for _, shot := range s.shots {
 		n := &s.notices[shot.notice]
 		if n.Refusal == 0 {
-			n.Peer.fire(n, shot.start)
+			n.Peer.fire(n)
 		}
 		n.Peer.answer(n)
 	}
@@ -40,37 +39,24 @@ func ticksAgo(delay float32) int { return int(math.Ceil(float64(-delay))) }
 
 func (s *Server) checkMuzzles(ago int) {
 	for i := range s.shots {
-		if n := &s.notices[s.shots[i].notice]; n.Refusal == 0 && ticksAgo(n.Shot.Delay) == ago {
-			s.shots[i].start, n.Refusal = n.Peer.checkMuzzle(&s.shots[i].aim, n.Shot)
+		n := &s.notices[s.shots[i].notice]
+		if n.Refusal == 0 && ticksAgo(n.Shot.Delay) == ago && !n.Peer.reaches(&s.shots[i].aim) {
+			n.Refusal = RefusedMuzzle
 		}
 	}
 }
 
-// checkMuzzle returns where a shot starts, in the space as it is.
-func (p *Peer) checkMuzzle(aim *salvo.Aim, shot salvo.Shot) (start salvo.Vec, refusal Refusal) {
+// fire leaves the barrel to the world, which checks it at the shot's own time.
+func (p *Peer) fire(n *Notice) {
 	s := p.server
-	switch {
-	case !p.reaches(aim):
-		return start, RefusedMuzzle
-	case shot.Muzzle == salvo.Vec{}:
-		return shot.From, 0
-	}
-	shot.Lifetime = 1e-6 // only the start of the path is wanted
-	if s.world.Preview(&s.path, shot) != nil {
-		return start, RefusedWorld
-	}
-	return s.path.Points[0], 0
-}
-
-func (p *Peer) fire(n *Notice, start salvo.Vec) {
-	s, shot := p.server, n.Shot
-	shot.From, shot.Muzzle, s.shooter = start, salvo.Vec{}, p
-	id, err := s.world.Fire(shot)
-	if s.shooter = nil; err != nil {
+	s.shooter = p
+	id, err := s.world.Fire(n.Shot)
+	s.shooter = nil
+	if err != nil {
 		n.Refusal = RefusedWorld
 		return
 	}
-	n.ID, p.fired, p.firedAt = id, true, startOf(id.Tick())+momentOf(float64(shot.Delay))
+	n.ID, p.fired, p.firedAt = id, true, startOf(id.Tick())+momentOf(float64(n.Shot.Delay))
 }
 
 func (p *Peer) answer(n *Notice) {
@@ -97,26 +83,17 @@ func (s *Server) unwalled(ray spatial.Ray) bool {
 // its latest shot was fired, to show lag compensation at work. Call it on a
 // [NoticeShot]: once that time has left the history, it appends nothing.
 func (p *Peer) AppendRewound(dst []spatial.Collider) []spatial.Collider {
-	s, space := p.server, p.server.world.Space()
-	back := float32((startOf(s.world.Tick()) - p.firedAt).ticks())
-	ticks := ticksAgo(-back)
-	if !p.fired || ticks > space.History() {
+	s := p.server
+	then, err := s.world.Space().At(float32((p.firedAt - startOf(s.world.Tick())).ticks()))
+	if !p.fired || err != nil {
 		return dst
 	}
-	left := back - float32(ticks-1) // of that tick
-	around := spatial.Ray{
-		From: p.position, To: p.position, Radius: p.interest.Sight,
-		Filter: layers.Shots(p.floor), During: spatial.Window{Since: left, Until: left},
-	}
-	for range space.Past(ticks) {
-		s.crossings, _ = space.AppendCrossings(s.crossings[:0], around) // the peer's place and sight are valid
-		for _, c := range s.crossings {
-			if hitbox, err := space.Collider(c.Collider); err == nil && c.Body {
-				hitbox.Position = hitbox.Position.Sub(c.Motion.Scale(left))
-				dst = append(dst, hitbox)
-			}
+	around := spatial.Ray{From: p.position, To: p.position, Radius: p.interest.Sight, Filter: layers.Shots(p.floor), Sensors: true}
+	s.hits, _ = then.AppendHits(s.hits[:0], around) // the peer's place and sight are valid
+	for _, hit := range s.hits {
+		if hitbox, err := then.Collider(hit.Collider); err == nil && hit.Body {
+			dst = append(dst, hitbox)
 		}
-		break
 	}
 	return dst
 }

@@ -25,6 +25,7 @@ type tracker struct {
 	flights    []*flight
 	next       []int32 // by event: the following one of the same round, or none
 	activity   activity
+	radii      map[salvo.ID]float32              // of the explosions that have yet to be reported
 	departed   map[spatial.Handle]spatial.Handle // colliders of events that are gone since, and what bodyOf was
 }
 
@@ -84,6 +85,7 @@ func (t *tracker) adopt() {
 	s := t.server
 	rows := s.world.Projectiles()
 	t.tracks = t.tracks[:0]
+	t.forgetExplosions()
 	retired := map[string]*kind{}
 	for row := range rows.Len() {
 		name := s.world.KindName(rows.Kind[row])
@@ -94,7 +96,7 @@ func (t *tracker) adopt() {
 			}
 			k = retired[name]
 		}
-		if state := stateOf(&rows, row); state.valid() {
+		if state := stateOf(&rows, row, k); state.valid() {
 			t.tracks = append(t.tracks, track{
 				flight:  flight{id: rows.ID[row], kind: k, user: rows.User[row], state: state},
 				shooter: s.bodies[rows.Owner[row]],
@@ -149,6 +151,7 @@ func (t *tracker) replicate(tick uint64, events []salvo.Event) {
 		t.writeActivity(flown[:n], fresh, tick)
 		flown = flown[n:]
 	}
+	t.replicateExplosions(events)
 	for _, p := range t.server.peers {
 		if p.phase == synced {
 			p.stats.Offered += shots
@@ -200,7 +203,7 @@ func (t *tracker) compare(flown []track) {
 		if r.bent, r.ended = false, row == rows.Len() || rows.ID[row] != r.id; r.ended {
 			continue
 		}
-		if actual := stateOf(&rows, row); actual != r.state {
+		if actual := stateOf(&rows, row, r.kind); actual != r.state {
 			r.bent = actual.valid()
 			r.state, r.ended = actual, !r.bent // the world ends it in the next tick
 		}

@@ -1,6 +1,7 @@
 package netcode
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -18,6 +19,7 @@ type serverWalls struct {
 
 	// How those walls differ from the level, for clients that join.
 	level    []uint64 // its digests, in order
+	feature  string   // something in it that version 1 cannot carry
 	removed  []bool   // by place in level
 	removals []byte   // that list as it is sent, or nil if it has changed since
 	added    wallDiff
@@ -32,6 +34,8 @@ func newServerWalls(space *spatial.Space, movers *serverMovers) *serverWalls {
 	for h, digest := range wallsOf(space) {
 		s.digests[h] = digest
 		s.level = append(s.level, digest)
+		wall, _ := space.Collider(h)
+		s.feature = cmp.Or(s.feature, newerFeature(&wall))
 	}
 	slices.Sort(s.level)
 	s.removed = make([]bool, len(s.level))

@@ -22,7 +22,7 @@ func sameWalls(t *testing.T, r *rig, p *player) {
 	list := func(space *spatial.Space) (walls []string) {
 		for h := range space.All() {
 			if c := must(space.Collider(h)); !c.Body {
-				walls = append(walls, fmt.Sprint(c.Shape.Form(), c.Shape.AppendPoints(nil), c.Shape.Radius(), c.Position, c.Mask, c.Material, c.ID, c.User, c.Link, c.ToFloor))
+				walls = append(walls, fmt.Sprint(c.Shape.Form(), c.Shape.AppendPoints(nil), c.Shape.Radius(), c.Position, c.Mask, c.Material, c.ID, c.User, c.Link, c.ToFloor, c.Angle, c.Spin, c.Top, c.Sensor))
 			}
 		}
 		slices.Sort(walls)

@@ -49,6 +49,12 @@ func codeWall(c *bitpack.Coder, w *spatial.Collider) {
 		bitpack.Fixed(c, &w.ToFloor, floorBits)
 	}
 	c.Name(&w.Material)
+	if feature := newerFeature(w); c.Extension(feature != "", feature) {
+		c.Optional(&w.Angle)
+		c.Optional(&w.Spin)
+		c.Optional(&w.Top)
+		w.Sensor = c.Flag(w.Sensor)
+	}
 	switch {
 	case !c.Reading || c.Err != nil:
 	case form == spatial.FormSegment && n == 2:
@@ -64,9 +70,25 @@ func codeWall(c *bitpack.Coder, w *spatial.Collider) {
 	}
 }
 
-// digestOf hashes a wall's encoding, using c as working memory.
+// newerFeature names what a wall has that version 1 cannot carry, if anything.
+func newerFeature(w *spatial.Collider) string {
+	switch {
+	case w.Angle != 0 || w.Spin != 0:
+		return "walls that turn"
+	case w.Top != 0:
+		return "walls with tops"
+	case w.Sensor:
+		return "sensors"
+	}
+	return ""
+}
+
+// digestOf hashes a wall's encoding in the oldest version that can carry it, using c as working memory.
 func digestOf(c *bitpack.Coder, wall *spatial.Collider) uint64 {
 	c.Reset(bitpack.Version1)
+	if newerFeature(wall) != "" {
+		c.Version = bitpack.Version2
+	}
 	codeWall(c, wall)
 	h := fnv.New64a()
 	h.Write(c.Data)

@@ -36,9 +36,9 @@ type place struct {
 
 // A life is the events that a round has had.
 type life struct {
-	events  [netcode.End + 1]int
-	ended   uint64  // the tick, or 0
-	foreran *player // who showed its muzzle flash by prediction
+	events  [netcode.Muzzle]int // by type
+	ended   uint64              // the tick, or 0
+	foreran *player             // who showed its muzzle flash by prediction
 }
 
 // An effect is one type of event of one round.
@@ -173,7 +173,7 @@ func (t *truth) checkEffects(p *player, played []netcode.Event) {
 func (t *truth) count(p *player, e *netcode.Event) {
 	l, allowed := t.life(e.ID), 1
 	switch {
-	case e.Type <= netcode.End:
+	case e.Type < netcode.Muzzle:
 		allowed = l.events[e.Type]
 	case e.Type == netcode.Muzzle && l.foreran == p:
 		allowed = 0
