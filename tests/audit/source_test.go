@@ -41,15 +41,16 @@ func imports(t *testing.T) map[string][]string {
 func TestPackagesImportOnlyFromBelow(t *testing.T) {
 	rank := map[string]int{
 		"/layers": 1, "/spatial": 2, "/components": 3, "/ecs": 4, "/systems": 5, "": 6,
-		"/arsenal": 7, "/level": 7, "/netcode": 7,
+		"/arsenal": 7, "/level": 7, "/netcode": 7, "/ecs/bridge": 7,
 	}
+	archeUsers := []string{"/ecs", "/ecs/bridge", "/internal/tools/scene"} // the last stands for a game
 	for pkg, uses := range imports(t) {
 		own, ranked := rank[strings.TrimPrefix(pkg, module)]
 		for _, used := range uses {
 			if name, ours := strings.CutPrefix(used, module); ours && ranked && rank[name] >= own {
 				t.Errorf("%s imports %s", pkg, used)
 			}
-			if strings.Contains(used, "/arche") && pkg != module+"/ecs" {
+			if strings.Contains(used, "/arche") && !slices.Contains(archeUsers, strings.TrimPrefix(pkg, module)) {
 				t.Errorf("%s imports arche", pkg)
 			}
 			if strings.HasPrefix(pkg, module+"/examples") && strings.HasPrefix(used, module+"/internal") {

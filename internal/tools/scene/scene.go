@@ -44,6 +44,7 @@ type Scene struct {
 	Remote  int
 	Stepper func() (events []salvo.Event, fired int)
 
+	cast   *cast
 	live   int
 	dice   uint64 // the state of the generator of directions
 	dirs   []salvo.Vec
@@ -89,6 +90,9 @@ func (s *Scene) populate(c Config) error {
 	for _, place := range places {
 		s.Shooters = append(s.Shooters, newShooter(&g, place, float32(s.World.Rate())))
 	}
+	if s.cast, err = newCast(s.World); err != nil {
+		return err
+	}
 	var lastID uint32
 	for i := range s.Level.Colliders {
 		lastID = max(lastID, s.Level.Colliders[i].ID)
@@ -99,12 +103,15 @@ func (s *Scene) populate(c Config) error {
 	for i := range s.Shooters {
 		sh := &s.Shooters[i]
 		sh.User = uint64(i + 1)
-		if err := sh.embody(g.space, g.metre, lastID+uint32(sh.User)); err != nil {
+		if err := sh.embody(s.cast, g.metre, lastID+uint32(sh.User)); err != nil {
 			return fmt.Errorf("shooter at %v: %w", sh.From, err)
 		}
 		if sh.Gun, err = s.World.AddGun(cmp.Or(strings.TrimSpace(c.Weapon), weapons[deal[i]%len(weapons)].Name), g.rng.Uint64()); err != nil {
 			return err
 		}
+	}
+	if err := s.cast.enter(s.Shooters); err != nil {
+		return err
 	}
 	return s.readWeapons()
 }
@@ -151,13 +158,7 @@ func (s *Scene) Tick() ([]salvo.Event, error) {
 // Walk moves and turns the shooters.
 func (s *Scene) Walk() error {
 	s.enter(walking)
-	space, rate := s.World.Space(), float32(s.World.Rate())
-	for i := range s.Shooters {
-		if err := s.Shooters[i].pace(space, rate); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.cast.walk(s.Shooters, float32(s.World.Rate()))
 }
 
 // Fire has the shooters work their guns, or top the world up.

@@ -3,7 +3,11 @@ package scene
 import (
 	"math"
 
+	arche "github.com/mlange-42/arche/ecs"
+	"github.com/mlange-42/arche/generic"
+
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/ecs/bridge"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -17,6 +21,7 @@ type Shooter struct {
 	Gun    salvo.Gun
 	Weapon salvo.Weapon
 
+	entity     arche.Entity
 	kind       string    // of its projectiles, as the arsenal spells it
 	home, away salvo.Vec // the ends of its beat
 	progress   float32   // from 0 at home through 1, away, to 2 at home again
@@ -37,32 +42,62 @@ func newShooter(g *ground, place level.Spawn, rate float32) Shooter {
 	return s
 }
 
-// embody adds the shooter's hitboxes: shoulders, a head and a pack. They stop
+// A cast keeps the shooters' bodies as a game would: as entities of its own arche world.
+type cast struct {
+	entities arche.World
+	bodies   generic.Map2[bridge.Pose, bridge.Hitbox]
+	bridge   *bridge.Bridge
+}
+
+func newCast(w *salvo.World) (c *cast, err error) {
+	c = &cast{entities: arche.NewWorld()}
+	c.bodies = generic.NewMap2[bridge.Pose, bridge.Hitbox](&c.entities)
+	c.bridge, err = bridge.New(&c.entities, w)
+	return c, err
+}
+
+// embody makes the shooter's entity, with shoulders, a head and a pack. They stop
 // shots only, so shooters walk through each other.
-func (s *Shooter) embody(space *spatial.Space, metre float32, id uint32) error {
+func (s *Shooter) embody(c *cast, metre float32, id uint32) error {
 	at := func(x, y float32) salvo.Vec { return salvo.V(x, y).Scale(metre) }
-	for _, shape := range [...]spatial.Shape{
-		spatial.Capsule(at(0, -0.18), at(0, 0.18), 0.14*metre),
-		spatial.Circle(at(0.1, 0), 0.12*metre),
-		spatial.Box(at(-0.28, -0.15), at(-0.1, 0.15)),
-	} {
-		h, err := space.Add(spatial.Collider{
-			Shape: shape, Position: s.From, Mask: layers.On(s.Floor) | layers.Projectile,
-			Material: "flesh", ID: id, User: s.User, Body: true, PartOf: s.Owner,
-		})
-		if err != nil {
-			return err
-		}
-		if s.Owner == 0 {
-			s.Owner = h
-		}
+	flesh := func(shape spatial.Shape) spatial.Collider {
+		return spatial.Collider{Shape: shape, Mask: layers.Projectile, Material: "flesh", ID: id, User: s.User}
 	}
+	parts, err := c.bridge.NewHitbox(
+		flesh(spatial.Capsule(at(0, -0.18), at(0, 0.18), 0.14*metre)),
+		flesh(spatial.Circle(at(0.1, 0), 0.12*metre)),
+		flesh(spatial.Box(at(-0.28, -0.15), at(-0.1, 0.15))),
+	)
+	if err != nil {
+		return err
+	}
+	s.entity = c.bodies.New()
+	pose, hitbox := c.bodies.Get(s.entity)
+	*pose, *hitbox = bridge.Pose{Position: s.From, Floor: s.Floor}, parts
 	return nil
 }
 
+// enter puts the bodies of shooters who have their entities in the space.
+func (c *cast) enter(shooters []Shooter) error {
+	err := c.bridge.Sync()
+	for i := range shooters {
+		shooters[i].Owner = c.bridge.Body(shooters[i].entity)
+	}
+	return err
+}
+
+// walk takes the shooters through one tick.
+func (c *cast) walk(shooters []Shooter, rate float32) error {
+	for i := range shooters {
+		pose, _ := c.bodies.Get(shooters[i].entity)
+		pose.Position = shooters[i].pace(rate)
+	}
+	return c.bridge.Sync()
+}
+
 // pace moves the shooter and turns its aim by one tick. It fires from where
-// the tick finds it, and its body is swept to where the tick leaves it.
-func (s *Shooter) pace(space *spatial.Space, rate float32) error {
+// the tick finds it, and its body is swept to the position that pace returns.
+func (s *Shooter) pace(rate float32) salvo.Vec {
 	s.From = s.position()
 	if s.progress += s.stride; s.progress >= 2 {
 		s.progress -= 2
@@ -70,7 +105,7 @@ func (s *Shooter) pace(space *spatial.Space, rate float32) error {
 	next := s.position()
 	s.Velocity = next.Sub(s.From).Scale(rate)
 	s.Dir = product(s.Dir, s.turn).Unit()
-	return space.Move(s.Owner, next)
+	return next
 }
 
 func (s *Shooter) position() salvo.Vec {

@@ -1,0 +1,187 @@
+package bridge
+
+import (
+	"errors"
+	"fmt"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/layers"
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A body is an entity as the space has it. The zero body is none.
+type body struct {
+	entity arche.Entity
+	handle spatial.Handle
+	hitbox Hitbox
+	pose   Pose
+	seen   uint32 // the last round in which the entity still had that hitbox
+}
+
+// A part is one collider of a body.
+type part struct {
+	handle spatial.Handle
+	body   spatial.Handle
+	entity arche.Entity
+}
+
+// slotOf returns a small number that no two colliders have at once.
+func slotOf(h spatial.Handle) uint { return uint(uint32(h)) }
+
+func (b *Bridge) fail(entity arche.Entity, err error) {
+	b.failures = append(b.failures, fmt.Errorf("entity %d.%d: %w", entity.ID(), entity.Generation(), err))
+}
+
+func (b *Bridge) syncBodies() {
+	b.round++
+	if b.survey() < b.count {
+		b.removeIf(func(old *body) bool { return old.seen != b.round })
+	}
+	b.move()
+	for _, entity := range b.newcomers {
+		if err := b.add(entity); err != nil {
+			b.fail(entity, err)
+		}
+	}
+}
+
+// survey compares each entity with its body. It lists those that have moved and
+// those that need a body, and returns how many bodies are still wanted.
+func (b *Bridge) survey() (wanted int) {
+	handles, positions := b.handles[:0], b.positions[:0]
+	b.newcomers = b.newcomers[:0]
+	query := b.entities.Query(b.embodied)
+	for query.Next() {
+		entity := query.Entity()
+		hitbox := *(*Hitbox)(query.Get(b.hitboxID))
+		id := uint(entity.ID())
+		if id >= uint(len(b.bodies)) || b.bodies[id].entity != entity || b.bodies[id].hitbox != hitbox {
+			if hitbox != (Hitbox{}) {
+				b.newcomers = append(b.newcomers, entity)
+			}
+			continue
+		}
+		known := &b.bodies[id]
+		known.seen = b.round
+		wanted++
+		pose := (*Pose)(query.Get(b.poseID))
+		if pose.Position != known.pose.Position {
+			known.pose.Position = pose.Position
+			handles = append(handles, known.handle)
+			positions = append(positions, pose.Position)
+		}
+		if pose.Angle != known.pose.Angle || pose.Floor != known.pose.Floor {
+			b.orient(known, pose)
+		}
+	}
+	b.handles, b.positions = handles, positions
+	return wanted
+}
+
+// orient gives a body the angle and the floor of a pose.
+func (b *Bridge) orient(known *body, pose *Pose) {
+	space := b.world.Space()
+	if pose.Angle != known.pose.Angle {
+		if err := space.Turn(known.handle, pose.Angle); err != nil {
+			b.fail(known.entity, err)
+		} else {
+			known.pose.Angle = pose.Angle
+		}
+	}
+	if pose.Floor != known.pose.Floor {
+		if err := space.SetFloor(known.handle, pose.Floor); err != nil {
+			b.fail(known.entity, err)
+		} else {
+			known.pose.Floor = pose.Floor
+		}
+	}
+}
+
+// move moves the listed bodies in one batch or, if that is refused, all that can be moved.
+func (b *Bridge) move() {
+	space := b.world.Space()
+	if space.MoveAll(b.handles, b.positions) == nil {
+		return
+	}
+	for i, h := range b.handles {
+		err := space.Move(h, b.positions[i])
+		if err == nil {
+			continue
+		}
+		known := &b.bodies[b.parts[slotOf(h)].entity.ID()]
+		b.fail(known.entity, err)
+		if stayed, err := space.Collider(h); err == nil {
+			known.pose.Position = stayed.Position
+		} else { // the game has removed the collider, so the next Sync adds another
+			b.remove(known)
+		}
+	}
+}
+
+// add gives an entity its body: every part, or none.
+func (b *Bridge) add(entity arche.Entity) error {
+	added := body{
+		entity: entity,
+		hitbox: *(*Hitbox)(b.entities.Get(entity, b.hitboxID)),
+		pose:   *(*Pose)(b.entities.Get(entity, b.poseID)),
+		seen:   b.round,
+	}
+	if uint(added.hitbox.number) > uint(len(b.hitboxes)) {
+		return errors.New("its hitbox is from another bridge")
+	}
+	if err := added.pose.Floor.Validate(); err != nil {
+		return err
+	}
+	space := b.world.Space()
+	for _, c := range b.hitboxes[added.hitbox.number-1] {
+		c.Position, c.Angle = added.pose.Position, added.pose.Angle
+		c.Mask |= layers.On(added.pose.Floor)
+		c.PartOf = added.handle
+		h, err := space.Add(c)
+		if err != nil {
+			_ = space.Remove(added.handle) // the parts so far, if there are any
+			return err
+		}
+		if added.handle == 0 {
+			added.handle = h
+		}
+		*element(&b.parts, slotOf(h)) = part{handle: h, body: added.handle, entity: entity}
+	}
+	*element(&b.bodies, uint(entity.ID())) = added
+	b.count++
+	b.witness = added.handle
+	return nil
+}
+
+// element returns an element of a table, which it extends with zeros if need be.
+func element[T body | part](table *[]T, index uint) *T {
+	for uint(len(*table)) <= index {
+		var zero T
+		*table = append(*table, zero)
+	}
+	return &(*table)[index]
+}
+
+func (b *Bridge) removeIf(unwanted func(*body) bool) {
+	b.witness = 0
+	for id := range b.bodies {
+		switch known := &b.bodies[id]; {
+		case known.handle == 0:
+		case unwanted(known):
+			b.remove(known)
+		default:
+			b.witness = known.handle
+		}
+	}
+}
+
+func (b *Bridge) remove(known *body) {
+	if err := b.world.Space().Remove(known.handle); err != nil && !errors.Is(err, salvo.ErrStale) {
+		b.fail(known.entity, err)
+		return
+	}
+	*known = body{}
+	b.count--
+}
