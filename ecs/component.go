@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/salvo-sim/salvo/components"
 )
 
 // The limits on added components.
@@ -35,6 +37,8 @@ func Add[T any](s *Store, name string) (Component[T], error) {
 		err = fmt.Errorf("there is a column of that name already")
 	case len(s.columns)-s.builtIn == MaxComponents:
 		err = fmt.Errorf("at most %d can be added", MaxComponents)
+	case len(s.columns)-s.builtIn+reflect.TypeFor[components.Columns]().NumField() >= arche.MaskTotalBits:
+		err = fmt.Errorf("arche was built for only %d components", arche.MaskTotalBits)
 	case typ.Size() == 0 || typ.Size() > MaxComponentBytes:
 		err = fmt.Errorf("%v takes %d bytes, not 1 to %d", typ, typ.Size(), MaxComponentBytes)
 	default:
@@ -43,8 +47,8 @@ func Add[T any](s *Store, name string) (Component[T], error) {
 	if err != nil {
 		return Component[T]{}, fmt.Errorf("add component %q: %w", name, err)
 	}
-	s.world.Batch().Add(arche.All(), s.define(name, typ))
-	s.locate()
+	s.define(name, typ)
+	s.rebuild()
 	return Component[T]{s, len(s.columns) - 1 - s.builtIn}, nil
 }
 

@@ -38,13 +38,14 @@ type column struct {
 	name string
 	typ  reflect.Type
 	size uintptr
+	page reflect.Type // of its component
 	id   arche.ID
 	base unsafe.Pointer // row 0
 }
 
 // NewStore returns an empty store.
 func NewStore() *Store {
-	s := &Store{world: arche.NewWorld(1)}
+	s := &Store{capacity: pageRows}
 	for field := range reflect.TypeFor[components.Columns]().Fields() {
 		if field.Name == firstOptional {
 			break
@@ -52,7 +53,7 @@ func NewStore() *Store {
 		s.define(field.Name, field.Type.Elem())
 	}
 	s.builtIn, s.required = len(s.columns), len(s.columns)
-	s.grow(pageRows)
+	s.rebuild()
 	return s
 }
 
@@ -66,37 +67,52 @@ func (s *Store) Widen() {
 		return
 	}
 	fields := reflect.TypeFor[components.Columns]()
-	var ids []arche.ID
 	for ; s.builtIn < fields.NumField(); s.builtIn++ {
 		field := fields.Field(s.builtIn)
-		ids = append(ids, s.define(field.Name, field.Type.Elem()))
+		s.define(field.Name, field.Type.Elem())
 		last := len(s.columns) - 1
 		s.columns = slices.Insert(s.columns[:last], s.builtIn, s.columns[last])
 	}
-	s.world.Batch().Add(arche.All(), ids...)
-	s.locate()
+	s.rebuild()
 }
 
-// define registers a page of typ with arche. The page's type is wrapped in a
-// struct of its own, because arche tells components apart by type.
-func (s *Store) define(name string, typ reflect.Type) arche.ID {
+// define appends a column, which has no memory until [Store.rebuild]. Its page's
+// type is wrapped in a struct of its own, because arche tells components apart by type.
+func (s *Store) define(name string, typ reflect.Type) {
 	page := reflect.StructOf([]reflect.StructField{{Name: fmt.Sprint("Column", len(s.columns)), Type: reflect.ArrayOf(pageRows, typ)}})
-	id := arche.TypeID(&s.world, page)
-	s.columns = append(s.columns, column{name: name, typ: typ, size: typ.Size(), id: id})
-	return id
+	s.columns = append(s.columns, column{name: name, typ: typ, size: typ.Size(), page: page})
+}
+
+// rebuild moves the rows to a new arche world that has every column. Adding a
+// component to the old one would leave its former table allocated for good.
+func (s *Store) rebuild() {
+	old := slices.Clone(s.columns)
+	s.world = arche.NewWorld(1)
+	for i := range s.columns {
+		s.columns[i].id = arche.TypeID(&s.world, s.columns[i].page)
+	}
+	s.addPages(s.capacity / pageRows)
+	for i := range old {
+		if old[i].base != nil {
+			copy(s.columns[i].bytes(0, s.rows), old[i].bytes(0, s.rows))
+		}
+	}
 }
 
 func (s *Store) grow(rows int) {
+	before := s.capacity
+	for s.capacity < rows {
+		s.capacity *= 2 // as arche's table does, so that none of it is wasted
+	}
+	s.addPages((s.capacity - before) / pageRows)
+}
+
+func (s *Store) addPages(n int) {
 	ids := make([]arche.ID, len(s.columns))
 	for i, c := range s.columns {
 		ids[i] = c.id
 	}
-	capacity := max(s.capacity, pageRows)
-	for capacity < rows {
-		capacity *= 2 // as arche's table does, so that none of it is wasted
-	}
-	s.world.Batch().New((capacity-s.capacity)/pageRows, ids...)
-	s.capacity = capacity
+	s.world.Batch().New(n, ids...)
 	s.locate()
 }
 
