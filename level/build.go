@@ -62,7 +62,7 @@ func (b *builder) press(st *stamp, anchor tiled.Point, from Origin) error {
 		}
 		from.Name, from.Class = p.name, p.class
 		for n := range p.colliders() {
-			if err := b.add(b.shape(p, n), &p.Verdict, from); err != nil {
+			if err := b.add(b.shape(p, n), place(tiled.Point{}), &p.Verdict, from); err != nil {
 				return err
 			}
 		}
@@ -85,7 +85,7 @@ func (b *builder) shape(p *piece, n int) spatial.Shape {
 	}
 }
 
-func (b *builder) add(shape spatial.Shape, v *Verdict, from Origin) error {
+func (b *builder) add(shape spatial.Shape, pivot spatial.Vec, v *Verdict, from Origin) error {
 	c := spatial.Collider{
 		Shape:    shape,
 		Mask:     v.Mask,
@@ -93,6 +93,11 @@ func (b *builder) add(shape spatial.Shape, v *Verdict, from Origin) error {
 		ID:       uint32(len(b.Colliders) + 1),
 		Link:     v.Link,
 		ToFloor:  v.ToFloor,
+		Sensor:   v.Sensor,
+		Top:      v.Top,
+	}
+	if v.Spin != 0 {
+		spinAbout(&c, pivot, v.Spin)
 	}
 	if err := c.Validate(); err != nil {
 		return fmt.Errorf("at scale %g, %w", float32(b.scale), err)

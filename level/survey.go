@@ -144,7 +144,7 @@ func (s *survey) layer(l *tiled.Layer, in *scope) (err error) {
 		s.warn("layer %q: points and text cannot be solid: %d left out", in.path, s.extentless)
 	}
 	for _, doubt := range s.doubts {
-		s.warn("layer %q: property layers: %s", in.path, doubt)
+		s.warn("layer %q: %s", in.path, doubt)
 	}
 	s.doubts = nil
 	s.reportLeftovers(in)
@@ -214,7 +214,7 @@ func (s *survey) addPiece(st *stamp, p piece) {
 	}
 	st.pieces = append(st.pieces, p)
 	st.tally = st.plus(tallyOf(p.colliders(), len(p.Points), p.Mask))
-	s.solid = s.solid || !p.Link
+	s.solid = s.solid || p.Solid && !p.Link
 }
 
 func (p *piece) colliders() int {

@@ -27,6 +27,9 @@ type colliderCells struct {
 	VY       float32        `table:"vy"`
 	Body     bool           `table:"body"`
 	ToFloor  layers.Floor   `table:"to_floor"`
+	Top      float32        `table:"top"`
+	Sensor   bool           `table:"sensor"`
+	Spin     float32        `table:"spin"`
 }
 
 func readTable(name string, r io.Reader, names layers.Names, warn func(string)) (*Level, error) {
@@ -35,6 +38,7 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 	masks := map[string]layers.Mask{"": layers.Solid}
 	lineOfID := map[uint32]int{}
 	var total tally
+	warnedOfFlat := false
 	var points []spatial.Vec
 	colliders, err := table.Read(name, textfile.From(r), warn, defaults, func(row table.Row, c colliderCells) spatial.Collider {
 		if !row.Has("id") {
@@ -52,6 +56,10 @@ func readTable(name string, r io.Reader, names layers.Names, warn func(string)) 
 			}
 		}
 		collider := c.collider(row, mask)
+		if collider.Top == flatTop && !warnedOfFlat {
+			row.Warnf("top", flatTopDoubt)
+			warnedOfFlat = true
+		}
 		points = collider.Shape.AppendPoints(points[:0])
 		total = total.plus(tallyOf(1, len(points), collider.Mask))
 		if err := total.validate(); err != nil {
@@ -89,6 +97,18 @@ func (c *colliderCells) collider(row table.Row, gameLayers layers.Mask) spatial.
 		Velocity: spatial.V(c.VX, c.VY),
 		Link:     row.Has("to_floor"),
 		ToFloor:  c.ToFloor,
+		Sensor:   c.Sensor,
+	}
+	if row.Has("top") {
+		top, err := topOf(c.Top)
+		row.Check("top", err)
+		collider.Top = top
+	}
+	if collider.Link && collider.Sensor {
+		row.Failf("sensor", "a floor link cannot be a sensor too: empty this or to_floor")
+	}
+	if c.Spin != 0 && !row.Failed() && !(row.Has("x1") && row.Has("y1")) {
+		row.Failf("spin", "needs x1 and y1, the point to turn about")
 	}
 	if row.Failed() {
 		return collider
@@ -100,6 +120,10 @@ func (c *colliderCells) collider(row table.Row, gameLayers layers.Mask) spatial.
 		lo, hi := shape.Bounds()
 		collider.Shape = shape.Rotate(lo.Lerp(hi, 0.5), c.Angle)
 		row.Check("angle", collider.Validate())
+	}
+	if c.Spin != 0 && !row.Failed() {
+		spinAbout(&collider, c.First, c.Spin)
+		row.Check("spin", collider.Validate())
 	}
 	return collider
 }

@@ -4,26 +4,32 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/salvo-sim/salvo/internal/load/label"
+	"github.com/salvo-sim/salvo/internal/load/table"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
 // A Verdict says what becomes of an [Item].
 type Verdict struct {
-	Solid bool // it becomes an obstacle
-	Link  bool // it becomes a floor link to ToFloor instead, solid or not
-	Spawn bool // its centre is a spawn point, on each floor of Mask
+	Solid  bool // it becomes an obstacle
+	Link   bool // it becomes a floor link to ToFloor instead, solid or not
+	Sensor bool // it becomes a sensor instead, solid or not
+	Spawn  bool // its centre is a spawn point, on each floor of Mask
 
 	Mask     layers.Mask // its floors and game layers
 	Material string
 	ToFloor  layers.Floor
+	Top      float32 // as in a [spatial.Collider], and so in the game's units
+	Spin     float32 // about the position of its object, or the bottom left corner of its cell
 }
 
-func (v *Verdict) collides() bool { return v.Solid || v.Link }
+func (v *Verdict) collides() bool { return v.Solid || v.Link || v.Sensor }
 
 // A judge gives items their verdicts.
 type judge struct {
@@ -32,7 +38,7 @@ type judge struct {
 	decide func(Item, Verdict) Verdict
 	names  layers.Names
 	masks  map[property]layers.Mask // lists already read
-	doubts []string                 // about those, yet to be reported
+	doubts []string                 // about properties, yet to be reported
 }
 
 type property struct{ name, value string }
@@ -44,6 +50,9 @@ func (j *judge) verdict(it *Item) (v Verdict, reason Rule, err error) {
 	reason = cmp.Or(excluder, taker)
 	if to, _ := it.lookup("to_floor"); to != "" {
 		v.Link, reason = true, "property:to_floor"
+	}
+	if sensor, _ := it.lookup("sensor"); saysYes(sensor) && !v.Link && excluder == "" {
+		v.Sensor, reason = true, cmp.Or(reason, "property:sensor")
 	}
 	v.Spawn = it.isSpawn()
 	if v == (Verdict{}) && j.decide == nil {
@@ -57,7 +66,10 @@ func (j *judge) verdict(it *Item) (v Verdict, reason Rule, err error) {
 	case !v.collides() && !v.Spawn: // scenery may use the same property names for ends of its own
 		return v, excluder, nil
 	case reason == excluder: // only Decide takes it
-		return v, "", err
+		reason = ""
+	}
+	if v.collides() {
+		j.doubtStance(it, &v)
 	}
 	return v, reason, err
 }
@@ -93,12 +105,71 @@ func (j *judge) readProperties(it *Item, v *Verdict) error {
 	for floor := range target.Floors() {
 		v.ToFloor = floor
 	}
-	return cmp.Or(floorErr, layersErr, linkErr)
+	v.Spin, _ = it.number("spin")
+	var topErr error
+	if top, ok := it.number("top"); ok {
+		if v.Top, topErr = topOf(top); topErr != nil {
+			topErr = fmt.Errorf("property top: %w", topErr)
+		}
+	}
+	return cmp.Or(floorErr, layersErr, linkErr, topErr)
+}
+
+// doubtStance warns of a top, a spin or a sensor that may not be what was meant. One
+// that makes no sense is no error, since older maps use those names for ends of their own.
+func (j *judge) doubtStance(it *Item, v *Verdict) {
+	for _, name := range []string{"top", "spin"} {
+		text, _ := it.lookup(name)
+		if _, ok := it.number(name); !ok && text != "" {
+			j.doubt(name, fmt.Sprintf("%.40q is not a number such as 1.5, and is ignored", text))
+		}
+	}
+	if text, _ := it.lookup("sensor"); text != "" {
+		if _, err := parseBool(text); err != nil {
+			j.doubt("sensor", fmt.Sprintf("%.40q is not true or false, and is ignored", text))
+		}
+	}
+	if v.Top == flatTop {
+		j.doubt("top", flatTopDoubt)
+	}
+}
+
+// doubt keeps a warning about a property, unless the layer has drawn it, or enough, already.
+func (j *judge) doubt(name, text string) {
+	const most = 32 // one for each layer name that there is room for
+	if doubt := "property " + name + ": " + text; len(j.doubts) < most && !slices.Contains(j.doubts, doubt) {
+		j.doubts = append(j.doubts, doubt)
+	}
+}
+
+// number returns a property that is a finite number.
+func (it Item) number(key string) (value float32, ok bool) {
+	text, _ := it.lookup(key)
+	if text == "" || len(text) > maxList {
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(text, 32)
+	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
+		return 0, false
+	}
+	return float32(f), true
+}
+
+func parseBool(text string) (bool, error) { return table.ParseBool(text[:min(len(text), maxList)]) }
+
+func saysYes(text string) bool {
+	if text == "" { // as it is for nearly every item
+		return false
+	}
+	value, _ := parseBool(text)
+	return value
 }
 
 func (j *judge) defineLayers(list string) (layers.Mask, error) {
 	mask, doubts, err := defineLayers(&j.names, list)
-	j.doubts = append(j.doubts, doubts...)
+	for _, doubt := range doubts {
+		j.doubt("layers", doubt)
+	}
 	return mask, err
 }
 

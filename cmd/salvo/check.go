@@ -82,7 +82,7 @@ func (c *checkCommand) check() error {
 func describeLevel(w io.Writer, path string, l *level.Level) {
 	shapes, materials, stops := census{}, census{}, census{}
 	var onFloor, spawnsOnFloor [layers.Floors]int
-	var links, moving int
+	var links, moving, spinning, sensors, low int
 	for i := range l.Colliders {
 		c := &l.Colliders[i]
 		shapes[c.Shape.Form().String()]++
@@ -91,6 +91,15 @@ func describeLevel(w io.Writer, path string, l *level.Level) {
 		}
 		if c.Velocity != (spatial.Vec{}) {
 			moving++
+		}
+		if c.Spin != 0 {
+			spinning++
+		}
+		if c.Sensor {
+			sensors++
+		}
+		if c.Top > 0 {
+			low++
 		}
 		if c.Link {
 			links++
@@ -106,6 +115,9 @@ func describeLevel(w io.Writer, path string, l *level.Level) {
 
 	fmt.Fprintf(w, "Level %s\n", path)
 	fmt.Fprintf(w, "  Colliders\t%d (floor links: %d, moving: %d)\n", len(l.Colliders), links, moving)
+	if spinning+sensors+low > 0 {
+		fmt.Fprintf(w, "  Of those\tsensors: %d, with a top: %d, spinning: %d\n", sensors, low, spinning)
+	}
 	fmt.Fprintf(w, "  Spawn points\t%d\n", len(l.Spawns))
 	fmt.Fprintf(w, "  Bounds\t%v to %v\n", bounds.Lo, bounds.Hi)
 	fmt.Fprintf(w, "  Shapes\t%v\n  Materials\t%v\n  Layers\t%v\n", shapes, materials, stops)

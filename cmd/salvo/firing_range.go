@@ -8,8 +8,8 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/load/table"
-	"github.com/salvo-sim/salvo/internal/tools/picture"
 	"github.com/salvo-sim/salvo/internal/tools/script"
+	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -18,6 +18,7 @@ import (
 type firingRange struct {
 	world   *salvo.World
 	ids     map[spatial.Handle]uint32
+	layers  layers.Names
 	still   bool // nothing in the level moves
 	tick    uint64
 	pending []scheduled // in order of tick
@@ -37,10 +38,10 @@ func newRange(config salvo.Config, l *level.Level) (*firingRange, error) {
 		return nil, err
 	}
 	handles, err := world.Space().AddAll(l.Colliders)
-	r := &firingRange{world: world, ids: map[spatial.Handle]uint32{}, still: true}
+	r := &firingRange{world: world, ids: map[spatial.Handle]uint32{}, layers: l.Layers, still: true}
 	for i, h := range handles {
 		r.ids[h] = l.Colliders[i].ID
-		r.still = r.still && l.Colliders[i].Velocity == salvo.Vec{}
+		r.still = r.still && l.Colliders[i].Velocity == salvo.Vec{} && l.Colliders[i].Spin == 0
 	}
 	return r, err
 }
@@ -59,7 +60,12 @@ func (r *firingRange) schedule(file string, rows []script.Shot, limit uint64) er
 		if len(problems) >= table.MaxProblems {
 			break
 		}
-		shot := salvo.Shot{Kind: row.Kind, From: row.From, Dir: row.Dir, Floor: row.Floor, User: uint64(i + 1)}
+		shot := salvo.Shot{Kind: row.Kind, From: row.From, Dir: row.Dir, Floor: row.Floor, Height: row.Height, Climb: row.Climb, User: uint64(i + 1)}
+		ignore, err := r.ignored(row.Ignore)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s: line %d, column ignore: %w", file, row.Line, err))
+		}
+		shot.Ignore = ignore
 		if _, err := r.world.KindID(row.Kind); err != nil {
 			problems = append(problems, fmt.Errorf("%s: line %d, column kind: %w", file, row.Line, err))
 		}
@@ -75,6 +81,18 @@ func (r *firingRange) schedule(file string, rows []script.Shot, limit uint64) er
 	}
 	slices.SortStableFunc(r.pending, func(a, b scheduled) int { return cmp.Compare(a.tick, b.tick) })
 	return errors.Join(problems...)
+}
+
+// ignored returns the mask of a shot's list of layers.
+func (r *firingRange) ignored(list string) (layers.Mask, error) {
+	if list == "" {
+		return 0, nil
+	}
+	mask, err := r.layers.Lookup(list)
+	if mask&layers.Projectile != 0 {
+		return 0, errors.New("a shot cannot ignore the layer projectile: for one that meets nothing, set its kind's hits to none")
+	}
+	return mask, err
 }
 
 // step runs the next tick in which anything can happen. At the limit it ends
@@ -95,9 +113,6 @@ func (r *firingRange) step(limit uint64) ([]record, error) {
 		shot := r.pending[0].Shot
 		if _, err := r.world.Fire(shot); err != nil {
 			return nil, fmt.Errorf("shot %d: %w", shot.User, err)
-		}
-		if r.tracing != nil {
-			r.tracing.add(shot.User, picture.Point{At: shot.From, Floor: shot.Floor, Mark: picture.Fired})
 		}
 	}
 	events := r.world.Step()

@@ -10,13 +10,15 @@ import (
 
 // A record is one line that shoot prints. Scripts depend on its JSON keys.
 type record struct {
-	Shot  uint64       `json:"shot"`
-	Event string       `json:"event"`
-	Time  float64      `json:"time"`
-	X     float32      `json:"x"`
-	Y     float32      `json:"y"`
-	Floor layers.Floor `json:"floor"`
-	Speed float32      `json:"speed"`
+	Shot   uint64       `json:"shot"`
+	Event  string       `json:"event"`
+	Time   float64      `json:"time"`
+	X      float32      `json:"x"`
+	Y      float32      `json:"y"`
+	Floor  layers.Floor `json:"floor"`
+	Speed  float32      `json:"speed"`
+	Height float32      `json:"height"`
+	Kind   string       `json:"kind"`
 
 	Collider *uint32  `json:"collider,omitempty"`
 	Material string   `json:"material,omitempty"`
@@ -31,15 +33,16 @@ type record struct {
 // of time. An event that both hits and ends gives two.
 func (r *firingRange) records(events []salvo.Event) []record {
 	var records []record
-	var centre salvo.Vec
+	var centre *salvo.Event
 	for i := range events {
 		e := &events[i]
 		if !isVictim(e) {
-			centre = e.Position
+			centre = e
 		}
 		common := record{
 			Shot: e.User, Time: (float64(r.tick) + float64(e.Time)) / r.world.Rate(),
-			X: plain(centre.X), Y: plain(centre.Y), Floor: e.Floor, Speed: e.Velocity.Len(),
+			X: plain(centre.Position.X), Y: plain(centre.Position.Y), Floor: e.Floor, Speed: e.Velocity.Len(),
+			Height: plain(centre.Height), Kind: r.world.KindName(e.Kind),
 		}
 		if e.Type != salvo.End {
 			records = append(records, r.describe(common, e))
@@ -68,7 +71,7 @@ func (r *firingRange) describe(line record, e *salvo.Event) record {
 	}
 	line.Material = r.world.Space().MaterialName(e.Material)
 	line.NX, line.NY = new(plain(e.Normal.X)), new(plain(e.Normal.Y))
-	if e.Type != salvo.Exit {
+	if e.Type != salvo.Exit && e.Type != salvo.Enter {
 		line.Damage = new(e.Damage)
 	}
 	if e.Type == salvo.Hit {

@@ -19,7 +19,8 @@ import (
 const shootHelp = `Usage: salvo shoot -level FILE -shots FILE [flags]
 
 Shoot fires a table of shots and runs until they have all ended. It prints each
-hit, exit, change of floor, blast and end as a line of JSON, in order of time.
+hit, entry into a sensor, exit, landing, change of floor, blast and end as a
+line of JSON, in order of time.
 `
 
 type shootCommand struct {
@@ -36,7 +37,7 @@ func runShoot(args []string, stdout, stderr io.Writer) int {
 	c.ArsenalFlag(&c.arsenal)
 	c.KernelFlag(&c.config.Kernel)
 	c.RateFlag(&c.config.Rate)
-	c.StringVar(&c.shots, "shots", "", "the table of shots, in this `file`: tick, kind, x, y, dx, dy, floor, owner")
+	c.StringVar(&c.shots, "shots", "", "the table of shots, in this `file`: tick, kind, x, y, dx, dy, floor, owner, ignore, height, climb")
 	c.Uint64Var(&c.ticks, "ticks", 0, "stop after this `number` of ticks, and remove what still flies (default no limit)")
 	c.StringVar(&c.png, "png", "", "draw each path, with its entries, exits and bounces, in this `file`")
 	return c.Run(args, c.shoot)
@@ -69,7 +70,7 @@ func (c *shootCommand) shoot() error {
 	if c.png == "" {
 		return c.play(r)
 	}
-	r.tracing = tracing{}
+	r.tracing = trace(r.world)
 	if err := c.play(r); err != nil {
 		return err
 	}

@@ -135,7 +135,7 @@ func (r *Row) set(c *column, cell string) error {
 	case c.form == asList:
 		return r.setList(c, cell)
 	case c.form == asBool:
-		value, err := parseBool(cell)
+		value, err := ParseBool(cell)
 		c.field.SetBool(value)
 		return err
 	case !c.verbatim:
@@ -145,7 +145,8 @@ func (r *Row) set(c *column, cell string) error {
 	return nil
 }
 
-func parseBool(cell string) (bool, error) {
+// ParseBool reads true or false in the ways that people write them.
+func ParseBool(cell string) (bool, error) {
 	switch strings.ToLower(cell) {
 	case "true", "t", "yes", "y", "on", "1", "1.0", "1,0", "wahr", "vrai", "verdadero":
 		return true, nil

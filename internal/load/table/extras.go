@@ -147,7 +147,7 @@ func (e *Extras) Number(row int, heading string, fallback float64) (float64, err
 
 // Bool is like [Extras.Number] for a column of yes and no.
 func (e *Extras) Bool(row int, heading string, fallback bool) (bool, error) {
-	return parseExtra(e, row, heading, fallback, func(_ *extraColumn, cell string) (bool, error) { return parseBool(cell) })
+	return parseExtra(e, row, heading, fallback, func(_ *extraColumn, cell string) (bool, error) { return ParseBool(cell) })
 }
 
 func parseExtra[T any](e *Extras, row int, heading string, fallback T, parse func(*extraColumn, string) (T, error)) (T, error) {

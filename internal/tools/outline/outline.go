@@ -39,12 +39,24 @@ func (b Box) Clamp(p spatial.Vec) spatial.Vec {
 	return spatial.V(min(max(p.X, b.Lo.X), b.Hi.X), min(max(p.Y, b.Lo.Y), b.Hi.Y))
 }
 
+// Placed returns a collider's shape where its Angle and Position put it.
+func Placed(c *spatial.Collider) spatial.Shape {
+	shape := c.Shape
+	if c.Angle != 0 {
+		shape = shape.Rotate(spatial.Vec{}, c.Angle)
+	}
+	if c.Position != (spatial.Vec{}) {
+		shape = shape.Translate(c.Position)
+	}
+	return shape
+}
+
 // Bounds returns the box around the colliders on any of the given floors.
 func Bounds(colliders []spatial.Collider, floors layers.Mask) (b Box) {
 	for i := range colliders {
 		if c := &colliders[i]; c.Mask&floors != 0 {
-			lo, hi := c.Shape.Bounds()
-			b = b.With(lo.Add(c.Position)).With(hi.Add(c.Position))
+			lo, hi := Placed(c).Bounds()
+			b = b.With(lo).With(hi)
 		}
 	}
 	return b
@@ -61,7 +73,7 @@ func Floors(colliders []spatial.Collider) (floors layers.Mask) {
 // Of returns a collider's edge as a line, with the given number of steps for
 // each half of a circle. For any shape but a segment it ends where it starts.
 func Of(c *spatial.Collider, steps int) []spatial.Vec {
-	points := c.Shape.Translate(c.Position).AppendPoints(nil)
+	points := Placed(c).AppendPoints(nil)
 	if radius := c.Shape.Radius(); radius > 0 {
 		ends := [2]spatial.Vec{points[0], points[len(points)-1]}
 		spoke := cmp.Or(ends[1].Sub(ends[0]).Unit(), spatial.V(1, 0)).Scale(radius)

@@ -35,7 +35,17 @@ func (s *sheet) keys(floors layers.Mask) (keys []key) {
 	for i := range s.Level.Colliders {
 		if c := &s.Level.Colliders[i]; c.Mask&floors != 0 {
 			name, h, _ := s.look(c)
-			add(key{label: fmt.Sprintf("%.40s", name), line: h.line(2.5)})
+			line := h.line(2.5)
+			if c.Sensor {
+				line = h.dots(2.5)
+			}
+			add(key{label: fmt.Sprintf("%.40s", name), line: line})
+			if c.Top > 0 && !c.Sensor {
+				add(key{label: "low cover", line: slate.dashes(2.5)})
+			}
+			if c.Spin != 0 {
+				add(key{label: "spins about this point", glyph: pivotGlyph()})
+			}
 			if c.Velocity != (spatial.Vec{}) {
 				add(key{label: "track of a moving body", line: slate.dashes(1)})
 			}

@@ -13,7 +13,7 @@ import (
 
 // A Path is the flight of one shot. It has at least one point.
 type Path struct {
-	Label  string
+	Label  string // may be empty
 	Points []Point
 }
 
@@ -36,6 +36,7 @@ const (
 	Entered
 	Bounced
 	ChangedFloor
+	Landed
 	Stopped
 	Ended
 	marks
@@ -52,6 +53,7 @@ func (m Mark) key() key {
 		Entered:      glyph("entry", orange, 2.6, draw.CircleGlyph{}),
 		Bounced:      glyph("bounce", teal, 4, draw.PyramidGlyph{}),
 		ChangedFloor: glyph("change of floor", violet, 3.2, draw.BoxGlyph{}),
+		Landed:       glyph("landing", brown, 3.2, draw.BoxGlyph{}),
 		Stopped:      glyph("stopped", red, 3.2, boldGlyph{cross: true}),
 		Ended:        glyph("ended in flight", slate, 3.2, boldGlyph{cross: true}),
 	}[m]
@@ -112,8 +114,9 @@ func drawPaths(p pen, paths []Path, floor layers.Floor) {
 			p.DrawGlyph(mark.key().glyph, at)
 		}
 	}
-	if len(paths) <= mostLabels {
-		drawLabels(p, paths, floor)
+	labelled := slices.DeleteFunc(slices.Clone(paths), func(path Path) bool { return path.Label == "" })
+	if len(labelled) <= mostLabels {
+		drawLabels(p, labelled, floor)
 	}
 }
 

@@ -50,6 +50,10 @@ func (h hue) dashes(width vg.Length) draw.LineStyle {
 	return draw.LineStyle{Color: h, Width: width, Dashes: []vg.Length{3, 2}}
 }
 
+func (h hue) dots(width vg.Length) draw.LineStyle {
+	return draw.LineStyle{Color: h, Width: width, Dashes: []vg.Length{1, 2}}
+}
+
 func (h hue) text(size vg.Length) text.Style {
 	return text.Style{
 		Color: h, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},

@@ -52,35 +52,44 @@ func (p point) Validate() error { return p.round().Validate() }
 
 // A Shot is one row of a shots table.
 type Shot struct {
-	Line      int // in the file, for messages
-	Tick      uint64
-	Kind      string
-	From, Dir spatial.Vec
-	Floor     layers.Floor
-	Owner     uint32 // a collider's ID
-	HasOwner  bool
+	Line          int // in the file, for messages
+	Tick          uint64
+	Kind          string
+	From, Dir     spatial.Vec
+	Floor         layers.Floor
+	Owner         uint32 // a collider's ID
+	HasOwner      bool
+	Ignore        string // a list of layers, which only the level can look up
+	Height, Climb float32
 }
 
 // ReadShots reads a shots table. Messages call it name; warn may be nil.
 func ReadShots(name string, r io.Reader, warn func(string)) ([]Shot, error) {
 	type cells struct {
-		Kind  string       `table:"kind,required"`
-		From  spatial.Vec  `table:"x y,required"`
-		DX    float32      `table:"dx,required"`
-		DY    float32      `table:"dy,required"`
-		Tick  uint64       `table:"tick"`
-		Floor layers.Floor `table:"floor"`
-		Owner uint32       `table:"owner"`
+		Kind   string       `table:"kind,required"`
+		From   spatial.Vec  `table:"x y,required"`
+		DX     float32      `table:"dx,required"`
+		DY     float32      `table:"dy,required"`
+		Tick   uint64       `table:"tick"`
+		Floor  layers.Floor `table:"floor"`
+		Owner  uint32       `table:"owner"`
+		Ignore string       `table:"ignore"`
+		Height float32      `table:"height"`
+		Climb  float32      `table:"climb"`
 	}
 	// The default of 1 keeps a bad cell from being reported as a zero direction too.
 	return table.Read(name, textfile.From(r), warn, cells{DX: 1, DY: 1}, func(row table.Row, c cells) Shot {
 		if c.DX == 0 && c.DY == 0 {
 			row.Failf("dx", "the direction is zero: set dx or dy")
 		}
+		if c.Height < 0 {
+			row.Failf("height", "%g is negative", c.Height)
+		}
 		return Shot{
 			Line: row.Line, Tick: c.Tick, Kind: c.Kind,
 			From: c.From, Dir: spatial.V(c.DX, c.DY), Floor: c.Floor,
 			Owner: c.Owner, HasOwner: row.Has("owner"),
+			Ignore: c.Ignore, Height: c.Height, Climb: c.Climb,
 		}
 	})
 }
