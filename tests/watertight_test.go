@@ -10,11 +10,12 @@ import (
 )
 
 func TestNoRoundLeavesAClosedRoom(t *testing.T) {
-	for _, sort := range siege.Sorts() {
-		for _, setting := range siege.Settings() {
-			t.Run(sort.Name+" "+string(setting), func(t *testing.T) {
+	for _, motion := range siege.Motions() {
+		for _, lining := range siege.Linings() {
+			t.Run(string(motion)+" "+string(lining), func(t *testing.T) {
 				roll.Check(t, siege.Sizes(), func(t *rapid.T, d *roll.Dice) {
-					if err := must(siege.New(d, sort.Build(d), setting)).Volley(24); err != nil {
+					room := roll.Pick(d, siege.Sorts()...).Build(d)
+					if err := must(siege.New(d, room, motion, lining)).Volley(4); err != nil {
 						t.Fatal(err)
 					}
 				})

@@ -13,12 +13,14 @@ import (
 
 const roomsHelp = `Usage: soak rooms [flags]
 
-Fires shots at the corners and walls of closed rooms, and fails if one gets out.
+Fires shots at the corners and walls of closed rooms, and more from each of their
+events, and fails if one gets out. The rooms stand still, move or turn, and have
+links and other materials flush with their walls.
 `
 
 func runRooms(args []string, stdout, stderr io.Writer) int {
 	c := cli.New("soak rooms", roomsHelp, stdout, stderr)
-	shots := c.Int("shots", 100_000_000, "fire this `many` shots")
+	shots := c.Int("shots", 100_000_000, "fire at least this `many` shots")
 	seed := c.Uint64("seed", 1, "the `seed` of the rooms and shots")
 	first := c.Uint64("first", 0, "start at this `room`, to repeat a leak")
 	return c.Run(args, func() error {
@@ -29,33 +31,38 @@ func runRooms(args []string, stdout, stderr io.Writer) int {
 	})
 }
 
-// A tally counts what was fired in the rooms of one sort.
-type tally struct{ rooms, shots, bouncing, dragged, wide, events, leaks int }
+// A tally counts what was fired in the rooms of one motion.
+type tally struct{ rooms, shots, bouncing, dragged, wide, fused, events, leaks int }
 
 func besiegeRooms(c *cli.Command, sorts []siege.Sort, seed, room uint64, shots int) error {
-	const maxLeaks = 10
-	tallies, fired, leaks := make([]tally, len(sorts)), 0, 0
+	const maxLeaks, progress = 10, 10_000_000
+	tallies, fired, leaks := map[siege.Motion]tally{}, 0, 0
 	for ; fired < shots && leaks < maxLeaks; room++ {
-		d, sort := dice.New(seed, room, siege.Sizes()), room%uint64(len(sorts))
-		setting := dice.Pick(d, siege.Settings()...)
-		s, err := siege.New(d, sorts[sort].Build(d), setting)
+		d, sort := dice.New(seed, room, siege.Sizes()), sorts[room%uint64(len(sorts))]
+		motion, lining := dice.Pick(d, siege.Motions()...), dice.Pick(d, siege.Linings()...)
+		s, err := siege.New(d, sort.Build(d), motion, lining)
 		if err != nil {
 			return err
 		}
-		n, err := exhaust(s, shots-fired)
-		if tallies[sort].add(s, n); err != nil {
-			c.Note(fmt.Sprintf("room %d (%s, %s): %v", room, sorts[sort].Name, setting, err))
-			tallies[sort].leaks++
+		t := tallies[motion]
+		if err := exhaust(s, motion, shots-fired); err != nil {
+			c.Note(fmt.Sprintf("room %d (%s, %s, %s): %v", room, sort.Name, motion, lining, err))
+			t.leaks++
 			leaks++
 		}
-		if fired += n; fired/10_000_000 > (fired-n)/10_000_000 {
+		t.add(s)
+		tallies[motion] = t
+		fired += s.Shots
+		if fired/progress > (fired-s.Shots)/progress {
 			c.Note(fmt.Sprintf("%d shots", fired))
 		}
 	}
 
-	fmt.Fprintf(c.Stdout, "%-9s %7s %11s %11s %11s %11s %11s %6s\n", "sort", "rooms", "shots", "bouncing", "dragged", "wide", "events", "leaks")
-	for i, t := range tallies {
-		fmt.Fprintf(c.Stdout, "%-9s %7d %11d %11d %11d %11d %11d %6d\n", sorts[i].Name, t.rooms, t.shots, t.bouncing, t.dragged, t.wide, t.events, t.leaks)
+	const row = "%-9v %7v %11v %11v %11v %11v %11v %11v %6v\n"
+	fmt.Fprintf(c.Stdout, row, "motion", "rooms", "shots", "bouncing", "dragged", "wide", "fused", "events", "leaks")
+	for _, motion := range siege.Motions() {
+		t := tallies[motion]
+		fmt.Fprintf(c.Stdout, row, motion, t.rooms, t.shots, t.bouncing, t.dragged, t.wide, t.fused, t.events, t.leaks)
 	}
 	if leaks > 0 {
 		return fmt.Errorf("%w: %d rooms leaked in %d shots", cli.ErrFailed, leaks, fired)
@@ -64,32 +71,39 @@ func besiegeRooms(c *cli.Command, sorts []siege.Sort, seed, room uint64, shots i
 	return nil
 }
 
-// exhaust fires volleys in a room until it has had its share of the work.
-// The costlier kinds get less, or they would take hours.
-func exhaust(s *siege.Siege, most int) (fired int, err error) {
+// exhaust fires volleys in a room until it has had its share of the work, or enough shots.
+// The costlier kinds and rooms get less, or they would take hours.
+func exhaust(s *siege.Siege, motion siege.Motion, enough int) error {
 	share := 400_000 // steps and events
 	switch k := &s.Kind; {
-	case k.Bounces > 0:
-		share = 6000
-	case k.Radius > 0 || k.Acceleration != salvo.Vec{} || k.Fuse > 0 || k.BlastRadius > 0:
+	case k.Bounces > 0 || motion != siege.Still && motion != siege.Moved:
+		share = 3000
+	case k.Radius > 0 || k.Acceleration != salvo.Vec{} || k.Fuse > 0 || k.BlastRadius > 0 || motion != siege.Still:
 		share = 20_000
 	}
-	for volley := 16; fired < most && s.Steps+s.Events < share && err == nil; volley = min(volley+volley/2, 2000) {
-		n := min(volley, most-fired)
-		fired, err = fired+n, s.Volley(n)
+	for volley := 8; s.Shots < enough && s.Steps+s.Events < share; volley = min(volley+volley/2, 2000) {
+		if err := s.Volley(min(volley, enough-s.Shots)); err != nil {
+			return err
+		}
 	}
-	return fired, err
+	return nil
 }
 
-func (t *tally) add(s *siege.Siege, shots int) {
-	t.rooms, t.shots, t.events = t.rooms+1, t.shots+shots, t.events+s.Events
+// add counts a room. The columns for features hold the shots in rooms whose kind has each.
+func (t *tally) add(s *siege.Siege) {
+	t.rooms++
+	t.shots += s.Shots
+	t.events += s.Events
 	if s.Kind.Bounces > 0 {
-		t.bouncing += shots
+		t.bouncing += s.Shots
 	}
 	if s.Kind.Drag > 0 || len(s.Kind.DragCurve) > 0 {
-		t.dragged += shots
+		t.dragged += s.Shots
 	}
 	if s.Kind.Radius > 0 {
-		t.wide += shots
+		t.wide += s.Shots
+	}
+	if s.Kind.Fuse > 0 {
+		t.fused += s.Shots
 	}
 }

@@ -19,7 +19,7 @@ func TestCommandLine(t *testing.T) {
 		args, says string
 		status     int
 	}{
-		{"rooms -shots 20000", "none of 20000 shots leaked", 0},
+		{"rooms -shots 20000", "shots leaked", 0},
 		{"rooms -shots 0", "-shots 0 is not from 1", 2},
 		{"hour -length 1s", "under a minute", 2},
 		{"limits -only hitboxes", "at most 256 hitboxes", 0},
