@@ -156,6 +156,7 @@ func (f *flight) setOut() {
 	}
 	life.Wait, life.Left = 0, life.Left-ticks
 	f.takeOff()
+	f.nudgeAnchors()
 	if f.settle(); f.now < f.until && !f.holdsOn() {
 		f.planLeg(f.until)
 	}

@@ -85,7 +85,7 @@ func (f *flight) reorder() {
 // press settles each crossing that the leg starts in while its centre is outside:
 // the projectile meets that surface if it is closing in, and else flies free. It
 // reports whether the projectile has been nudged instead, and so has a new leg.
-func (f *flight) press() (nudged bool) {
+func (f *flight) press() bool {
 	ray := f.ray()
 	overlaps := func(c collision.Crossing) bool {
 		return c.Inside && c.Enter == 0 && c.Class&(collision.Link|collision.Sensor) == 0 && (ray.Radius > 0 || c.Moved)
@@ -115,27 +115,6 @@ func (f *flight) press() (nudged bool) {
 		return !found || c.Enter > c.Exit // then it is a later crossing
 	})
 	return false
-}
-
-// maxNudges bounds them in a corner so sharp that each wall nudges it into the other's skin.
-const maxNudges = 16
-
-// nudge moves the projectile out of a mover's skin, if rounding has let it sink
-// a third of the way, and reports whether it did. Tick by tick it could sink through.
-func (f *flight) nudge(sweep *narrowphase.Sweep) bool {
-	gap, normal := sweep.Gap()
-	if normal.IsZero() || gap >= sweep.Skin()*2/3 || f.nudges == maxNudges || f.passed >= 0 {
-		return false
-	}
-	f.tie = f.next
-	point := f.leg.from.Add(normal.Scale(float32(sweep.Skin()*1.25) - gap))
-	if !f.clearTo(point, 0, nil) {
-		return false
-	}
-	f.nudges++
-	f.position, f.carry = point, geom.Vec{}
-	f.planLeg(f.until)
-	return true
 }
 
 // skipPassed puts behind the projectile what it had met before the leg was cast again.

@@ -83,7 +83,7 @@ func (t *trial) prepare(r *record, m *narrowphase.Motion, path *narrowphase.Path
 	}
 	t.skin = 0
 	if sweeps && t.kind != narrowphase.Round {
-		t.skin = narrowphase.Skin(geom.Bounds{Lo: t.primitive.A, Hi: t.primitive.B}, path.From)
+		t.skin = m.Skin(geom.Bounds{Lo: t.primitive.A, Hi: t.primitive.B}, path.From)
 	}
 }
 

@@ -24,7 +24,11 @@ func (m *Motion) At(time float32) Pose {
 	if time == 1 || m.Still() {
 		return m.End
 	}
-	return Pose{m.Start.Position.Lerp(m.End.Position, time), m.Start.Angle + float32(m.Turn*time)}
+	if time == 0 || m.Turn == 0 {
+		return Pose{m.Start.Position.Lerp(m.End.Position, time), m.Start.Angle}
+	}
+	origin, degrees := m.frame(time)
+	return Pose{origin.Narrow(), float32(math.Remainder(degrees, 360))} // whole turns would cost it precision
 }
 
 // frame is [Motion.At] without the rounding.
@@ -70,9 +74,14 @@ func (m *Motion) Shifted(p *Path, start, finish float32) Path {
 	}
 }
 
-// Skin returns how much a moving shape that has no radius is thickened, against a
-// path from a point. Taking out the motion rounds the path, and each tick rounds
-// the shape's points anew: all that comes to half of this at most.
-func Skin(bounds geom.Bounds, from geom.Vec) float32 {
-	return 1.5 * max(geom.Tolerance(bounds.Lo, bounds.Hi), geom.Tolerance(from, from))
+// Skin returns how much a shape that has no radius is thickened while it moves,
+// against a path from a point. Taking out the motion rounds the path, and each tick
+// rounds the shape's points anew: all that comes to half of this at most.
+func (m *Motion) Skin(bounds geom.Bounds, from geom.Vec) float32 {
+	// Near the origin, what rounds most may be where the shape goes, or an angle about a distant pivot.
+	tolerance := max(geom.Tolerance(bounds.Lo, bounds.Hi), geom.Tolerance(from, m.Shift()))
+	if m.Turn != 0 {
+		tolerance = max(tolerance, geom.Tolerance(m.Start.Position, m.End.Position))
+	}
+	return 1.5 * tolerance
 }

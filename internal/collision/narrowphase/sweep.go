@@ -14,6 +14,7 @@ import (
 // which is then followed in chords, ever shorter where it nears the outline.
 type Sweep struct {
 	outline       Outline
+	bounds        geom.Bounds // of the outline, if there is a motion
 	path          Path
 	motion        *Motion // nil if there is nothing to take out
 	start, finish float32 // the path's times
@@ -26,8 +27,9 @@ func NewSweep(shape *Shape, m *Motion, p Path, start, finish float32) Sweep {
 		return Sweep{outline: shape.At(m.At(start)), path: p}
 	}
 	s := Sweep{outline: shape.At(m.Start), path: p, motion: m, start: start, finish: finish}
+	s.bounds = s.outline.Bounds()
 	if shape.Radius == 0 {
-		s.outline.skin = Skin(s.outline.Bounds(), p.From)
+		s.outline.skin = m.Skin(s.bounds, p.From)
 	}
 	return s
 }
@@ -44,7 +46,7 @@ type chord struct {
 	lo, hi float64 // its fractions of the whole
 }
 
-// chords calls visit with each chord in order, until it returns false.
+// chords calls visit with each chord in order, until it returns false. It may leave out one that touches nothing.
 func (s *Sweep) chords(visit func(c chord) bool) {
 	switch {
 	case s.motion == nil:
@@ -59,6 +61,9 @@ func (s *Sweep) chords(visit func(c chord) bool) {
 
 func (s *Sweep) bisect(c chord, levels int, visit func(c chord) bool) bool {
 	stray := s.stray(&c)
+	if s.misses(&c, stray) {
+		return true
+	}
 	if levels == 0 || stray <= float64(geom.Tolerance(c.From, c.To))/8 || !s.outline.skirts(&c.Path, stray) {
 		return visit(c)
 	}
@@ -67,6 +72,14 @@ func (s *Sweep) bisect(c chord, levels int, visit func(c chord) bool) bool {
 	first.To = s.seen(first.hi)
 	second.lo, second.From = first.hi, first.To
 	return s.bisect(first, levels-1, visit) && s.bisect(second, levels-1, visit)
+}
+
+// misses reports whether a chord is plainly more than a margin from touching the
+// outline. A wall that turns is offered every ray in its circle, and most are far off.
+func (s *Sweep) misses(c *chord, margin float64) bool {
+	rounding := geom.Tolerance(s.bounds.Lo, s.bounds.Hi) + geom.Tolerance(c.From, c.To)
+	reach := float32(margin) + c.Radius + s.outline.skin + rounding
+	return !s.bounds.Grow(reach).Overlaps(geom.Around(c.From, c.To))
 }
 
 func (s *Sweep) time(fraction float64) float64 {
@@ -181,15 +194,33 @@ func (s *Sweep) Lean(enter float32) float32 {
 	return s.outline.Lean(&s.path, enter)
 }
 
+// origin returns the start of the path, as the shape sees it.
+func (s *Sweep) origin() geom.Vec {
+	if s.motion == nil {
+		return s.path.From
+	}
+	return s.seen(0)
+}
+
 // Gap returns how far the centre of the path starts from the shape, skin aside,
 // and the normal there. That is zero if it starts inside.
 func (s *Sweep) Gap() (gap float32, normal geom.Vec) {
-	from := s.path.From
-	if s.motion != nil {
-		from = s.seen(0)
-	}
+	from := s.origin()
 	if _, normal = s.outline.Closest(from); normal.IsZero() {
 		return 0, normal
 	}
 	return float32(s.outline.away(from).Len() - float64(s.outline.Radius)), s.restore(Span{Normal: normal}, &chord{}).Normal
+}
+
+// EachGap is [Sweep.Gap] for each edge in turn. It visits none if the path starts inside.
+func (s *Sweep) EachGap(visit func(gap float32, normal geom.Vec)) {
+	from := s.origin()
+	if _, normal := s.outline.Closest(from); normal.IsZero() {
+		return
+	}
+	for i := range s.outline.Edges() {
+		a, b := s.outline.Edge(i)
+		away := from.Wide().Sub(closestOnSegment(a.Wide(), b.Wide(), from.Wide()))
+		visit(float32(away.Len()-float64(s.outline.Radius)), s.restore(Span{Normal: away.Unit().Narrow()}, &chord{}).Normal)
+	}
 }
