@@ -97,6 +97,11 @@ func (f *flight) bounce(c *collision.Crossing) {
 	if into := relative.Dot(face); into < 0 { // else only rounding brought them together
 		f.velocity = relative.Sub(face.Scale(2 * into)).Scale(f.tuning.spec.Restitution).Add(own)
 	}
+	if c.Moved && !c.Seals() { // it has no skin, and the next sweep rounds its motion afresh
+		if point := f.position.Add(face.Scale(f.leg.tolerance())); f.clearTo(point, f.at, nil) {
+			f.position = point
+		}
+	}
 	if !f.w.rules.Surfaces[c.Material].Reflect {
 		f.cornered, f.bouncedAt = f.bounces > 0, f.flown
 		f.bounces -= min(f.bounces, 1)

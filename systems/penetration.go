@@ -30,18 +30,18 @@ func (f *flight) within(c *collision.Crossing) *stay {
 // slipsThrough reports whether a crossing is no contact, because it is of a body that
 // the projectile is in or has been through, or of the owner that it has yet to clear.
 func (f *flight) slipsThrough(c *collision.Crossing) bool {
-	whole, remembered := wholeOf(c), false
+	whole, remembered := spatial.Handle(c.Whole), false
 	for i := range f.stays {
 		switch s := f.stays[i].Touch; {
-		case s.Flags&leavingOwner != 0 && s.Whole == spatial.Handle(c.Whole):
+		case s.Flags&leavingOwner != 0 && s.Whole == whole:
 			next := f.addStay(c)
 			next.Flags, next.Whole = leavingOwner, s.Whole
 			return true
-		case whole == 0 || s.Whole != whole:
+		case s.Whole != whole:
 		case s.pierced():
 			next := f.addStay(c)
 			next.Flags, next.Rehit = s.Flags, s.Rehit
-			next.Anchor = s.Anchor
+			next.Whole, next.Anchor = whole, s.Anchor
 			return true
 		case s.Collider == 0 && (s.Rehit == 0 || f.now < s.Rehit):
 			remembered = true
@@ -162,7 +162,7 @@ func (f *flight) inTheOpen() geom.Vec {
 func (f *flight) reenter(c *collision.Crossing) {
 	var rehit float32
 	f.dropStays(func(s *stay) bool {
-		forgotten := s.Collider == 0 && s.Whole == wholeOf(c)
+		forgotten := s.Collider == 0 && s.Whole == spatial.Handle(c.Whole)
 		if forgotten {
 			rehit = max(rehit, s.Rehit)
 		}
@@ -170,7 +170,7 @@ func (f *flight) reenter(c *collision.Crossing) {
 	})
 	s := f.addStay(c)
 	s.Flags, s.Rehit = free, rehit
-	s.Solid = false
+	s.Whole, s.Solid = spatial.Handle(c.Whole), false
 }
 
 // nextRehit returns the stay in a body that may first be hit again and where, or -1.

@@ -63,7 +63,13 @@ func (f *flight) goTo(fraction float32, normal geom.Vec) {
 // tryGoTo is like goTo, but does nothing if something is in the way.
 func (f *flight) tryGoTo(fraction float32, normal geom.Vec) bool {
 	point := f.lifted(fraction, normal)
-	found := !f.crowded(fraction, f.next) && point.InWorld() || f.clearTo(point, fraction, nil)
+	unsure := f.crowded(fraction, f.next)
+	if lag := f.lag(fraction); lag != 0 && !normal.IsZero() && !f.w.rules.Frozen && f.w.view.Fixture(f.beside) != nil {
+		if motion := f.w.view.Motion(f.beside); !motion.Still() { // it has come further than the sweep says
+			point, unsure = point.Add(motion.Velocity(point, f.now).Scale(lag)), true
+		}
+	}
+	found := !unsure && point.InWorld() || f.clearTo(point, fraction, nil)
 	if found {
 		f.pass(fraction, point)
 	}

@@ -119,7 +119,7 @@ func (f *flight) resume() {
 		s.costly, s.ending = false, false
 		if k := f.find(s); k >= 0 {
 			f.extend(s, &f.crossings[k])
-			if s.pierced() {
+			if s.pierced() && s.Whole == 0 { // a wall that has been hit on the move is hit once, even if it halts
 				s.Whole = wholeOf(&f.crossings[k])
 			}
 			f.putBehind(k)
@@ -158,6 +158,13 @@ func (f *flight) nextExit() (first int, exit float32) {
 	return first, exit
 }
 
+// leavesAtOnce reports whether a solid that the projectile is in ends where it is.
+// A new leg would start beyond so thin a thing, and not know its far side.
+func (f *flight) leavesAtOnce() bool {
+	first, exit := f.nextExit()
+	return first >= 0 && f.stays[first].Solid && (exit-max(f.at, f.passed))*f.leg.length <= f.leg.tolerance()
+}
+
 // markEndingStays marks those that end at the tie that has just begun.
 func (f *flight) markEndingStays() {
 	for i := range f.stays {
@@ -182,7 +189,7 @@ func (f *flight) leaveEnding() {
 func (f *flight) leaveAt(i int) {
 	left, reported := f.leave(i)
 	if reported {
-		f.onwards = left.exitNormal
+		f.onwards, f.beside = left.exitNormal, collision.Handle(left.Collider)
 		f.goTo(f.at, left.exitNormal)
 		f.emitExit(&left)
 	}

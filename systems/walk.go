@@ -25,8 +25,9 @@ type walk struct {
 	linkedAt float32 // where it last changed floor; negative if it has not
 	graze    float32 // as collision.Caster gives it
 
-	face    geom.Vec // the normal that the walls of the tie form together
-	onwards geom.Vec // the way out of the surface last entered or left, on its far side
+	face    geom.Vec         // the normal that the walls of the tie form together
+	onwards geom.Vec         // the way out of the surface last entered or left, on its far side
+	beside  collision.Handle // and whose surface that is
 
 	oldFloor layers.Floor // which it has just left, if relinked
 	relinked bool
@@ -85,7 +86,7 @@ func (f *flight) follow() {
 // height, or the end of the leg.
 func (f *flight) advance() {
 	f.tie = f.next
-	if (f.owed > 0 || f.newMedium) && f.restart() {
+	if (f.owed > 0 || f.newMedium) && !f.leavesAtOnce() && f.restart() {
 		return
 	}
 	if !f.complete && f.passed >= 0 {
@@ -172,6 +173,7 @@ func (f *flight) beginTie(first *collision.Crossing) {
 	}
 	f.at, f.passed = first.Enter, f.crossings[f.tieEnd-1].Enter
 	f.face, f.onwards = first.Normal, geom.Vec{}.Sub(first.Normal)
+	f.beside = first.Handle
 	f.approach(first)
 	if len(f.stays) > 0 {
 		f.markEndingStays()
