@@ -69,7 +69,8 @@ func examine(d *dice.Dice, s *spatial.Space, scene oracle.Scene, all casters) er
 	if got := slices.Sorted(s.All()); !slices.Equal(got, handles) {
 		return fmt.Errorf("colliders %v, want %v", got, handles)
 	}
-	margin := 8 * oracle.Spacing(oracle.Vec(d.Centre), r2.Vec{X: 2 * float64(d.Size)})
+	// That covers the skin of what moves too.
+	margin := 12 * oracle.Spacing(oracle.Vec(d.Centre), r2.Vec{X: 2 * float64(d.Size)})
 	rays := make([]spatial.Ray, 8)
 	for i := range rays {
 		rays[i] = d.Ray(handles)

@@ -36,6 +36,9 @@ type Checker struct {
 	judge judge
 	story []record
 
+	explosions map[salvo.ID]salvo.Explosion // that wait for a step
+	brood      brood
+
 	verified, mismatches, undecided int
 	problems                        []string
 }
@@ -56,6 +59,7 @@ type version struct {
 // the world's steps. It changes nothing in the world.
 func NewChecker(w *salvo.World, perTick int, seed uint64) *Checker {
 	c := &Checker{world: w, perTick: perTick, random: rand.New(rand.NewPCG(seed, 0)), tick: w.Tick() - 1, kinds: map[salvo.KindID]version{}}
+	c.explosions = map[salvo.ID]salvo.Explosion{}
 	c.survey.placed = map[spatial.Handle]struct{}{}
 	c.judge.random, c.judge.seconds = rand.New(rand.NewPCG(seed, 1)), 1/w.Rate()
 	c.readArsenal(w.Tick())
@@ -80,6 +84,7 @@ func (c *Checker) sample(b salvo.Batch) {
 			c.kinds[id] = version{v.kind, c.tick}
 		}
 	}
+	slices.SortFunc(c.followed, func(a, b sample) int { return a.compare(b.row.ID) })
 	c.samples = slices.Grow(c.samples[:0], min(c.perTick, b.Len()))
 	for _, s := range c.followed {
 		if row, ok := b.Find(s.row.ID); ok && (b.Len() <= c.perTick || 2*len(c.samples) < c.perTick) {
@@ -104,7 +109,8 @@ func (c *Checker) sample(b salvo.Batch) {
 		}
 	}
 	slices.SortFunc(c.samples, func(a, b sample) int { return a.compare(b.row.ID) })
-	if len(c.samples) > 0 {
+	c.brood.expect(c.tick, &b.Columns)
+	if len(c.samples) > 0 || len(c.explosions) > 0 {
 		c.survey.take(c.world.Space(), c.judge.seconds)
 	}
 }
@@ -117,7 +123,7 @@ func (c *Checker) readArsenal(since uint64) {
 	for i := range c.arsenal.Kinds {
 		kind := &c.arsenal.Kinds[i]
 		if id, err := c.world.KindID(kind.Name); err == nil && !reflect.DeepEqual(c.kinds[id].kind, kind) {
-			c.kinds[id] = version{kind, since}
+			c.kinds[id], c.brood.armoury = version{kind, since}, nil
 		}
 	}
 	c.judge.materials = c.arsenal.Materials
@@ -137,10 +143,11 @@ func (c *Checker) Check(events []salvo.Event) {
 
 	stories := map[salvo.ID][]salvo.Event{}
 	for _, e := range events {
-		if _, sampled := slices.BinarySearchFunc(c.samples, e.ID, sample.compare); sampled {
+		if _, sampled := slices.BinarySearchFunc(c.samples, e.ID, sample.compare); sampled || e.ID.Tick() == c.tick || e.Kind == components.NoKind {
 			stories[e.ID] = append(stories[e.ID], e)
 		}
 	}
+	c.brood.gather(stories, c.world.Projectiles())
 	for _, s := range c.samples {
 		if s.kind == nil {
 			s.kind = c.kindOf(&s.row)
@@ -149,6 +156,8 @@ func (c *Checker) Check(events []salvo.Event) {
 			c.check(s, stories[s.row.ID])
 		}
 	}
+	c.checkFragments(stories)
+	c.checkExplosions(stories)
 	c.samples = c.samples[:0]
 }
 
@@ -163,35 +172,74 @@ func sane(p *components.Projectile) bool {
 	return inWorld(Vec(p.Position)) && length(Vec(p.Velocity)) < 1e9 && p.Floor < layers.Floors
 }
 
-func (c *Checker) check(s sample, events []salvo.Event) {
+// A finding is the judgement of one flight.
+type finding struct {
+	verdict verdict
+	problem string // if it is wrong
+	memory  memory // for the next tick, if it is right
+	burst   *record
+}
+
+func (c *Checker) check(s sample, events []salvo.Event) { c.enter(s, c.try(&s, events)) }
+
+func (c *Checker) try(s *sample, events []salvo.Event) (found finding) {
 	c.story = c.story[:0]
-	for i := range events {
-		c.story = append(c.story, eventRecord(&events[i], c.world.Space()))
+	var blast []salvo.Event
+	for i, e := range events {
+		if e.Type == salvo.Blast {
+			blast = append(blast, e)
+		}
+		if e.Type != salvo.Blast || len(blast) == 1 {
+			c.story = append(c.story, eventRecord(&events[i], c.world.Space()))
+		}
 	}
 	rows := c.world.Projectiles()
 	if row, ok := slices.BinarySearchFunc(rows.ID, s.row.ID, salvo.ID.Compare); ok {
 		c.story = append(c.story, rowRecord(rows.Get(row)))
 	}
-	c.setScene(&s)
+	c.setScene(s)
 
 	verdict, flight, at := c.judge.rule(&s.row, &s.memory, c.story)
-	stranger := slices.IndexFunc(events, func(e salvo.Event) bool { return !c.credited(&e, &s.row) })
-	switch {
-	case stranger >= 0:
-		c.fail(&s, fmt.Sprintf("event %d has the wrong kind, owner or user data: %+v", stranger+1, events[stranger]))
-	case verdict == wrong:
-		c.fail(&s, "\n\tgot:"+excerpt(c.story, at)+"\n\twant:"+excerpt(flight.story, at))
-	case verdict == undecided:
+	if i := slices.IndexFunc(events, func(e salvo.Event) bool { return !c.credited(&e, &s.row) }); i >= 0 {
+		return finding{problem: fmt.Sprintf("event %d has the wrong kind, owner or user data: %+v", i+1, events[i])}
+	}
+	if verdict != right {
+		return finding{verdict: verdict, problem: "\n\tgot:" + excerpt(c.story, at) + "\n\twant:" + excerpt(flight.story, at)}
+	}
+	if k := s.kind; len(blast) > 0 {
+		x := salvo.Explosion{Radius: k.BlastRadius, Inner: k.BlastInner, Damage: k.BlastDamage, Owner: s.row.Owner, Ignore: s.row.Ignore}
+		if err := c.judgeBlast(&x, flight.outwards, blast); err != nil {
+			return finding{problem: err.Error()}
+		}
+	}
+	found.verdict = right
+	if flight.pinch == nil {
+		found.burst = flight.burst
+	}
+	if !flight.ended {
+		found.memory = flight.handOver(c.story)
+	}
+	return found
+}
+
+// enter counts a finding, and keeps what later flights need of it.
+func (c *Checker) enter(s sample, found finding) {
+	switch found.verdict {
+	case undecided:
 		c.undecided++
 		return
-	case !flight.ended && !flight.blank():
-		s.memory.recall(&flight.memory)
-		if n := len(s.memory.inside); n > 0 { // rounding may have put its way in elsewhere
-			s.memory.inside[n-1].spent += flight.penetration - c.story[len(c.story)-1].values[penetration]
-		}
-		c.followed = append(c.followed, s)
+	case wrong:
+		p := &s.row
+		c.fail(fmt.Sprintf("%s %v from %v on floor %d, velocity %v, penetration %g: %s",
+			s.kind.Name, p.ID, p.Position, p.Floor, p.Velocity, p.Penetration, found.problem))
 	}
 	c.verified++
+	if s.memory = found.memory; !s.memory.blank() {
+		c.followed = append(c.followed, s)
+	}
+	if found.burst != nil && s.kind.Fragments > 0 {
+		c.brood.parents = append(c.brood.parents, parent{s, *found.burst})
+	}
 }
 
 // setScene gives the judge the colliders within the projectile's reach.
@@ -199,24 +247,38 @@ func (c *Checker) setScene(s *sample) {
 	j, k := &c.judge, s.kind
 	from := Vec(s.row.Position)
 	reach := (length(Vec(s.row.Velocity)) + length(Vec(k.Acceleration))*j.seconds) * j.seconds
-	margin := float64(k.Radius+k.BlastRadius) + 1
+	margin := float64(k.Radius) + 1
 	box := around(from, reach+margin)
-	if s.row.Flight.Bounces == 0 && k.Acceleration == (salvo.Vec{}) {
+	turns := s.row.Flight.Bounces > 0 || slices.ContainsFunc(j.materials, func(m salvo.Material) bool { return m.Reflect })
+	if !turns && k.Acceleration == (salvo.Vec{}) {
 		box = grown(including(around(from, 0), along(from, Vec(s.row.Velocity), j.seconds)), margin)
 	}
 	j.kind, j.colliders = k, c.survey.within(j.colliders, box)
-	if s.row.Flight.Bounces > 0 { // a mover can throw it further
+	if turns || k.RestSpeed > 0 || k.Fuse > 0 || k.Drag > 0 { // a mover can throw or push it further
 		kick := 0.0
 		for _, near := range j.colliders {
-			kick = max(kick, 4*length(near.Motion))
+			kick = max(kick, 4*near.travel())
 		}
 		j.colliders = c.survey.within(j.colliders, grown(box, kick))
 	}
-	slices.SortStableFunc(j.colliders, func(a, b *Collider) int { return cmp.Compare(a.ID, b.ID) })
-	j.owner = s.row.Owner
-	if owner, err := c.world.Space().Collider(s.row.Owner); err == nil && owner.PartOf != 0 {
-		j.owner = owner.PartOf
+	held := []spatial.Handle{s.memory.stuck.to} // these matter however far they have gone
+	for _, in := range s.memory.inside {
+		held = append(held, in.Handle)
 	}
+	for _, h := range held {
+		if h != 0 && j.find(h) == nil && c.survey.scene.Find(h) != nil {
+			j.colliders = append(j.colliders, c.survey.scene.Find(h))
+		}
+	}
+	slices.SortStableFunc(j.colliders, func(a, b *Collider) int { return cmp.Compare(a.ID, b.ID) })
+	j.owner = c.wholeOf(s.row.Owner)
+}
+
+func (c *Checker) wholeOf(h spatial.Handle) spatial.Handle {
+	if hitbox, err := c.world.Space().Collider(h); err == nil && hitbox.PartOf != 0 {
+		return hitbox.PartOf
+	}
+	return h
 }
 
 // credited reports whether an event names its projectile and collider rightly.
@@ -225,10 +287,8 @@ func (c *Checker) credited(e *salvo.Event, p *components.Projectile) bool {
 	return e.Kind == p.Kind && e.Owner == p.Owner && e.User == p.User && (i < 0 || e.ColliderUser == c.judge.colliders[i].User)
 }
 
-func (c *Checker) fail(s *sample, what string) {
+func (c *Checker) fail(what string) {
 	if c.mismatches++; len(c.problems) < maxProblems {
-		p := &s.row
-		c.problems = append(c.problems, fmt.Sprintf("tick %d: %s %v from %v on floor %d, velocity %v, penetration %g: %s",
-			c.tick, s.kind.Name, p.ID, p.Position, p.Floor, p.Velocity, p.Penetration, what))
+		c.problems = append(c.problems, fmt.Sprintf("tick %d: %s", c.tick, what))
 	}
 }

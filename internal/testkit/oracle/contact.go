@@ -10,26 +10,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/spatial"
 )
-
-// A memory is what a flight hands on to the next, besides the projectile's row.
-type memory struct {
-	inside []contact
-	passed []spatial.Handle // bodies, not to be hit again
-}
-
-func (m *memory) recall(to *memory) {
-	m.inside, m.passed = append(m.inside[:0], to.inside...), append(m.passed[:0], to.passed...)
-}
-
-func (m *memory) blank() bool { return len(m.inside) == 0 && len(m.passed) == 0 }
-
-// A passage is one span of a chord through a collider.
-type passage struct {
-	span
-	*Collider
-}
 
 // A contact is a passage that has begun. Its collider is a copy, since it may
 // be gone by the next tick; its points are then stale.
@@ -39,13 +20,23 @@ type contact struct {
 	solid bool    // flying in it costs by the length
 	thick bool    // it or an earlier part of its surface is solid, so there will be an exit
 	spent float64 // penetration, for which the projectile slows down as it leaves
+	wayIn wayIn
+}
+
+// A wayIn is where a projectile that is in a solid was last in the open.
+type wayIn struct {
+	anchor     // on that solid
+	record int // the number in this tick's story of the hit that was there, from 1; or zero
 }
 
 // single reports whether a collider is hit once, and is never part of a wall.
 func (c *Collider) single() bool { return c.Body || c.Moved }
 
 func sameSurface(a, b *Collider) bool {
-	if a.single() || b.single() {
+	switch {
+	case a.Sensor || b.Sensor:
+		return false
+	case a.single() || b.single():
 		return a.Whole == b.Whole
 	}
 	return strings.EqualFold(a.Material, b.Material)
@@ -60,110 +51,17 @@ func (s *setting) material(c *Collider) salvo.Material {
 	return salvo.Material{Cost: 1, Bounce: true}
 }
 
-// walk meets everything on a chord in order, and reports whether the
-// projectile gets to its end without turning.
-func (f *flight) walk(c *chord) bool {
-	near := f.near / max(c.length, f.near)
-	ahead := f.resume(f.passagesOf(c), near)
-	f.mark()
-	for t := 0.0; ; {
-		leaving, next := -1, 1.0
-		for i := range f.inside {
-			if f.inside[i].exit < next {
-				leaving, next = i, f.inside[i].exit
-			}
-		}
-		// The next part of a surface is entered before the last is left.
-		entering := len(ahead) > 0 && (leaving < 0 || (next-ahead[0].enter)*c.length > f.tie)
-		for i := 0; leaving >= 0 && i < len(ahead) && ahead[i].enter <= next+near; i++ {
-			entering = entering || !ahead[i].Link && sameSurface(ahead[i].Collider, &f.inside[leaving].Collider)
-		}
-		if entering {
-			next = ahead[0].enter
-		}
-		next = max(next, t)
-		if f.owed > 0 && (next > t+near || !entering && leaving < 0) {
-			f.advance(c, min(t+near/4, 1)) // a loss of speed starts a new chord
-			return false
-		}
-		if !f.bore(c, t, next) {
-			return false
-		}
-		if next > t+near/2 {
-			f.mark()
-		}
-		switch t = next; {
-		case entering:
-			if !f.enter(ahead[0]) {
-				return false
-			}
-			ahead = ahead[1:]
-		case leaving >= 0:
-			f.leave(leaving)
-		default:
-			return true
-		}
-	}
-}
-
-// mark notes the state on arriving at a new point.
-func (f *flight) mark() {
-	f.marked.recall(&f.memory)
-	f.marked.tally, f.marked.records = f.tally, len(f.story)
-}
-
-// fallShort takes back all that has happened at this point, for a projectile
-// that turns or lingers on the near side of it.
-func (f *flight) fallShort() {
-	f.recall(&f.marked.memory)
-	f.tally, f.story = f.marked.tally, f.story[:f.marked.records]
-}
-
-func (f *flight) passagesOf(c *chord) []passage {
-	f.passages = f.passages[:0]
-	for _, collider := range f.colliders {
-		if !f.sees(collider) || collider.Whole == f.owner && !f.bounced {
-			continue
-		}
-		from, to, radius := c.from, c.to, float64(f.kind.Radius)
-		if collider.Motion != (r2.Vec{}) {
-			from, to = r2.Add(from, f.wobble), r2.Add(to, f.wobble)
-		}
-		// A segment can be grazed where no shift of the path would find it.
-		if !collider.Solid() && f.wobble.Y > 0 {
-			radius = max(radius, f.wobble.X)
-		}
-		f.spans = collider.spansDuring(f.spans, from, to, radius, 1-c.start, 1-c.finish)
-		for _, s := range f.spans {
-			if collider.Motion != (r2.Vec{}) { // its points are rounded anew where it ends
-				turn := 2 * collider.looseness() * f.noise()
-				s.in, s.out = r2.Rotate(s.in, turn, r2.Vec{}), r2.Rotate(s.out, turn, r2.Vec{})
-			}
-			if !collider.Link || s.enter > 0 && collider.ToFloor != f.floor && c.flown+s.enter*c.length > f.linkedAt+f.near {
-				f.passages = append(f.passages, passage{s, collider})
-			}
-		}
-	}
-	slices.SortStableFunc(f.passages, func(a, b passage) int {
-		if math.Abs(a.enter-b.enter)*c.length < f.tie {
-			return cmp.Compare(a.ID, b.ID)
-		}
-		return cmp.Compare(a.enter, b.enter)
-	})
-	return f.passages
-}
-
-// resume finds where each contact ends on a new chord, and returns the other passages.
-func (f *flight) resume(passages []passage, near float64) []passage {
+// drag returns the projectile's own linear drag, plus that of each material of the sensors that it is in.
+func (f *flight) drag() float32 {
+	drag := f.kind.Drag
 	for i := range f.inside {
 		in := &f.inside[i]
-		in.span = span{}
-		if j := slices.IndexFunc(passages, func(p passage) bool { return p.Handle == in.Handle && p.enter <= near }); j >= 0 {
-			in.span, in.Collider, in.solid = passages[j].span, *passages[j].Collider, passages[j].Solid()
-			passages = slices.Delete(passages, j, j+1)
+		alike := func(o contact) bool { return o.Sensor && strings.EqualFold(o.Material, in.Material) }
+		if in.Sensor && !slices.ContainsFunc(f.inside[:i], alike) {
+			drag += f.material(&in.Collider).Drag
 		}
 	}
-	return passages
+	return drag
 }
 
 // bore flies between two fractions of a chord, and reports whether the solids
@@ -183,12 +81,22 @@ func (f *flight) bore(c *chord, from, to float64) bool {
 	if cost > 0 && cost >= f.penetration {
 		f.advance(c, from+(to-from)*f.penetration/cost)
 		f.pay(f.penetration)
-		f.stop()
+		f.stop(nil)
 		return false
 	}
 	f.advance(c, to)
 	f.pay(cost)
 	return true
+}
+
+// dearest returns the solid, of those that the projectile is in, that costs most by the length.
+func (f *flight) dearest() (most *Collider) {
+	for i := range f.inside {
+		if in := &f.inside[i]; in.solid && (most == nil || f.material(&in.Collider).CostPerMetre > f.material(most).CostPerMetre) {
+			most = f.find(in.Handle)
+		}
+	}
+	return most
 }
 
 func (f *flight) pay(cost float64) {
@@ -198,60 +106,104 @@ func (f *flight) pay(cost float64) {
 
 // enter meets a collider, and reports whether the flight goes straight on.
 func (f *flight) enter(p passage) bool {
-	if p.Link {
-		f.floor = p.ToFloor
-		f.emit(components.FloorChange, p.Collider, p.in)
-		f.position, f.linkedAt = along(f.position, p.in, math.Copysign(1e-9, f.noise()-0.1)), f.flown
-		f.count()
-		return false
+	entered := contact{span: p.span, Collider: *p.Collider, solid: p.Solid() && !p.Sensor, thick: p.Solid() || p.Sensor}
+	entered.wayIn.record = len(f.story) + 1
+	open := along(f.position, p.in, f.clearance())
+	if first := f.firstSolid(); first != nil {
+		open, entered.wayIn.record = f.lastInTheOpen(), first.wayIn.record
 	}
-	joined := slices.ContainsFunc(f.inside, func(in contact) bool { return sameSurface(&in.Collider, p.Collider) })
-	entered := contact{span: p.span, Collider: *p.Collider, solid: p.Solid(), thick: p.Solid()}
+	if entered.solid {
+		entered.wayIn.anchor = p.anchor(open, f.now)
+	}
 	material := f.material(p.Collider)
 	cost := float64(material.Cost)
 	switch {
-	case joined && p.single():
+	case p.Link:
+		f.leaveBehind()
+		f.changeFloor(p)
+		return false
+	case p.Sensor:
+		f.emit(components.Enter, p.Collider, p.in)
 		f.inside = append(f.inside, entered)
 		return true
-	case joined:
-		cost = 0
-	case slices.Contains(f.passed, p.Whole):
+	case f.inSurfaceOf(p.Collider) && p.single():
+		f.inside = append(f.inside, entered)
 		return true
-	case material.Bounce && f.bounce(p.Collider, p.in):
-		f.count()
+	case f.inSurfaceOf(p.Collider):
+		cost = 0
+	case f.hasHit(p.Collider):
+		return true
+	case f.bouncesOff(p):
+		f.bounce(p)
 		return false
 	case f.penetration-cost <= 4e-6*cost:
 		f.stopAt(p)
 		return false
+	default:
+		f.leaveBehind()
 	}
 	f.hit(p.Collider, p.in, components.OutcomePierced)
 	if entered.solid { // its thickness is rounded too
 		entered.spent = float64(material.CostPerMetre) * f.shake * f.noise()
 	}
+	if p.single() {
+		wait := cmp.Or(float64(f.kind.Rehit), math.Inf(1)) / f.seconds
+		f.passed = append(f.passed, victim{p.Whole, f.now + wait + 1e-6*f.noise()})
+	}
 	f.pay(cost + entered.spent)
 	f.owe(cost)
 	f.inside = append(f.inside, entered)
+	return true
+}
+
+// firstSolid returns the first contact with a solid that is still there, or nil.
+func (f *flight) firstSolid() *contact {
+	for i := range f.inside {
+		if in := &f.inside[i]; f.find(in.wayIn.to) != nil {
+			return in
+		}
+	}
+	return nil
+}
+
+// lastInTheOpen returns where the projectile is or, if that is in a solid, where it went in.
+func (f *flight) lastInTheOpen() r2.Vec {
+	if in := f.firstSolid(); in != nil {
+		return r2.Add(f.find(in.Handle).anchored(in.wayIn.anchor, f.now), f.jolt())
+	}
+	return f.position
+}
+
+func (f *flight) changeFloor(p passage) {
+	f.floor = p.ToFloor
+	f.emit(components.FloorChange, p.Collider, p.in)
+	f.position, f.linkedAt = along(f.position, p.in, math.Copysign(1e-9, f.noise()-0.1)), f.flown
 	f.count()
-	return !f.ended
 }
 
 func (f *flight) stopAt(p passage) {
-	if f.kind.Fuse == 0 && f.kind.BlastRadius == 0 {
+	if f.kind.Fuse == 0 && !explodes(f.kind) {
+		f.leaveBehind()
 		f.hit(p.Collider, p.in, components.OutcomeStopped).end, f.ended = components.EndStopped, true
 		return
 	}
-	if p.in != (r2.Vec{}) {
-		f.fallShort()
-	}
 	f.hit(p.Collider, p.in, components.OutcomeStopped)
-	f.position = along(f.position, p.in, f.clearance())
-	f.stop()
+	f.position, f.outwards = along(f.position, p.in, f.clearance()), p.in
+	f.stop(p.Collider)
 }
 
 func (f *flight) hit(c *Collider, outwards r2.Vec, outcome components.Outcome) *record {
 	r := f.emit(components.Hit, c, outwards)
-	r.outcome, r.values[damage] = outcome, f.damage*falloff(f.kind, f.flown)
+	r.outcome, r.values[damage] = outcome, f.damageTo(c)
 	return r
+}
+
+func (f *flight) damageTo(c *Collider) float64 {
+	material := f.material(c)
+	if material.Harmless {
+		return 0
+	}
+	return f.damage * falloff(f.kind, f.flown) * float64(cmp.Or(material.DamageScale, 1))
 }
 
 func (f *flight) owe(spent float64) {
@@ -261,12 +213,17 @@ func (f *flight) owe(spent float64) {
 }
 
 // clearance is how far a turn takes the projectile from the surface that caused it.
-func (f *flight) clearance() float64 { return 1e-9 + f.shake*math.Abs(f.noise()) }
+func (f *flight) clearance() float64 { return 10*sweepStray + f.shake*math.Abs(f.noise()) }
 
-func (f *flight) count() {
-	if f.contacts++; f.contacts == maxContacts {
-		f.end(components.EndCapped)
+// leaveBehind ends the contacts that end at the point being met. It acts once there.
+func (f *flight) leaveBehind() {
+	for i := 0; i < len(f.inside); i++ {
+		if in := &f.inside[i]; in.exit <= f.behind && in.exit < 1 {
+			f.leave(i)
+			i--
+		}
 	}
+	f.behind = -1
 }
 
 // leave ends a contact. That is an exit, unless the surface carries on.
@@ -278,35 +235,48 @@ func (f *flight) leave(i int) {
 		heir.spent, heir.thick = heir.spent+left.spent, heir.thick || left.thick
 		return
 	}
-	if left.single() {
-		f.passed = append(f.passed, left.Whole)
-	}
 	if left.thick {
 		f.emit(components.Exit, &left.Collider, left.out)
 		f.owe(left.spent)
 	}
 }
 
-// bounce reflects the projectile if it is to be, and reports whether it was.
-// The second wall of a corner reflects it even if the first took its last bounce.
-func (f *flight) bounce(c *Collider, outwards r2.Vec) bool {
-	own := r2.Scale(1/f.seconds, c.Motion)
-	closing := r2.Sub(f.velocity, own)
+// surfaceVelocity returns that of the point of a collider that the projectile touches.
+func (f *flight) surfaceVelocity(p passage) r2.Vec {
+	return r2.Scale(1/f.seconds, p.pace(along(f.position, p.in, -float64(f.kind.Radius)), f.now))
+}
+
+// bouncesOff reports whether a collider would reflect the projectile.
+// The second wall of a corner does even if the first took its last bounce.
+func (f *flight) bouncesOff(p passage) bool {
+	material := f.material(p.Collider)
 	corner := f.cornered && f.flown-f.bouncedAt <= 16*f.near
-	steep := -r2.Dot(unit(closing), outwards) > sine(f.kind.RicochetAngle)+1e-6
-	if outwards == (r2.Vec{}) || steep || f.bounces == 0 && !corner {
-		return false
+	steep := -r2.Dot(unit(r2.Sub(f.velocity, f.surfaceVelocity(p))), p.in) > sine(f.kind.RicochetAngle)+1e-6
+	return p.in != r2.Vec{} && (material.Reflect || material.Bounce && !steep && (f.bounces > 0 || corner))
+}
+
+func (f *flight) bounce(p passage) {
+	own := f.surfaceVelocity(p)
+	closing := r2.Sub(f.velocity, own)
+	f.hit(p.Collider, p.in, components.OutcomeBounced)
+	// At a tangent, rounding decides whether there is anything to reflect.
+	if into := r2.Dot(closing, p.in); into < -1e-6*length(closing) || f.noise() >= 0 {
+		f.velocity = along(own, along(closing, p.in, -2*into), float64(f.kind.Restitution))
 	}
-	f.fallShort()
-	f.hit(c, outwards, components.OutcomeBounced)
-	f.velocity = along(own, along(closing, outwards, -2*r2.Dot(closing, outwards)), float64(f.kind.Restitution))
 	// Hops lower than the library's legs are accurate to could come at any time.
-	rise, pull := r2.Dot(r2.Sub(f.velocity, own), outwards), -r2.Dot(Vec(f.kind.Acceleration), outwards)
+	rise, pull := r2.Dot(r2.Sub(f.velocity, own), p.in), -r2.Dot(Vec(f.kind.Acceleration), p.in)
 	if rise*rise < 2*pull*4*millimetre {
 		f.abandoned = true
 	}
-	f.cornered, f.bouncedAt = f.bounces > 0, f.flown
-	f.bounces, f.bounced, f.passed = max(f.bounces-1, 0), true, f.passed[:0]
-	f.position = along(along(f.position, outwards, f.clearance()), left(outwards), f.shake*f.noise())
-	return true
+	if !f.material(p.Collider).Reflect {
+		f.cornered, f.bouncedAt = f.bounces > 0, f.flown
+		f.bounces = max(f.bounces-1, 0)
+	}
+	f.overOwner = f.overOwner || !f.bounced && f.owner != 0
+	f.passed = slices.DeleteFunc(f.passed, func(v victim) bool {
+		return !slices.ContainsFunc(f.inside, func(in contact) bool { return in.Whole == v.whole && !in.Sensor })
+	})
+	f.bounced, f.outwards = true, p.in
+	f.position = along(along(f.position, p.in, f.clearance()), left(p.in), f.shake*f.noise())
+	f.count()
 }

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	maxContacts = 64
+	maxTurns = 64 // bounces and links in a tick
 	// A flight that needs more chords than this is too violent to work out.
 	maxChords = 20_000
 )
@@ -31,7 +32,7 @@ type setting struct {
 type tally struct {
 	penetration, damage float64
 	owed                float64 // penetration spent, for which it has yet to slow down
-	contacts            int
+	turns               int
 }
 
 // A flight is one projectile in one tick. Times are in ticks.
@@ -39,18 +40,23 @@ type flight struct {
 	*setting
 	memory
 	tally
-	marked struct {
-		memory
-		tally
-		records int
-	}
+	arc
 
-	position, velocity r2.Vec
-	flown, reach       float64
-	now                float64
-	floor              layers.Floor
-	bounces            int
-	bounced, resting   bool
+	position, velocity       r2.Vec
+	flown, reach             float64
+	now                      float64
+	floor                    layers.Floor
+	ignore                   layers.Mask
+	bounces                  int
+	bounced, resting, landed bool
+	air                      salvo.Kind // its kind, with the drag of the sensors that it is in
+
+	pusher   *Collider // the wall that carries it, at rest
+	pinch    *pinch
+	behind   float64 // contacts that end by this fraction of the chord end at the point being met
+	clearAt  float64 // when it will be clear of its owner
+	outwards r2.Vec  // from the surface that it has only just stopped at or bounced off
+	burst    *record // where it exploded
 
 	story     []record
 	linkedAt  float64 // as flown
@@ -64,7 +70,6 @@ type flight struct {
 	shake  float64
 	wobble r2.Vec  // and by this from whatever moves
 	near   float64 // points as close as this are one
-	tie    float64 // and these are met in order of ID
 	random *rand.Rand
 
 	spans    []span
@@ -93,13 +98,17 @@ func (f *flight) fly(p *components.Projectile, m *memory) {
 		life = expiry - 1
 	}
 	if !f.ended {
+		f.age()
 		f.story = append(f.story, f.survival(max(wait-1, 0), life))
 	}
 }
 
 func (f *flight) begin(p *components.Projectile, m *memory) {
+	*f = flight{
+		setting: f.setting, random: f.random, shake: f.shake, near: f.near,
+		memory: f.memory, story: f.story[:0], spans: f.spans, passages: f.passages,
+	}
 	f.recall(m)
-	f.tie = max(1e-10, f.near*f.noise())
 	f.wobble, f.linkedAt = f.jolt(), math.Inf(-1)
 	f.position, f.velocity = r2.Add(Vec(p.Position), f.jolt()), Vec(p.Velocity)
 	if speed := length(f.velocity); speed > 0 {
@@ -110,7 +119,11 @@ func (f *flight) begin(p *components.Projectile, m *memory) {
 	f.floor, f.bounces = p.Floor, int(p.Flight.Bounces)
 	f.bounced, f.resting = p.Flight.Status&components.Bounced != 0, p.Flight.Status&components.Resting != 0
 	f.resting = f.resting && f.velocity == r2.Vec{}
-	f.story, f.contacts, f.owed, f.cornered, f.ended, f.abandoned = f.story[:0], 0, 0, false, false, false
+	f.ignore, f.air = p.Ignore, *f.kind
+	f.arc, f.landed = arc{float64(p.Height), float64(p.Climb)}, p.Flight.Status&components.Landed != 0
+	if f.climb != 0 || f.gravity() != 0 {
+		f.height *= 1 + 1e-6*f.noise()
+	}
 }
 
 // noise returns a number from -1 to 1, or 0 if the flight is not shaken.
@@ -129,15 +142,37 @@ func (f *flight) flyUntil(until float64) {
 			f.ended, f.abandoned = true, true
 			return
 		}
-		if f.resting = f.resting || f.slow(f.velocity); f.resting {
-			f.velocity, f.now = r2.Vec{}, until
+		if f.stuck.to != 0 && f.ride(until) {
 			return
 		}
-		if c := f.nextChord(until); f.walk(&c) && c.last != 0 {
-			f.finish(c.last)
+		if f.resting = f.resting || f.slow(f.velocity); f.resting {
+			f.velocity = r2.Vec{}
 		}
+		f.forget(f.now)
+		f.air.Drag, f.clearAt = f.drag(), math.Inf(1)
+		f.follow(f.nextChord(until))
+		f.overOwner = f.overOwner && f.now < f.clearAt
 		if f.flown != f.linkedAt {
 			f.velocity, f.owed = r2.Scale(math.Pow(1-float64(f.kind.SpeedLoss), f.owed), f.velocity), 0
+		}
+	}
+}
+
+// follow takes the projectile along a chord, as far as it gets.
+func (f *flight) follow(c chord) {
+	goes := f.walk
+	if f.resting {
+		goes = f.lie
+	}
+	switch {
+	case !goes(&c):
+	case c.last != 0:
+		f.finish(c.last)
+	case c.finish == c.fallsAt:
+		f.landed = false
+	case c.finish == c.levelAt:
+		if f.height = c.level; f.climb <= 0 {
+			f.comeDown(c.level)
 		}
 	}
 }
@@ -149,18 +184,29 @@ func (f *flight) slow(v r2.Vec) bool {
 
 // A chord is a part of a flight short enough to count as straight and steady.
 type chord struct {
-	from, to      r2.Vec
+	sweep
 	before, after r2.Vec // velocities
-	start, finish float64
+	arc           arc
 	flown, length float64
-	last          components.Reason // why the flight ends with it, if it does
+
+	last           components.Reason // why the flight ends with it, if it does
+	levelAt, level float64           // when it would pass the height of a top or the ground
+	fallsAt        float64           // and when it would slide off a top
 }
 
 func (f *flight) nextChord(until float64) chord {
-	c := chord{from: f.position, before: f.velocity, start: f.now, flown: f.flown}
+	c := chord{before: f.velocity, arc: f.arc, flown: f.flown, fallsAt: math.Inf(1)}
+	c.sweep = sweep{from: f.position, radius: float64(f.kind.Radius), start: f.now}
 	extend := func(finish float64) {
-		moved, after := glide(f.kind, f.velocity, (finish-f.now)*f.seconds)
-		c.to, c.after, c.finish, c.length = r2.Add(c.from, moved), after, finish, length(moved)
+		switch c.finish = finish; {
+		case f.pusher != nil:
+			c.to = f.pusher.placed(f.pusher.Seen(c.from, c.start), finish)
+		case f.resting:
+			c.to = c.from
+		default:
+			moved, after := glide(&f.air, f.velocity, (finish-f.now)*f.seconds)
+			c.to, c.after, c.length = r2.Add(c.from, moved), after, length(moved)
+		}
 	}
 	// shorten ends the chord where something first becomes true.
 	shorten := func(past func() bool) bool {
@@ -178,9 +224,24 @@ func (f *flight) nextChord(until float64) chord {
 		extend(hi)
 		return true
 	}
-	extend(min(until, f.now+steadyFor(f.kind, f.velocity)/f.seconds))
-	shorten(func() bool { return f.slow(c.after) })
-	if shorten(func() bool { return c.flown+c.length >= f.reach }) {
+	c.levelAt, c.level = f.nextLevel()
+	until = min(until, c.levelAt, f.nextRehit())
+	switch {
+	case f.pusher != nil:
+		extend(min(until, f.now+f.carriedFor()))
+	case f.resting:
+		extend(until)
+	default:
+		extend(min(until, f.now+steadyFor(&f.air, f.velocity)/f.seconds))
+		shorten(func() bool { return f.slow(c.after) })
+	}
+	if f.landed {
+		if borne := f.borne(&c); borne < 1 {
+			c.fallsAt = c.time(borne)
+			extend(c.fallsAt)
+		}
+	}
+	if shorten(func() bool { return !f.resting && c.flown+c.length >= f.reach }) {
 		c.last = components.EndRange
 	}
 	if shorten(func() bool { return !inWorld(c.to) }) {
@@ -195,14 +256,33 @@ func (f *flight) advance(c *chord, t float64) {
 	if f.now, f.flown = c.start+t*(c.finish-c.start), c.flown+t*c.length; t == 1 {
 		f.now = c.finish
 	}
+	f.arc = c.arc.after((f.now-c.start)*f.seconds, f.gravity())
+	if t*c.length > f.near {
+		f.outwards = r2.Vec{}
+	}
 }
 
 // finish ends the flight here, with a blast if there is to be one.
 func (f *flight) finish(why components.Reason) {
-	if f.kind.BlastRadius > 0 && why != components.EndLeft {
+	if explodes(f.kind) && why != components.EndLeft {
 		f.explode()
 	}
 	f.end(why)
+}
+
+func explodes(k *salvo.Kind) bool { return k.BlastRadius > 0 || k.Fragments > 0 }
+
+// explode notes where the projectile goes off. What that reaches is judged apart from the flight.
+func (f *flight) explode() {
+	burst := *f.emit(components.Blast, nil, r2.Vec{})
+	f.story = f.story[:len(f.story)-1]
+	if f.firstSolid() != nil {
+		burst.setVec(position, f.lastInTheOpen())
+		f.outwards = r2.Vec{}
+	}
+	if f.burst = &burst; f.kind.BlastRadius > 0 {
+		f.story = append(f.story, burst)
+	}
 }
 
 func (f *flight) end(why components.Reason) {
@@ -210,18 +290,25 @@ func (f *flight) end(why components.Reason) {
 	f.ended = true
 }
 
-// stop is what becomes of a projectile whose penetration is spent.
-func (f *flight) stop() {
-	f.penetration = 0
-	if f.kind.Fuse > 0 {
-		f.velocity, f.resting = r2.Vec{}, true
-		f.recall(&memory{})
-	} else {
+// stop is what becomes of a projectile whose penetration is spent: on a collider, or for nil within solids.
+func (f *flight) stop(on *Collider) {
+	if f.penetration = 0; f.kind.Fuse == 0 {
 		f.finish(components.EndStopped)
+		return
+	}
+	on = cmp.Or(on, f.dearest())
+	if f.settle(); f.kind.Sticky && on != nil {
+		f.stick(on)
 	}
 }
 
-// sees reports whether the projectile can meet a collider on its floor.
-func (f *flight) sees(c *Collider) bool { return c.Mask&(1<<f.floor) != 0 }
+func (s *setting) find(h spatial.Handle) *Collider {
+	for _, c := range s.colliders {
+		if c.Handle == h {
+			return c
+		}
+	}
+	return nil
+}
 
-func sine(degrees float32) float64 { return math.Sin(float64(degrees) * math.Pi / 180) }
+func sine(degrees float32) float64 { return math.Sin(Radians(degrees)) }

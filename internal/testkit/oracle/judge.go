@@ -47,7 +47,7 @@ func (j *judge) rule(p *components.Projectile, m *memory, got []record) (_ verdi
 	spacing := Spacing(from, along(from, Vec(p.Velocity), j.seconds), r2.Vec{X: float64(j.kind.Radius + j.kind.BlastRadius)})
 	j.setSlack(p, speed, spacing)
 
-	exact := j.run(0, p, m, 0, 4*spacing)
+	exact := j.run(0, p, m, 0, 8*spacing)
 	if at = agreement(got, exact.story, j.slack); exact.abandoned {
 		return undecided, exact, 0
 	} else if at == max(len(got), len(exact.story)) {
@@ -59,6 +59,11 @@ func (j *judge) rule(p *components.Projectile, m *memory, got []record) (_ verdi
 	}
 	for i := range j.flights {
 		if f := &j.flights[i]; len(got) == len(f.story) && j.borneOut(got, f) == len(got) {
+			return right, f, 0
+		}
+	}
+	for i := range j.flights {
+		if f := &j.flights[i]; f.pinch != nil && j.borneOut(got, f) >= f.pinch.records && f.pinch.allows(got[f.pinch.records:]) {
 			return right, f, 0
 		}
 	}
@@ -81,6 +86,7 @@ func (j *judge) setSlack(p *components.Projectile, speed, spacing float64) {
 	j.slack = values{
 		position: place, position + 1: place, velocity: pace, velocity + 1: pace, normal: 1e-3, normal + 1: 1e-3,
 		moment: share, damage: share * float64(p.Damage+j.kind.BlastDamage), penetration: share * float64(p.Penetration),
+		height: millimetre, climb: share * (1 + math.Abs(float64(p.Climb)) + float64(j.kind.Gravity)*j.seconds),
 		flown: place + 1e-6*float64(p.Life.Flown), lifeLeft: 1e-6 * float64(1+p.Life.Left), waitLeft: 1e-6,
 	}
 	if j.kind.Acceleration != (salvo.Vec{}) { // a straight leg cuts off the tip of a sharp turn
@@ -92,7 +98,7 @@ func (j *judge) setSlack(p *components.Projectile, speed, spacing float64) {
 // flying it in straight legs, and for sweeping movers as if it did not slow down.
 func (j *judge) strayOfLegs(speed float64) (stray float64) {
 	for _, c := range j.colliders {
-		stray = max(stray, length(c.Motion)*dragRate(j.kind, speed)*j.seconds/4)
+		stray = max(stray, c.travel()*dragRate(j.kind, speed)*j.seconds/4)
 	}
 	if pull := length(Vec(j.kind.Acceleration)); pull > 0 {
 		whole := pull * j.seconds * j.seconds / 8

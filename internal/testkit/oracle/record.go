@@ -31,6 +31,7 @@ type facts struct {
 	material string
 	bounces  int
 	bounced  bool
+	landed   bool
 }
 
 // values are the parts of a record that are rounded.
@@ -43,6 +44,8 @@ const (
 	_
 	normal
 	_
+	height
+	climb
 	moment
 	damage
 	penetration
@@ -61,9 +64,12 @@ func (f *flight) emit(what components.EventType, c *Collider, outwards r2.Vec) *
 	if c != nil {
 		r.collider, r.material = c.Handle, c.Material
 	}
-	if outwards != (r2.Vec{}) && f.kind.Radius == 0 && len(c.Points) > 2 {
-		seen := along(f.position, c.Motion, 1-f.now)
-		r.atVertex = slices.ContainsFunc(c.Points, func(p r2.Vec) bool { return distance(p, seen) <= f.near })
+	if outwards != (r2.Vec{}) && f.kind.Radius == 0 && (len(c.Points) > 2 || c.moving() && c.Radius == 0) {
+		seen, near := c.Seen(f.position, f.now), f.near
+		if c.moving() { // its skin rounds its corners
+			near += shakeSpacings * Spacing(seen)
+		}
+		r.atVertex = slices.ContainsFunc(c.Points, func(p r2.Vec) bool { return distance(p, seen) <= near })
 	}
 	r.setVec(position, f.position)
 	// Being off along the path is being early or late.
@@ -71,16 +77,17 @@ func (f *flight) emit(what components.EventType, c *Collider, outwards r2.Vec) *
 	if speed := length(f.velocity); speed > 0 {
 		late = min(f.shake/speed, f.seconds) * f.noise()
 	}
-	r.setVec(velocity, along(f.velocity, acceleration(f.kind, f.velocity), late))
+	r.setVec(velocity, along(f.velocity, acceleration(&f.air, f.velocity), late))
 	r.setVec(normal, outwards)
+	r.values[height] = f.height + f.climb*late
 	r.values[moment] = f.now + late/f.seconds
 	f.story = append(f.story, r)
 	return &f.story[len(f.story)-1]
 }
 
 func (f *flight) survival(wait, life float64) record {
-	r := record{facts: facts{floor: f.floor, bounces: f.bounces, bounced: f.bounced}}
-	r.values = values{damage: f.damage, penetration: f.penetration, flown: f.flown, lifeLeft: life, waitLeft: wait}
+	r := record{facts: facts{floor: f.floor, bounces: f.bounces, bounced: f.bounced, landed: f.landed}}
+	r.values = values{damage: f.damage, penetration: f.penetration, flown: f.flown, lifeLeft: life, waitLeft: wait, height: f.height, climb: f.climb}
 	r.setVec(position, f.position)
 	r.setVec(velocity, f.velocity)
 	return r
@@ -91,7 +98,7 @@ func eventRecord(e *components.Event, space *spatial.Space) record {
 	if e.Collider != 0 {
 		r.material = space.MaterialName(e.Material)
 	}
-	r.values = values{moment: float64(e.Time), damage: float64(e.Damage)}
+	r.values = values{moment: float64(e.Time), damage: float64(e.Damage), height: float64(e.Height)}
 	r.setVec(position, Vec(e.Position))
 	r.setVec(velocity, Vec(e.Velocity))
 	r.setVec(normal, Vec(e.Normal))
@@ -100,7 +107,9 @@ func eventRecord(e *components.Event, space *spatial.Space) record {
 
 func rowRecord(p components.Projectile) record {
 	r := record{facts: facts{floor: p.Floor, bounces: int(p.Flight.Bounces), bounced: p.Flight.Status&components.Bounced != 0}}
+	r.landed = p.Flight.Status&components.Landed != 0
 	r.values = values{
+		height: float64(p.Height), climb: float64(p.Climb),
 		damage: float64(p.Damage), penetration: float64(p.Penetration),
 		flown: float64(p.Life.Flown), lifeLeft: float64(p.Life.Left), waitLeft: float64(p.Life.Wait),
 	}
@@ -110,10 +119,10 @@ func rowRecord(p components.Projectile) record {
 }
 
 func (r record) String() string {
-	where := fmt.Sprintf("at %.8g on floor %d, velocity %.7g, damage %.6g", r.vec(position), r.floor, r.vec(velocity), r.values[damage])
+	where := fmt.Sprintf("at %.8g on floor %d, height %.7g, velocity %.7g, damage %.6g", r.vec(position), r.floor, r.values[height], r.vec(velocity), r.values[damage])
 	if r.what == 0 {
-		return fmt.Sprintf("lives on %s, penetration %.6g, %d bounces left, flown %.7g, life %.7g, wait %g",
-			where, r.values[penetration], r.bounces, r.values[flown], r.values[lifeLeft], r.values[waitLeft])
+		return fmt.Sprintf("lives on %s, penetration %.6g, %d bounces left, flown %.7g, life %.7g, wait %g, climb %g, landed %t",
+			where, r.values[penetration], r.bounces, r.values[flown], r.values[lifeLeft], r.values[waitLeft], r.values[climb], r.landed)
 	}
 	text := fmt.Sprintf("%v at time %.6f %s", r.what, r.values[moment], where)
 	if r.collider != 0 {

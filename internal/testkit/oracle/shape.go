@@ -26,12 +26,16 @@ type Shape struct {
 
 // NewShape widens a shape of the library's, placed at an offset.
 func NewShape(s spatial.Shape, offset spatial.Vec) Shape {
-	return Shape{appendPlaced(nil, s.AppendPoints(nil), offset), float64(s.Radius())}
+	return Shape{appendPlaced(nil, s.AppendPoints(nil), offset, 0), float64(s.Radius())}
 }
 
-func appendPlaced(dst []r2.Vec, points []spatial.Vec, offset spatial.Vec) []r2.Vec {
+func appendPlaced(dst []r2.Vec, points []spatial.Vec, offset spatial.Vec, degrees float32) []r2.Vec {
 	for _, p := range points {
-		dst = append(dst, Vec(spatial.Vec{X: p.X + offset.X, Y: p.Y + offset.Y}))
+		if degrees == 0 {
+			dst = append(dst, Vec(spatial.Vec{X: p.X + offset.X, Y: p.Y + offset.Y}))
+		} else {
+			dst = append(dst, r2.Add(rotated(Vec(p), Radians(degrees), r2.Vec{}), Vec(offset)))
+		}
 	}
 	return dst
 }
@@ -102,11 +106,7 @@ func (s Shape) Gap(other Shape) float64 {
 	}
 	for a, b := range s.edges {
 		for c, d := range other.edges {
-			if _, crosses := lineSpan(a, b, c, d); crosses {
-				gap = 0
-			}
-			gap = min(gap, distance(c, closestOnLine(a, b, c)), distance(d, closestOnLine(a, b, d)),
-				distance(a, closestOnLine(c, d, a)), distance(b, closestOnLine(c, d, b)))
+			gap = min(gap, lineGap(a, b, c, d))
 		}
 	}
 	return gap - s.Radius - other.Radius

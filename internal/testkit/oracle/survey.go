@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -17,7 +16,7 @@ const (
 	fewColliders = 512
 )
 
-// A survey is a copy of all that can stop a projectile in the coming tick.
+// A survey is a copy of the colliders as the coming tick will have them.
 // It is taken afresh each time, so it does not rely on being told of edits.
 type survey struct {
 	scene  Scene
@@ -34,29 +33,24 @@ func (s *survey) take(space *spatial.Space, seconds float64) {
 	s.scene, s.swept, s.points = s.scene[:0], s.swept[:0], s.points[:0]
 	for h := range space.All() {
 		c, err := space.Collider(h)
-		if err != nil || c.Mask&layers.Projectile == 0 {
+		if err != nil {
 			continue
 		}
 		s.narrow = c.Shape.AppendPoints(s.narrow[:0])
 		first := len(s.points)
-		s.points = appendPlaced(s.points, s.narrow, c.Position)
-		s.scene = append(s.scene, Collider{
-			Shape:  Shape{s.points[first:], float64(c.Shape.Radius())},
-			Handle: h, Whole: cmp.Or(c.PartOf, h), Mask: c.Mask, Material: c.Material, User: c.User, ID: c.ID,
-			Body: c.Body, Link: c.Link, ToFloor: c.ToFloor,
-		})
+		s.points = appendPlaced(s.points, s.narrow, c.Position, c.Angle)
+		s.scene = append(s.scene, widen(h, &c, s.points[first:]))
 		copied := &s.scene[len(s.scene)-1]
-		if _, was := s.placed[h]; was || c.Body || space.Len() <= fewColliders || c.Position != (spatial.Vec{}) {
-			copied.Motion, copied.Moved = s.moveOf(space, h, &c)
+		if _, was := s.placed[h]; was || c.Body || space.Len() <= fewColliders || c.Position != (spatial.Vec{}) || c.Angle != 0 {
+			s.readMove(space, copied)
 			if !c.Body {
 				s.placed[h] = struct{}{}
 			}
 		}
-		box := copied.bounds()
-		if c.Velocity != (spatial.Vec{}) {
-			box = copied.drift(r2.Scale(seconds, Vec(c.Velocity)), box)
+		if c.Velocity != (spatial.Vec{}) || c.Spin != 0 {
+			copied.drift(r2.Scale(seconds, Vec(c.Velocity)), seconds*Radians(c.Spin))
 		}
-		s.swept = append(s.swept, including(including(box, r2.Sub(box.Min, copied.Motion)), r2.Sub(box.Max, copied.Motion)))
+		s.swept = append(s.swept, copied.sweptBounds())
 	}
 	s.pages = s.pages[:0]
 	for page := range slices.Chunk(s.swept, pageSize) {
@@ -68,30 +62,38 @@ func (s *survey) take(space *spatial.Space, seconds float64) {
 	}
 }
 
-// moveOf returns how far the game has moved a collider since the last step.
-// Positions cannot tell a move from a teleport: only a crossing does.
-func (s *survey) moveOf(space *spatial.Space, h spatial.Handle, c *spatial.Collider) (_ r2.Vec, moved bool) {
-	on := s.narrow[0].Add(c.Position)
-	probe := spatial.Ray{From: on, To: on, Radius: 0.01, Filter: layers.Filter{All: c.Mask}, Links: true}
+// readMove notes how far the game has moved and turned a collider since the last
+// step. Positions cannot tell a move from a teleport: only a crossing does.
+func (s *survey) readMove(space *spatial.Space, c *Collider) {
+	on := spatial.V(float32(c.Points[0].X), float32(c.Points[0].Y))
+	probe := spatial.Ray{From: on, To: on, Radius: 0.05, Filter: layers.Filter{All: c.Mask}, Links: true, Sensors: true}
 	s.crossings, _ = space.AppendCrossings(s.crossings[:0], probe) // a collider's point is in the world
 	for i := range s.crossings {
-		if s.crossings[i].Collider == h {
-			return Vec(s.crossings[i].Motion), s.crossings[i].Moved
+		if x := &s.crossings[i]; x.Collider == c.Handle {
+			c.Motion, c.Turn, c.Moved = Vec(x.Motion), Radians(x.Turn), x.Moved
 		}
 	}
-	return r2.Vec{}, false
 }
 
-// drift moves a collider by its own velocity, and returns its new bounds.
-func (c *Collider) drift(by r2.Vec, box r2.Box) r2.Box {
-	if !inWorld(r2.Add(box.Min, by)) || !inWorld(r2.Add(box.Max, by)) {
-		return box
+// drift moves a collider by its own velocity and spin.
+func (c *Collider) drift(by r2.Vec, turn float64) {
+	if box := c.bounds(); !inWorld(r2.Add(box.Min, by)) || !inWorld(r2.Add(box.Max, by)) {
+		return
 	}
 	for i, p := range c.Points {
-		c.Points[i] = r2.Add(p, by)
+		c.Points[i] = r2.Add(rotated(p, turn, c.Pivot), by)
 	}
-	c.Motion = r2.Add(c.Motion, by)
-	return c.bounds()
+	c.Pivot, c.Angle = r2.Add(c.Pivot, by), c.Angle+turn
+	c.Motion, c.Turn = r2.Add(c.Motion, by), c.Turn+turn
+	c.Moved = true
+}
+
+func (c *Collider) sweptBounds() r2.Box {
+	box := c.bounds()
+	if c.Turn != 0 {
+		box = grown(box, min(math.Abs(c.Turn), 2)*c.arm())
+	}
+	return including(including(box, r2.Sub(box.Min, c.Motion)), r2.Sub(box.Max, c.Motion))
 }
 
 // within returns the colliders that enter a box in the tick. It overwrites buffer.

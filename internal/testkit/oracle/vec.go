@@ -20,6 +20,19 @@ func left(v r2.Vec) r2.Vec         { return r2.Vec{X: -v.Y, Y: v.X} }
 func along(p, v r2.Vec, k float64) r2.Vec { return r2.Add(p, r2.Scale(k, v)) }
 func lerp(a, b r2.Vec, t float64) r2.Vec  { return along(a, r2.Sub(b, a), t) }
 
+// rotated returns p turned about a centre, and p itself for no turn.
+func rotated(p r2.Vec, radians float64, about r2.Vec) r2.Vec {
+	if radians == 0 {
+		return p
+	}
+	sin, cos := math.Sincos(radians)
+	arm := r2.Sub(p, about)
+	return along(along(about, arm, cos), left(arm), sin)
+}
+
+// Radians widens an angle of the library's.
+func Radians(degrees float32) float64 { return float64(degrees) * math.Pi / 180 }
+
 func unit(v r2.Vec) r2.Vec {
 	if l := length(v); l > 0 {
 		return r2.Vec{X: v.X / l, Y: v.Y / l}
@@ -37,6 +50,15 @@ func closestOnLine(a, b, p r2.Vec) r2.Vec {
 	default:
 		return lerp(a, b, t/r2.Norm2(d))
 	}
+}
+
+// lineGap returns the distance between the line from a to b and that from c to d.
+func lineGap(a, b, c, d r2.Vec) float64 {
+	if _, crosses := lineSpan(a, b, c, d); crosses {
+		return 0
+	}
+	return min(distance(c, closestOnLine(a, b, c)), distance(d, closestOnLine(a, b, d)),
+		distance(a, closestOnLine(c, d, a)), distance(b, closestOnLine(c, d, b)))
 }
 
 // The methods of r2.Box take a box with no area for no box, and a wall often has none.

@@ -1,0 +1,90 @@
+package oracle
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
+
+	"github.com/salvo-sim/salvo/spatial"
+)
+
+// A memory is what a flight hands on to the next, besides the projectile's row.
+type memory struct {
+	inside []contact
+	passed []victim
+
+	stuck     anchor
+	overOwner bool // it has bounced, but has yet to get clear of its owner
+}
+
+// A victim is a body that is not to be hit again until some time.
+type victim struct {
+	whole spatial.Handle
+	until float64
+}
+
+func (m *memory) recall(to *memory) {
+	inside, passed := append(m.inside[:0], to.inside...), append(m.passed[:0], to.passed...)
+	*m = *to
+	m.inside, m.passed = inside, passed
+}
+
+// handOver returns the flight's memory, fitted to the library's story, which it
+// has borne out. Else their differences in rounding would add up from tick to tick.
+func (f *flight) handOver(got []record) (m memory) {
+	m.recall(&f.memory)
+	last := &got[len(got)-1]
+	if n := len(m.inside); n > 0 {
+		m.inside[n-1].spent += f.penetration - last.values[penetration]
+	}
+	for i := range m.inside {
+		in := &m.inside[i]
+		if n := in.wayIn.record - 1; n >= 0 && n < min(len(got), len(f.story)) {
+			theirs, ours := in.anchor(got[n].vec(position), got[n].values[moment]), in.anchor(f.story[n].vec(position), f.story[n].values[moment])
+			in.wayIn.offset = r2.Add(in.wayIn.offset, r2.Sub(theirs.offset, ours.offset))
+		}
+		in.wayIn.record = 0
+	}
+	if host := f.find(m.stuck.to); host != nil {
+		m.stuck = host.anchor(last.vec(position), 1)
+	}
+	return m
+}
+
+func (m *memory) blank() bool {
+	return len(m.inside) == 0 && len(m.passed) == 0 && m.stuck.to == 0 && !m.overOwner
+}
+
+// age makes the memory's times those of the next tick.
+func (m *memory) age() {
+	for i := range m.passed {
+		m.passed[i].until--
+	}
+}
+
+func (m *memory) inSurfaceOf(c *Collider) bool {
+	return slices.ContainsFunc(m.inside, func(in contact) bool { return sameSurface(&in.Collider, c) })
+}
+
+func (m *memory) hasHit(c *Collider) bool {
+	return !c.Sensor && slices.ContainsFunc(m.passed, func(v victim) bool { return v.whole == c.Whole })
+}
+
+func (m *memory) nextRehit() float64 {
+	next := math.Inf(1)
+	for _, v := range m.passed {
+		next = min(next, v.until)
+	}
+	return next
+}
+
+// forget lets the projectile hit again each body whose time is up, even from within.
+func (m *memory) forget(now float64) {
+	for _, v := range m.passed {
+		if v.until <= now {
+			m.inside = slices.DeleteFunc(m.inside, func(in contact) bool { return in.Whole == v.whole && !in.Sensor })
+		}
+	}
+	m.passed = slices.DeleteFunc(m.passed, func(v victim) bool { return v.until <= now })
+}
