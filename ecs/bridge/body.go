@@ -3,6 +3,7 @@ package bridge
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	arche "github.com/mlange-42/arche/ecs"
 
@@ -35,7 +36,6 @@ func (b *Bridge) fail(entity arche.Entity, err error) {
 }
 
 func (b *Bridge) syncBodies() {
-	b.round++
 	if b.survey() < b.count {
 		b.removeIf(func(old *body) bool { return old.seen != b.round })
 	}
@@ -50,34 +50,73 @@ func (b *Bridge) syncBodies() {
 // survey compares each entity with its body. It lists those that have moved and
 // those that need a body, and returns how many bodies are still wanted.
 func (b *Bridge) survey() (wanted int) {
-	handles, positions := b.handles[:0], b.positions[:0]
+	b.round++
 	b.newcomers = b.newcomers[:0]
-	query := b.entities.Query(b.embodied)
-	for query.Next() {
-		entity := query.Entity()
-		hitbox := *(*Hitbox)(query.Get(b.hitboxID))
-		id := uint(entity.ID())
-		if id >= uint(len(b.bodies)) || b.bodies[id].entity != entity || b.bodies[id].hitbox != hitbox {
-			if hitbox != (Hitbox{}) {
-				b.newcomers = append(b.newcomers, entity)
+	b.handles = slices.Grow(b.handles[:0], b.count)
+	b.positions = slices.Grow(b.positions[:0], b.count)
+	for t := range b.tables() {
+		wanted += len(t.entities)
+		for row := b.listMoves(&t, 0); row < len(t.entities); row = b.listMoves(&t, row+1) {
+			if !b.revise(t.entities[row], t.hitboxes[row], &t.poses[row]) {
+				wanted--
 			}
-			continue
-		}
-		known := &b.bodies[id]
-		known.seen = b.round
-		wanted++
-		pose := (*Pose)(query.Get(b.poseID))
-		if pose.Position != known.pose.Position {
-			known.pose.Position = pose.Position
-			handles = append(handles, known.handle)
-			positions = append(positions, pose.Position)
-		}
-		if pose.Angle != known.pose.Angle || pose.Floor != known.pose.Floor {
-			b.orient(known, pose)
 		}
 	}
-	b.handles, b.positions = handles, positions
 	return wanted
+}
+
+// listMoves takes the rows from first on for as long as only their positions have changed,
+// and returns where it stopped. Most of a Sync's own time is spent here, so it calls nothing.
+func (b *Bridge) listMoves(t *table, first int) (row int) {
+	entities, bodies := t.entities, b.bodies
+	poses, hitboxes := t.poses[:len(entities)], t.hitboxes[:len(entities)]
+	moves := len(b.handles)
+	handles := b.handles[:b.count]
+	positions := b.positions[:len(handles)]
+	for row = first; uint(row) < uint(len(entities)); row++ {
+		id := uint(entities[row].ID())
+		if id >= uint(len(bodies)) {
+			break
+		}
+		known, pose := &bodies[id], &poses[row]
+		if known.entity != entities[row] || known.hitbox != hitboxes[row] || known.pose.Angle != pose.Angle || known.pose.Floor != pose.Floor {
+			break
+		}
+		known.seen = b.round
+		if position := pose.Position; position != known.pose.Position {
+			known.pose.Position = position
+			handles[moves], positions[moves] = known.handle, position
+			moves++
+		}
+	}
+	b.handles, b.positions = handles[:moves], positions[:moves]
+	return row
+}
+
+// revise takes an entity that has changed in any way, and reports whether it keeps a body.
+func (b *Bridge) revise(entity arche.Entity, hitbox Hitbox, pose *Pose) bool {
+	known := b.bodyOf(entity)
+	if known == nil || known.hitbox != hitbox {
+		if hitbox != (Hitbox{}) {
+			b.newcomers = append(b.newcomers, entity)
+		}
+		return false
+	}
+	known.seen = b.round
+	if pose.Position != known.pose.Position {
+		known.pose.Position = pose.Position
+		b.handles = append(b.handles, known.handle)
+		b.positions = append(b.positions, pose.Position)
+	}
+	b.orient(known, pose)
+	return true
+}
+
+func (b *Bridge) bodyOf(entity arche.Entity) *body {
+	if id := uint(entity.ID()); id < uint(len(b.bodies)) && b.bodies[id].entity == entity {
+		return &b.bodies[id]
+	}
+	return nil
 }
 
 // orient gives a body the angle and the floor of a pose.

@@ -32,11 +32,13 @@ type Bridge struct {
 	poseID, hitboxID, gunID arche.ID
 	markID                  arche.ResID
 	embodied, armed         arche.Filter
+	exactly                 map[arche.Mask]*arche.CachedFilter // the entities with just those components; nil if one is a relation
 
 	hitboxes [][]spatial.Collider // by a Hitbox's number, less one
 	mirror
 
 	// The working memory of Sync.
+	rows      []arche.Entity
 	handles   []spatial.Handle
 	positions []salvo.Vec
 	newcomers []arche.Entity
@@ -70,6 +72,7 @@ func New(entities *arche.World, world *salvo.World) (*Bridge, error) {
 		hitboxID: arche.ComponentID[Hitbox](entities),
 		gunID:    arche.ComponentID[Gun](entities),
 		markID:   arche.ResourceID[mark](entities),
+		exactly:  map[arche.Mask]*arche.CachedFilter{},
 	}
 	if b.marked() {
 		return nil, errors.New("new bridge: the arche world has one already")
@@ -133,8 +136,8 @@ func (b *Bridge) Entity(h spatial.Handle) (arche.Entity, bool) {
 // Body returns the first hitbox that the last Sync gave an entity, or zero if it
 // has none. That is the Owner for its shots, and the handle for a teleport or a crouch.
 func (b *Bridge) Body(entity arche.Entity) spatial.Handle {
-	if id := uint(entity.ID()); id < uint(len(b.bodies)) && b.bodies[id].entity == entity && b.marked() {
-		return b.bodies[id].handle
+	if known := b.bodyOf(entity); known != nil && b.marked() {
+		return known.handle
 	}
 	return 0
 }

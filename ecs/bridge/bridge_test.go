@@ -25,6 +25,7 @@ type game struct {
 	bodies   generic.Map2[bridge.Pose, bridge.Hitbox]
 	guns     generic.Map1[bridge.Gun]
 
+	leaders        [2]arche.Entity
 	ball, dumbbell bridge.Hitbox // of one part and of two
 }
 
@@ -170,6 +171,8 @@ func TestBodiesReturnAfterTheWorldIsReset(t *testing.T) {
 	g.expectEntity(g.shoot(0), still)
 }
 
+type follower struct{ arche.Relation }
+
 // meddle makes one random change to the entities, and returns those that are left.
 func (g *game) meddle(rng *rand.Rand, all []arche.Entity) []arche.Entity {
 	shapes := []bridge.Hitbox{{}, g.ball, g.dumbbell}
@@ -178,7 +181,7 @@ func (g *game) meddle(rng *rand.Rand, all []arche.Entity) []arche.Entity {
 	}
 	i := rng.IntN(len(all))
 	pose, hitbox := g.bodies.Get(all[i])
-	switch choice := rng.IntN(8); {
+	switch choice := rng.IntN(10); {
 	case choice == 0:
 		g.entities.RemoveEntity(all[i])
 		return slices.Delete(all, i, i+1)
@@ -192,6 +195,14 @@ func (g *game) meddle(rng *rand.Rand, all []arche.Entity) []arche.Entity {
 		pose.Angle = 360 * rng.Float32()
 	case choice == 4:
 		pose.Floor = layers.Floor(rng.IntN(3))
+	case choice == 5 && g.guns.Get(all[i]) == nil: // this and the next spread the entities over many tables
+		g.guns.Add(all[i])
+	case choice == 6:
+		follows := arche.ComponentID[follower](&g.entities)
+		if !g.entities.Has(all[i], follows) {
+			g.entities.Add(all[i], follows)
+		}
+		g.entities.Relations().Set(all[i], follows, g.leaders[rng.IntN(len(g.leaders))])
 	default:
 		pose.Position = pose.Position.Add(salvo.V(rng.Float32(), 0))
 	}
@@ -201,6 +212,7 @@ func (g *game) meddle(rng *rand.Rand, all []arche.Entity) []arche.Entity {
 func TestTheSpaceMirrorsTheEntities(t *testing.T) {
 	g, rng := newGame(t), rand.New(rand.NewPCG(1, 2))
 	parts := map[bridge.Hitbox]int{g.ball: 1, g.dumbbell: 2}
+	g.leaders = [2]arche.Entity{g.entities.NewEntity(), g.entities.NewEntity()}
 	var all []arche.Entity
 	for range 300 {
 		for range rng.IntN(10) {
