@@ -14,7 +14,7 @@ type Relay struct {
 	Exploded func(id ID, x Explosion)
 	// Rearmed is called once the arsenal has changed.
 	Rearmed func()
-	// Replaced is called after [World.Reset] and [World.Restore].
+	// Replaced is called after [World.Reset], [World.Restore] and [World.Rollback].
 	Replaced func()
 }
 

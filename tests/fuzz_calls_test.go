@@ -19,7 +19,7 @@ type call struct {
 }
 
 func allCalls() []call {
-	return slices.Concat(flightCalls(), gunCalls(), setupCalls(), editCalls(), queryCalls())
+	return slices.Concat(flightCalls(), gunCalls(), setupCalls(), editCalls(), queryCalls(), checkpointCalls())
 }
 
 func (c *caller) handle() spatial.Handle {

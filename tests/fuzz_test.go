@@ -39,6 +39,8 @@ type caller struct {
 
 	expected, savedExpected expected
 	saved, savedSpace       []byte
+	bookmarks               [3]bookmark
+	rollbacks               int // that were accepted
 }
 
 // expected is what steps have yet to report.

@@ -57,10 +57,15 @@ func (g *game) check(err error) {
 }
 
 func (g *game) spawn(shape bridge.Hitbox, x, y float32) arche.Entity {
-	e := g.bodies.New()
+	e := g.entities.NewEntity()
+	g.embody(e, shape, x, y)
+	return e
+}
+
+func (g *game) embody(e arche.Entity, shape bridge.Hitbox, x, y float32) {
+	g.bodies.Add(e)
 	pose, hitbox := g.bodies.Get(e)
 	pose.Position, *hitbox = salvo.V(x, y), shape
-	return e
 }
 
 func (g *game) pose(e arche.Entity) *bridge.Pose {
@@ -318,6 +323,43 @@ func TestAGunFiresFromItsEntityAndGoesWithIt(t *testing.T) {
 	g.step()
 	if _, err := g.world.GunState(gun); !errors.Is(err, salvo.ErrStale) {
 		t.Errorf("a gun that no entity has gives %v", err)
+	}
+}
+
+func TestRollbackBringsBackBodiesAndGuns(t *testing.T) {
+	g := newGame(t)
+	shooter, target := g.spawn(g.ball, 0, 0), g.spawn(g.dumbbell, 5, 0)
+	gun := g.arm(shooter)
+	g.check(g.Sync())
+	var saved bridge.Checkpoint
+	g.check(g.Save(&saved))
+	entities := g.entities.DumpEntities()
+	play := func() (salvo.Event, []byte) {
+		g.pose(target).Position.Y = 0.1
+		hit := g.step()
+		g.expectEntity(hit.Collider, target)
+		g.entities.RemoveEntity(target)
+		g.entities.RemoveEntity(shooter)
+		g.spawn(g.ball, 7, 7)
+		g.step()
+		snapshot, err := g.world.AppendSnapshot(nil)
+		g.check(err)
+		return hit, snapshot
+	}
+	wantHit, want := play()
+
+	g.entities.Reset()
+	g.entities.LoadEntities(&entities)
+	g.embody(shooter, g.ball, 0, 0)
+	g.embody(target, g.dumbbell, 5, 0)
+	g.guns.Add(shooter)
+	*g.guns.Get(shooter) = bridge.Gun{ID: gun, Trigger: true}
+	g.check(g.Rollback(&saved))
+	if hit, got := play(); hit != wantHit || !slices.Equal(got, want) {
+		t.Errorf("the world has gone another way: its hit is %+v, and was %+v", hit, wantHit)
+	}
+	if other := newGame(t); other.Rollback(&saved) == nil || other.Save(&saved) == nil {
+		t.Error("another bridge has taken the checkpoint")
 	}
 }
 

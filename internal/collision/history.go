@@ -53,6 +53,9 @@ func (s *Space) note(slot int32, p *place) {
 	if p.editedAt == h.stamp() {
 		return
 	}
+	if s.journal.newest != nil {
+		s.savePlace(slot)
+	}
 	if h.open == nil {
 		h.open = h.page(0)
 	}
@@ -68,6 +71,7 @@ func (s *Space) note(slot int32, p *place) {
 // edit returns a record for writing, after noting what it held.
 func (s *Space) edit(slot int32) *record {
 	h, r, p := &s.history, &s.records[slot], &s.places[slot]
+	s.saveSlot(slot)
 	s.note(slot, p)
 	if h.keep > 0 && h.open.edits[p.edit].record == noRecord {
 		h.open.edits[p.edit].record = int32(len(h.open.records))
@@ -98,6 +102,7 @@ func (s *Space) KeepHistory(ticks int) {
 
 func (s *Space) forget() {
 	h := &s.history
+	s.journal = journal{}
 	h.pages, h.open = nil, nil
 	h.kept = 0
 	for slot := range s.places {

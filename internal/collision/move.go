@@ -237,6 +237,7 @@ func (s *Space) drive(root int32, seconds float64) {
 	if !(math.Abs(float64(p.Turn)+turn) <= maxTurn) || !roomy && s.fits(root, pose) != nil {
 		return
 	}
+	s.saveSlot(root)
 	s.records[root].drive = d // the past has no use for it, so this is no edit
 	s.setPose(p, pose)
 	p.Turn += float32(turn)
@@ -255,6 +256,7 @@ func (s *Space) EndTick() {
 		return
 	}
 	s.restWalls()
+	s.saveOldestTick()
 	s.history.turn()
 	s.tightenProxies()
 	s.proxies.expire(s.history.stamp(), s.history.keep)

@@ -53,6 +53,8 @@ type former struct {
 	until uint64 // the stamp of that tick
 }
 
+func (f *former) expiredBy(stamp uint64, keep int) bool { return f.until+uint64(keep) < stamp }
+
 func (x *proxies) commit() {
 	for home := range homes {
 		x.index[home].Loose = home != stillWalls
@@ -62,7 +64,7 @@ func (x *proxies) commit() {
 
 // expire drops the former proxies that no view from a tick can need.
 func (x *proxies) expire(stamp uint64, keep int) {
-	for ; x.expired < len(x.former) && x.former[x.expired].until+uint64(keep) < stamp; x.expired++ {
+	for ; x.expired < len(x.former) && x.former[x.expired].expiredBy(stamp, keep); x.expired++ {
 		f := &x.former[x.expired]
 		x.index[f.home].Remove(f.id)
 	}
@@ -86,6 +88,7 @@ func (s *Space) reindex(root int32) {
 
 // refit gives a slot the proxy that it needs now, or none.
 func (s *Space) refit(slot int32) {
+	s.saveSlot(slot)
 	r, p := &s.records[slot], &s.places[slot]
 	motion, moved := p.motionIn(s.history.stamp())
 	switch {

@@ -37,6 +37,7 @@ type Space struct {
 	materials materialNames
 	history   history
 	proxies   proxies
+	journal   journal
 
 	readers int // while above zero, edits are refused
 	ago   int // how many ticks back Now looks
@@ -166,6 +167,7 @@ func (s *Space) insert(c *Collider) *record {
 
 func (s *Space) claim() int32 {
 	if n := len(s.free); n > 0 {
+		s.saveFree()
 		slot := s.free[n-1]
 		s.free = s.free[:n-1]
 		return slot
