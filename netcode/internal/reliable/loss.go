@@ -13,7 +13,7 @@ const (
 	unseenLosses = 2
 	// tolerableLoss is the share of new bytes that may be lost in every copy,
 	// and so wait a round trip to be asked for.
-	tolerableLoss = 0.001
+	tolerableLoss = 0.0005
 
 	sequenceBits = 10
 	// lossWindow is how many packets are remembered: 8 s at 60 a second. It is
