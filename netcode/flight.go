@@ -168,7 +168,7 @@ func (f *integrator) slot(t *tuning) uint16 {
 // columns returns n rows of working memory.
 func (f *integrator) columns(n int) components.Columns {
 	if n > f.rows.Len() {
-		size := 2 * n
+		size := max(2*n, 64) // so that a client with few rounds does not grow it again and again
 		f.rows = components.Columns{
 			ID: make([]salvo.ID, size), Kind: make([]salvo.KindID, size),
 			Position: make([]salvo.Vec, size), Velocity: make([]salvo.Vec, size), Floor: make([]layers.Floor, size),

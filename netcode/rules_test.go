@@ -105,6 +105,52 @@ func scenarios() map[string]scenario {
 				must(r.world.Space().Add(spatial.Collider{Shape: plate, Position: salvo.V(10, -firedAt*walk), Velocity: salvo.V(0, 60*walk), User: 51}))
 			},
 		},
+		"a head inside the torso's outline": {
+			factory: salvo.Factory{Contact: func(b salvo.Batch) {
+				for _, e := range b.Events {
+					onwards := spatial.Ray{From: e.Position, To: e.Position.Add(e.Velocity.Unit()), Filter: layers.Shots(0)}
+					if hits := must(b.World.Space().AppendHits(nil, onwards)); e.ColliderUser == targetUser && len(hits) > 1 {
+						e.Outcome = salvo.OutcomePassed
+					}
+				}
+			}},
+			setUp: func(r *rig, target spatial.Handle) {
+				must(r.world.Space().Add(spatial.Collider{Shape: spatial.Circle(salvo.Vec{}, 0.2), PartOf: target, User: 51}))
+			},
+			want: []string{"hit 51 stopped"}, never: "hit 50",
+		},
+		"a passenger in a moving truck": {
+			ignore: redTeam, aim: salvo.Aim{Muzzle: east}, want: []string{"hit 50 stopped"}, never: "hit 60",
+			setUp: func(r *rig, _ spatial.Handle) {
+				truck := block(-1.5, 3, "metal")
+				truck.Mask, truck.Velocity = redSolid, salvo.V(0, 1)
+				must(r.world.Space().Add(truck))
+			},
+		},
+		"shooting down a rocket": {
+			want: []string{"hit 52 stopped"}, never: "hit 50",
+			setUp: func(r *rig, _ spatial.Handle) {
+				start := salvo.V(5, -2)
+				hitbox := r.addBody(start, 0.3, 52)
+				check(r.world.Register(salvo.NewKind("rocket", 12), salvo.Factory{Steer: func(b salvo.Batch) {
+					row := b.Rows[0]
+					check(b.World.Space().Move(hitbox, b.Position[row].Add(b.Velocity[row].Scale(1./60))))
+				}}))
+				r.at(firedAt-10, func() {
+					must(r.world.Fire(salvo.Shot{Kind: "rocket", From: start, Dir: salvo.V(0, 1), Owner: hitbox, Lifetime: 1}))
+				})
+			},
+		},
+		"an orbiting blade that hits again": {
+			kind: func(k *salvo.Kind) { k.Speed, k.Lifetime, k.Penetration, k.Rehit = 12, 1.5, 100, 0.3 },
+			factory: salvo.Factory{SteerLate: true, Steer: func(b salvo.Batch) {
+				for _, row := range b.Rows {
+					b.Velocity[row] = b.Velocity[row].Rotate(12)
+				}
+			}},
+			setUp: func(r *rig, _ spatial.Handle) { r.addBody(salvo.V(0, 1.9), 0.4, 53) },
+			want:  []string{"hit 53 pierced"}, corrections: 90,
+		},
 		"a pan that reflects": {
 			target: spatial.Collider{Material: "pan"}, want: []string{"hit 50 bounced"}, corrections: 1,
 		},
