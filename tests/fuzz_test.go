@@ -130,8 +130,9 @@ func (c *caller) moveHouse() error {
 	if !c.restless || c.inHook {
 		return nil
 	}
-	saved := save(c.World)
-	c.World = newWorld(c.t, c.config)
+	saved, config := save(c.World), c.config
+	config.Arsenal = c.Arsenal() // which a kind that is registered may need for its fragments
+	c.World = newWorld(c.t, config)
 	for _, code := range c.installs {
 		check(code())
 	}

@@ -35,10 +35,10 @@ func readText(path string) string {
 	return strings.ReplaceAll(string(must(os.ReadFile(path))), "\r", "")
 }
 
-// gunRecipeSections returns the page's text under each heading.
-func gunRecipeSections() map[string]string {
+// recipeSections returns a page's text under each heading.
+func recipeSections(page string) map[string]string {
 	sections := map[string]string{}
-	for _, section := range strings.Split(readText("../docs/recipes-guns.md"), "\n## ")[1:] {
+	for _, section := range strings.Split(readText("../docs/"+page), "\n## ")[1:] {
 		heading, text, _ := strings.Cut(section, "\n")
 		sections[heading] = text
 	}
@@ -53,13 +53,17 @@ func fenced(language, text string) (blocks []string) {
 }
 
 func TestGunRecipesAreThoseOfThePage(t *testing.T) {
-	source, sections := strings.ReplaceAll(readText("gun_recipes_test.go"), "\n\t", "\n"), gunRecipeSections()
-	if len(sections) != len(gunRecipes()) {
-		t.Errorf("the page has %d recipes and the tests %d", len(sections), len(gunRecipes()))
+	checkRecipesAreThoseOfThePage(t, "gun_recipes_test.go", recipeSections("recipes-guns.md"), gunRecipes())
+}
+
+func checkRecipesAreThoseOfThePage[R any](t *testing.T, file string, sections map[string]string, recipes map[string]R) {
+	source := strings.ReplaceAll(readText(file), "\n\t", "\n")
+	if len(sections) != len(recipes) {
+		t.Errorf("the page has %d recipes and the tests %d", len(sections), len(recipes))
 	}
 	for heading, text := range sections {
 		want := "// Recipe: " + heading + "\n" + strings.Join(fenced("go", text), "") + "// End of the recipe."
-		if gunRecipes()[heading] == nil || !strings.Contains(source, want) {
+		if _, ok := recipes[heading]; !ok || !strings.Contains(source, want) {
 			t.Errorf("no test runs\n%s", want)
 		}
 	}
@@ -71,14 +75,19 @@ func tablesIn(t *testing.T, text string) salvo.Arsenal {
 		name := "projectiles.csv"
 		if strings.HasPrefix(table, "name,projectile,") {
 			name = "weapons.csv"
+		} else if strings.HasPrefix(table, "name,cost,") {
+			name = "materials.csv"
 		}
 		files[name] = &fstest.MapFile{Data: []byte(table)}
+	}
+	if len(files) == 0 {
+		return salvo.Arsenal{}
 	}
 	return must(arsenal.LoadFS(files, ".", arsenal.Options{Warn: func(warning string) { t.Error(warning) }}))
 }
 
 func TestGunRecipes(t *testing.T) {
-	for heading, text := range gunRecipeSections() {
+	for heading, text := range recipeSections("recipes-guns.md") {
 		for _, rate := range []float64{20, 60, 128} {
 			t.Run(fmt.Sprintf("%s/%gHz", heading, rate), func(t *testing.T) {
 				config := salvo.Config{Rate: rate, Arsenal: tablesIn(t, text), Workers: 1, Capacity: 256}

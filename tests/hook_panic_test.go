@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"bytes"
 	"errors"
 	"testing"
 
@@ -13,6 +14,50 @@ func panicOf(f func()) (err error) {
 	defer func() { err, _ = recover().(error) }()
 	f()
 	return nil
+}
+
+// These hooks run where a step cannot stop, so their panic waits for its end.
+func TestPanicInMidFlightLeavesTheTickComplete(t *testing.T) {
+	for _, stage := range []string{"contact", "late contact", "late steer", "spawn of fragments"} {
+		t.Run(stage, func(t *testing.T) {
+			jam := errors.New("jammed")
+			play := func(armed bool) (*salvo.World, error) {
+				hook := func(now, late string) func(salvo.Batch) {
+					return func(b salvo.Batch) {
+						if armed && (b.Ago == 0 && stage == now || b.Ago > 0 && stage == late) {
+							armed = false
+							panic(jam)
+						}
+					}
+				}
+				w := newWorld(t, salvo.Config{Workers: 3})
+				shell := salvo.NewKind("shell", 240)
+				shell.Fragment, shell.Fragments = "chip", 12
+				check(w.Register(salvo.NewKind("chip", 1), salvo.Factory{Spawn: hook("spawn of fragments", "")}))
+				check(w.Register(shell, salvo.Factory{Contact: hook("contact", "late contact"), Steer: hook("", "late steer"), SteerLate: true}))
+				add(w, spatial.Collider{Shape: wall(3)})
+				w.Space().KeepHistory(2)
+				w.Step()
+				w.Step()
+				must(w.Fire(east("shell")))
+				if stage != "spawn of fragments" {
+					must(w.Fire(salvo.Shot{Kind: "shell", Dir: salvo.V(1, 0), Delay: -2}))
+				}
+				return w, panicOf(func() { w.Step() })
+			}
+			calm, _ := play(false)
+			w, got := play(true)
+			if !errors.Is(got, jam) {
+				t.Fatalf("recovered %v", got)
+			}
+			if w.Len() < 3 || !bytes.Equal(save(w), save(calm)) {
+				t.Errorf("at tick %d it has %d projectiles, and is not as it would be with no panic", w.Tick(), w.Len())
+			}
+			add(w, spatial.Collider{Shape: wall(9)}) // the space takes edits again
+			must(w.Fire(east("shell")))
+			w.Step()
+		})
+	}
 }
 
 func TestPanicInAHookLeavesTheWorldUsable(t *testing.T) {

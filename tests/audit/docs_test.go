@@ -19,7 +19,7 @@ import (
 // prelude is what a snippet in the docs may take for granted.
 const prelude = `package snippet
 import (
-	"context"; "fmt"; "log"; "net/http"; "os"; "runtime/pprof"; "runtime/trace"; "time"
+	"context"; "errors"; "fmt"; "log"; "net/http"; "os"; "runtime/pprof"; "runtime/trace"; "slices"; "time"
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/arsenal"
 	"github.com/salvo-sim/salvo/layers"
