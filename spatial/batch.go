@@ -192,7 +192,7 @@ func (c *Caster) appendHits(dst []RayHit, lo, hi int) []RayHit {
 	for k := range hits {
 		i := c.listed[kernel.Row(int32(k))]
 		hits[k].Ray = lo + int(i)
-		hits[k].set(&c.caster.Crossings(i)[0])
+		hits[k].set(c.caster.First(i))
 	}
 	return dst[:len(dst)+n]
 }

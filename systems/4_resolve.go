@@ -19,24 +19,42 @@ func (w *worker) resolveRows() {
 	}
 	w.flyOn(w.listed[back+1:])
 
-	for _, i := range w.listed[:front] {
-		if w.planned[i] {
-			w.follow(w.flightOf[i], i)
-			continue
+	for rows := w.listed[:front]; len(rows) > 0; { // in order, so that their events are
+		if stopped := w.countStopped(rows); stopped > 0 {
+			w.stop(rows[:stopped])
+			rows = rows[stopped:]
 		}
+		if len(rows) > 0 {
+			w.startFlight(rows[0])
+			rows = rows[1:]
+		}
+	}
+	w.order.endEarly(len(w.out.Events))
+	w.ask()
+}
+
+// startFlight takes a row as far along its first leg as it can go.
+func (w *worker) startFlight(i int32) {
+	first := len(w.out.Events)
+	if w.planned[i] {
+		w.follow(w.flightOf[i], i)
+	} else {
 		f := w.nextFlight(i)
 		f.takeMove()
-		if w.follow(f, i); f.state != done {
+		w.follow(f, i)
+		if f.state != done {
 			w.keepFlight()
 		}
 	}
-	w.ask()
+	w.order.early[i] = int32(len(w.out.Events) - first)
 }
 
 // resolveFlights follows the legs of the flights that have been cast again.
 func (w *worker) resolveFlights() {
 	for k, f := range w.active {
+		first := len(w.out.Events)
 		w.follow(f, int32(k))
+		w.order.late(f.row, first, len(w.out.Events))
 	}
 	w.ask()
 }
@@ -58,19 +76,17 @@ func (w *worker) flyOn(rows []int32) {
 
 // follow takes a flight along its leg, which is one of the rays that have been cast.
 func (w *worker) follow(f *flight, ray int32) {
-	first := len(w.out.Events)
 	if f.state == sittingOut {
 		f.sitOut()
 	} else {
 		f.look(w.caster.Crossings(ray), w.caster.Complete(ray), w.caster.Graze(ray))
 	}
-	w.carryOn(f, first)
+	w.carryOn(f)
 }
 
-// carryOn walks until a flight is done or must wait, and files it and its events from first on.
-func (w *worker) carryOn(f *flight, first int) {
+// carryOn walks until a flight is done or must wait, and files it.
+func (w *worker) carryOn(f *flight) {
 	f.follow()
-	w.order.note(f.row, first, len(w.out.Events))
 	switch f.state {
 	case done:
 		f.store()
@@ -101,7 +117,8 @@ func (w *worker) ask() {
 		for _, f := range a.answered {
 			first := len(w.out.Events)
 			f.obey()
-			w.carryOn(f, first)
+			w.carryOn(f)
+			w.order.late(f.row, first, len(w.out.Events))
 		}
 	}
 }

@@ -43,7 +43,7 @@ func (w *worker) blast() {
 	b, first := &w.blasts, len(w.out.Events)
 	w.explode(b.explosions, func(k int) {
 		w.out.Events = append(w.out.Events, b.ends[k])
-		w.order.note(b.rows[k], first, len(w.out.Events))
+		w.order.late(b.rows[k], first, len(w.out.Events))
 		first = len(w.out.Events)
 	})
 }

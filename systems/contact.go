@@ -9,19 +9,29 @@ import (
 	"github.com/salvo-sim/salvo/internal/collision"
 )
 
-// decide returns what the rules make of a contact with a wall or a body, and
-// the penetration that piercing it takes. It changes nothing.
+// decide is the rule of every contact with a wall or a body. A projectile has some
+// penetration, is already in the same surface or not, and could bounce here or not.
+func (s *Surface) decide(penetration float32, within, canBounce bool) (_ components.Outcome, cost float32) {
+	switch {
+	case within: // the next part of a surface that is paid for
+		return components.OutcomePierced, 0
+	case canBounce:
+		return components.OutcomeBounced, s.Cost
+	case spends(s.Cost, penetration):
+		return components.OutcomeStopped, s.Cost
+	}
+	return components.OutcomePierced, s.Cost
+}
+
+// mayBounce reports whether there is any need to look at the angle.
+func (s *Surface) mayBounce(hasBounce bool) bool { return s.Reflect || s.Bounce && hasBounce }
+
+// decide returns what the rules make of a contact, and the penetration that
+// piercing it takes. It changes nothing.
 func (f *flight) decide(c *collision.Crossing) (_ components.Outcome, cost float32) {
 	surface := &f.w.rules.Surfaces[c.Material]
-	switch {
-	case len(f.stays) > 0 && f.within(c) != nil: // the next part of a surface that is paid for
-		return components.OutcomePierced, 0
-	case (f.bounces > 0 || f.cornered || surface.Reflect) && f.canBounce(c, surface):
-		return components.OutcomeBounced, surface.Cost
-	case spends(surface.Cost, f.penetration):
-		return components.OutcomeStopped, surface.Cost
-	}
-	return components.OutcomePierced, surface.Cost
+	within := len(f.stays) > 0 && f.within(c) != nil
+	return surface.decide(f.penetration, within, surface.mayBounce(f.bounces > 0 || f.cornered) && f.canBounce(c, surface))
 }
 
 // A question is a contact that waits for the game's word.
@@ -40,7 +50,7 @@ func (f *flight) contact(c *collision.Crossing) {
 	outcome, cost := f.decide(c)
 	rules := f.w.rules
 	damage := rules.Surfaces[c.Material].scale(f.damage * f.tuning.damageAt(f.flown))
-	if kind := int(f.w.rows.Kind[f.row]); kind >= len(rules.Asks) || !rules.Asks[kind] {
+	if !rules.asks(f.w.rows.Kind[f.row]) {
 		f.apply(c, outcome, cost, damage)
 		return
 	}

@@ -5,58 +5,55 @@ import (
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
 )
 
-// An order puts a chunk's events in the order of their rows. They are written
-// as they happen, which is that order for the first legs but not for the rest.
+// An order puts a chunk's events in the order of their rows. They are written as
+// they happen: those of the first legs early and in that order, and the rest late.
 type order struct {
-	start  int   // of the chunk's events
-	runs   []run // in the order in which they were written
-	sorted int   // how many of the first runs are in order
+	early     [kernel.Batch]int32 // by row: how many
+	firstLate int
+	runs      []run
 
-	next [kernel.Batch + 1]int32 // by row: where its next event belongs
-	late []components.Event
+	next  [kernel.Batch]int32 // by row: how many are late, and then where the next of those belongs
+	aside []components.Event
 }
 
-// A run is some events of one row, side by side.
+// A run is some late events of one row, side by side.
 type run struct{ row, start, end int32 }
 
-func (o *order) begin(start int) {
-	o.start, o.sorted = start, 0
+func (o *order) reset(rows int) {
+	clear(o.early[:rows])
 	o.runs = o.runs[:0]
 }
 
-// note says that the events from start up to end are those of a row.
-func (o *order) note(row int32, start, end int) {
-	if start == end {
-		return
+func (o *order) endEarly(events int) { o.firstLate = events }
+
+// late says that the events from start up to end are those of a row.
+func (o *order) late(row int32, start, end int) {
+	if start < end {
+		o.runs = append(o.runs, run{row, int32(start - o.firstLate), int32(end - o.firstLate)})
 	}
-	if n := len(o.runs); o.sorted == n && (n == 0 || o.runs[n-1].row < row) {
-		o.sorted++
-	}
-	o.runs = append(o.runs, run{row, int32(start), int32(end)})
 }
 
-// sort is a counting sort that copies aside only the events that came late.
+// sort copies the late events aside, opens a gap after the early ones of each row that has any, and fills those.
 func (o *order) sort(events []components.Event, rows int) {
-	if o.sorted == len(o.runs) {
+	if len(o.runs) == 0 {
 		return
 	}
-	next := o.next[:rows+1]
-	clear(next)
+	o.aside = append(o.aside[:0], events[o.firstLate:]...)
+	clear(o.next[:rows])
 	for _, r := range o.runs {
-		next[r.row+1] += r.end - r.start
+		o.next[r.row] += r.end - r.start
 	}
-	next[0] = int32(o.start)
-	for row := range rows {
-		next[row+1] += next[row]
+	start, end := o.firstLate, o.firstLate // of the early events that are next to move
+	shift := len(o.aside)
+	for row := rows - 1; shift > 0; row-- {
+		if late := int(o.next[row]); late > 0 {
+			copy(events[start+shift:], events[start:end])
+			shift, end = shift-late, start
+			o.next[row] = int32(start + shift)
+		}
+		start -= int(o.early[row])
 	}
-
-	firstLate := o.runs[o.sorted].start
-	o.late = append(o.late[:0], events[firstLate:]...)
-	for k := o.sorted - 1; k >= 0; k-- { // from the back, since each moves that way
-		r := o.runs[k]
-		next[r.row] += int32(copy(events[next[r.row]:], events[r.start:r.end]))
-	}
-	for _, r := range o.runs[o.sorted:] {
-		next[r.row] += int32(copy(events[next[r.row]:], o.late[r.start-firstLate:r.end-firstLate]))
+	for _, r := range o.runs {
+		o.next[r.row] += int32(copy(events[o.next[r.row]:], o.aside[r.start:r.end]))
 	}
 }

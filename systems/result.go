@@ -33,6 +33,13 @@ func emptied[E components.Event | Touch | int32](s []E, room int) []E {
 	return s[:0]
 }
 
+// extend appends n events, every field of which the caller must write.
+func (r *Result) extend(n int) []components.Event {
+	first := len(r.Events)
+	r.Events = slices.Grow(r.Events, n)[:first+n]
+	return r.Events[first:]
+}
+
 // next appends an event, every field of which the caller must write.
 func (r *Result) next() *components.Event {
 	n := len(r.Events)

@@ -22,6 +22,8 @@ type Rules struct {
 	Asks   []bool // by components.KindID; may be short
 }
 
+func (r *Rules) asks(kind components.KindID) bool { return int(kind) < len(r.Asks) && r.Asks[kind] }
+
 func (r *Rules) view() collision.View {
 	space := (*collision.Space)(r.Space)
 	if r.Ago == 0 {
@@ -59,6 +61,8 @@ type Spec struct {
 	Fused, Sticky, Fragments             bool
 	BlastRadius, BlastInner, BlastDamage float32
 }
+
+func (s *Surface) scales() bool { return s.Harmless || s.DamageScale != 0 }
 
 // scale returns the damage that a hit does to the surface.
 func (s *Surface) scale(damage float32) float32 {

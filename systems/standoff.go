@@ -85,13 +85,17 @@ func (f *flight) crowded(fraction float32, others int) bool {
 // lifted returns the point at a fraction of the leg, moved along a normal by just
 // more than the rounding of both: half a float32 step of the way there, and of the point.
 func (f *flight) lifted(fraction float32, normal geom.Vec) geom.Vec {
+	return lift(f.leg.from, f.leg.to, fraction, normal)
+}
+
+func lift(start, end geom.Vec, fraction float32, normal geom.Vec) geom.Vec {
 	const (
 		halfStep = 0x1p-24
 		margin   = 1.5
 		least    = 0x1p-32 // near the origin, where steps shrink without end
 	)
-	from, n := f.leg.from.Wide(), normal.Wide()
-	way := f.leg.to.Wide().Sub(from).Scale(float64(fraction))
+	from, n := start.Wide(), normal.Wide()
+	way := end.Wide().Sub(from).Scale(float64(fraction))
 	point := from.Add(way)
 	rounding := math.Abs(way.Dot(n)) + point.Abs().Dot(n.Abs())
 	return point.Add(n.Scale(float64(margin*halfStep*rounding) + least)).Narrow()

@@ -128,7 +128,6 @@ func (s *Stepper) direct(w *worker, chunk int) {
 	if w.part = s.joiner.partFor(chunk, w.parts); w.part != nil {
 		w.out = &w.part.Result
 	}
-	w.order.begin(len(w.out.Events))
 }
 
 func (s *Stepper) finish(w *worker, chunk int) {

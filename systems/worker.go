@@ -34,6 +34,7 @@ type worker struct {
 	flightOf [kernel.Batch]*flight // if it is planned
 	memory   [kernel.Batch][]Touch // if its status says that it has touches
 	listed   [kernel.Batch]int32   // working memory for a list of rows
+	unsteady [kernel.Batch]int32   // and for one of stops
 
 	flights          []flight // each for one row; the first few are in use
 	inUse            int
@@ -71,7 +72,7 @@ func newWorker(k spatial.Kernel, l *labels) *worker {
 	w.active, w.requeued = make([]*flight, 0, n), make([]*flight, 0, n)
 	w.stays.memory, w.touches.memory = make([]stay, 0, 2*n), make([]Touch, 0, n)
 	w.spans = make([]narrowphase.Span, 0, n/4)
-	w.order.runs, w.order.late = make([]run, 0, 2*n), make([]components.Event, 0, n)
+	w.order.runs, w.order.aside = make([]run, 0, 2*n), make([]components.Event, 0, n)
 	return w
 }
 
@@ -84,6 +85,7 @@ func (w *worker) begin(rules *Rules, rows components.Columns, firstRow int) {
 	w.touches.reset()
 	w.asking.flights = w.asking.flights[:0]
 	w.blasts.reset()
+	w.order.reset(rows.Len())
 }
 
 // report completes the chunk's result.

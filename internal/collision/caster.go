@@ -46,14 +46,17 @@ func TieReach(from, to geom.Vec) float32 {
 type Caster struct {
 	batch broadphase.Batch // first, so that its columns start on cache lines
 	narrowPhase
-	view   View
-	rays   *Rays
-	cached bool // the index being walked is that of the shape cache
+	view    View
+	rays    *Rays
+	cached  bool // the index being walked is that of the shape cache
+	uniform bool // one comparison of a mask does for the filter of every ray
 
 	// By ray.
 	first, count [kernel.Batch]int32 // in found
 	graze        [kernel.Batch]float32
 	recent       [kernel.Batch][4]int32 // by their low bits, tags already met, which the next cells may hold too
+
+	forgetful bool // recent is that of an earlier batch
 
 	found   []Crossing
 	several []int32 // the rays that have more than one
@@ -76,8 +79,7 @@ func (c *Caster) Cast(v View, rays *Rays) {
 	c.view, c.rays = v, rays
 	c.found, c.several = c.found[:0], c.several[:0]
 	clear(c.count[:n])
-	clear(c.first[:n])
-	clear(c.recent[:n])
+	c.forgetful = true
 	kernel.Fill(c.graze[:n], Clear)
 
 	b.From, b.To, b.Floor = rays.From, rays.To[:n], rays.Floor[:n]
@@ -87,6 +89,8 @@ func (c *Caster) Cast(v View, rays *Rays) {
 		clear(b.Wave.Radius[:n])
 	}
 	c.setIgnored(n)
+	b.Aim()
+	c.uniform = rays.Filters == nil && rays.Height == nil && rays.Filter.Any == 0 && rays.Filter.All&rays.Filter.None == 0
 
 	var classes Class
 	for _, class := range rays.Classes[:n] {
@@ -122,13 +126,18 @@ func (c *Caster) Counts() *[kernel.Batch]int32 { return &c.count }
 
 // Crossings returns those of a ray, in order. The caller may change them.
 func (c *Caster) Crossings(ray int32) []Crossing {
-	first := c.first[kernel.Row(ray)]
-	last := first + c.count[kernel.Row(ray)]
-	return c.found[first:last:last]
+	first, count := c.first[kernel.Row(ray)], c.count[kernel.Row(ray)]
+	if count == 0 {
+		return nil
+	}
+	return c.found[first : first+count : first+count]
 }
 
+// First returns the first crossing of a ray that has any.
+func (c *Caster) First(ray int32) *Crossing { return &c.found[c.first[kernel.Row(ray)]] }
+
 // Complete reports whether a ray's crossings are all that it has.
-func (c *Caster) Complete(ray int32) bool { return c.batch.Wave.Limit[kernel.Row(ray)] == 1 }
+func (c *Caster) Complete(ray int32) bool { return c.rays.Deep[ray] || c.count[kernel.Row(ray)] == 0 }
 
 // Graze returns a fraction before which a ray stays a few float32 steps clear of
 // all that seals and is not among its crossings. It differs between kernels.
@@ -152,43 +161,45 @@ func (c *Caster) add() *Crossing {
 
 // crossed keeps the crossing that add returned, and cuts its ray short if that is enough.
 func (c *Caster) crossed(p *pair, x *Crossing) {
-	i, w := kernel.Row(p.ray), &c.batch.Wave
-	if x.Enter > w.Limit[i] {
+	x.Fixture, x.Whole = p.fixture, p.whole
+	x.Near, x.Moved = p.near, p.moved
+	x.Intricate = p.intricate
+	if x.Enter > c.batch.Wave.Limit[kernel.Row(p.ray)] {
 		c.missed(p)
 		return
 	}
-	x.Fixture, x.Whole = p.fixture, p.whole
-	x.Moved, x.Intricate = p.moved, false
-	x.Near, x.next = p.near, c.first[i]
-	c.first[i] = int32(len(c.found))
+	c.link(kernel.Row(p.ray), x)
+	c.cutShort(p.ray, p.walker, x.Enter)
+}
+
+// link makes the crossing that add returned one of a ray's.
+func (c *Caster) link(i int32, x *Crossing) {
+	x.next, c.first[i] = c.first[i], int32(len(c.found))
 	c.found = c.found[:len(c.found)+1]
 	c.count[i]++
 	if c.count[i] == 2 {
 		c.several = append(c.several, i)
 	}
-	if !c.rays.Deep[i] {
-		if limit := x.Enter + TieReach(c.rays.From[i], c.rays.To[i]); limit < w.Limit[i] {
-			w.Limit[i], w.Stop[kernel.Row(p.walker)] = limit, limit
-		}
+}
+
+// cutShort ends a ray's walk a margin beyond a crossing, unless it wants them all.
+func (c *Caster) cutShort(ray, walker int32, enter float32) {
+	i, w := kernel.Row(ray), &c.batch.Wave
+	if limit := enter + w.Margin[i]; limit < w.Limit[i] && !c.rays.Deep[i] {
+		w.Limit[i], w.Stop[kernel.Row(walker)] = limit, limit
 	}
 }
 
 // order puts a ray's crossings side by side, in order and each once.
 func (c *Caster) order(i int32) {
-	start, limit := len(c.found), c.batch.Wave.Limit[i]
-	c.found = slices.Grow(c.found, int(c.count[i]))
-	for at := c.first[i]; c.count[i] > 0; c.count[i]-- {
-		x := &c.found[at]
-		at = x.next
-		if x.Enter <= limit {
-			c.found = append(c.found, *x)
-		} else if x.Seals() {
-			c.graze[i] = min(c.graze[i], x.Near)
-		}
-	}
+	start, count := len(c.found), int(c.count[i])
+	c.found = slices.Grow(c.found, count)[:start+count]
 	own := c.found[start:]
-	slices.Reverse(own) // they were found roughly in order
-	own = SortCrossings(own)
+	for k, at := count-1, c.first[i]; k >= 0; k-- { // they were found roughly in order
+		own[k] = c.found[at]
+		at = own[k].next
+	}
+	own = sortCrossings(own)
 	near := float32(Clear)
 	for k := len(own) - 1; k >= 0; k-- {
 		if own[k].Near < near && own[k].Seals() {
@@ -196,21 +207,40 @@ func (c *Caster) order(i int32) {
 		}
 		own[k].Near = near
 	}
+	if !c.rays.Deep[i] { // what lies between this limit and the margin depends on the kernel
+		limit := own[0].Enter + TieReach(c.rays.From[i], c.rays.To[i])
+		for last := len(own) - 1; own[last].Enter > limit; last-- {
+			c.graze[i] = min(c.graze[i], own[last].Near)
+			own = own[:last]
+		}
+	}
 	c.found = c.found[:start+len(own)]
 	c.first[i], c.count[i] = int32(start), int32(len(own))
 }
 
-// SortCrossings puts crossings in order, and drops repeats.
-func SortCrossings(all []Crossing) []Crossing {
-	rising := true
-	for k := 1; k < len(all) && rising; k++ {
-		rising = all[k-1].Enter < all[k].Enter
+// sortCrossings puts crossings in order, and drops repeats.
+func sortCrossings(all []Crossing) []Crossing {
+	const few = 12 // for so many, of which most are in place, insertion beats a sort that calls a function
+	if len(all) > few {
+		slices.SortFunc(all, func(a, b Crossing) int { return a.Compare(&b) })
 	}
-	if rising {
-		return all
+	n := 1
+	for k := 1; k < len(all); k++ {
+		if n == k && all[k-1].Enter < all[k].Enter {
+			n++
+			continue
+		}
+		x, at := all[k], n
+		for at > 0 && (x.Enter < all[at-1].Enter || x.Enter == all[at-1].Enter && x.Fixture.Compare(all[at-1].Fixture) < 0) {
+			at--
+		}
+		if at == 0 || all[at-1].Handle != x.Handle || all[at-1].Enter != x.Enter {
+			copy(all[at+1:], all[at:n])
+			all[at] = x
+			n++
+		}
 	}
-	slices.SortFunc(all, func(a, b Crossing) int { return a.Compare(&b) })
-	return slices.CompactFunc(all, func(a, b Crossing) bool { return a.Handle == b.Handle && a.Enter == b.Enter })
+	return all[:n]
 }
 
 func (c *Caster) path(i int32) narrowphase.Path {

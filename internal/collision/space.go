@@ -40,7 +40,7 @@ type Space struct {
 	journal   journal
 
 	readers int // while above zero, edits are refused
-	ago   int // how many ticks back Now looks
+	ago     int // how many ticks back Now looks
 }
 
 // A record is what a collider is, apart from where.

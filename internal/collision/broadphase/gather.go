@@ -63,7 +63,7 @@ func (g *grid) appendTags(dst []int32, plane int32, r rect, probe *kernel.Probe,
 	}
 	for row := r.y0; row <= r.y1; row++ {
 		for column := r.x0; column <= r.x1; column++ {
-			for at := g.Cells[g.cell(plane, column, row)]; at != 0; at = g.Next[at] {
+			for at := g.Cells[g.cell(plane, column, row)]; at != 0; at = g.Blocks[at].Next {
 				dst = probe.AppendCovered(dst, &g.Blocks[at])
 			}
 		}

@@ -69,7 +69,6 @@ func (g *grid) reset(cell, reach float64, width, height int32) {
 	*g = grid{chains: append(g.chains[:0], chain{}), Grid: kernel.Grid{
 		Cells:   append(g.Cells[:0], make([]int32, width*height)...),
 		Blocks:  append(g.Blocks[:0], kernel.Block{}),
-		Next:    append(g.Next[:0], 0),
 		PerUnit: float32(1 / cell), Reach: float32(cell * reach),
 		MaskX: width - 1, MaskY: (height - 1) * width, Width: width,
 	}}
@@ -93,7 +92,7 @@ func (g *grid) push(cell int32, proxy ID, list lane) lane {
 	if head == 0 || g.chains[head].used == kernel.Lanes {
 		block := g.newBlock()
 		g.chains[block] = chain{cell: cell}
-		g.Next[block], g.Cells[cell] = head, block
+		g.Blocks[block].Next, g.Cells[cell] = head, block
 		head = block
 	}
 	l := lane(head*kernel.Lanes + g.chains[head].used)
@@ -106,7 +105,7 @@ func (g *grid) push(cell int32, proxy ID, list lane) lane {
 
 func (g *grid) newBlock() int32 {
 	if block := g.spare; block != 0 {
-		g.spare = g.Next[block]
+		g.spare = g.Blocks[block].Next
 		return block
 	}
 	var empty kernel.Block
@@ -114,7 +113,6 @@ func (g *grid) newBlock() int32 {
 		empty.Clear(i)
 	}
 	g.Blocks = append(g.Blocks, empty)
-	g.Next = append(g.Next, 0)
 	g.chains = append(g.chains, chain{})
 	return int32(len(g.Blocks) - 1)
 }
@@ -130,7 +128,7 @@ func (g *grid) pop(hole lane) (front ID) {
 	last, source := int(g.chains[head].used), &g.Blocks[head]
 	if head != block || last != position {
 		moved := g.chains[head].siblings[last]
-		g.Blocks[block].Set(position, source.Box(last), source.Layers[last], source.Tag[last])
+		g.Blocks[block].Set(position, source.Box(last), source.Tag[last])
 		*g.siblings(hole) = moved
 		g.siblings(moved.previous).next = hole
 		g.siblings(moved.next).previous = hole
@@ -140,8 +138,8 @@ func (g *grid) pop(hole lane) (front ID) {
 	}
 	source.Clear(last)
 	if last == 0 {
-		g.Cells[cell] = g.Next[head]
-		g.Next[head], g.spare = g.spare, head
+		g.Cells[cell] = g.Blocks[head].Next
+		g.Blocks[head].Next, g.spare = g.spare, head
 	}
 	return front
 }

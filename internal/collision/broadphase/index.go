@@ -140,7 +140,7 @@ func (x *Index) enter(id ID, cover band) {
 
 func (x *Index) fill(l lane, e *entry) {
 	block, position := l.split()
-	x.grid.Blocks[block].Set(position, e.Box, layerBits(e.Mask), e.Tag)
+	x.grid.Blocks[block].Set(position, e.Box, e.Tag)
 }
 
 func (x *Index) withdraw(id ID) {
@@ -158,6 +158,3 @@ func (x *Index) withdraw(id ID) {
 		}
 	}
 }
-
-// layerBits returns the layers that a box has, or that a ray needs.
-func layerBits(m layers.Mask) uint32 { return uint32(m >> layers.Floors) }

@@ -26,15 +26,18 @@ type style struct {
 	// where its centre is. Those that reach in from nearby then about fill a block.
 	boxesPerCell float64
 	reach        float64 // in cells; see blur
+	// sparsest is the largest cell, in the boxes' own size. A cell that is empty costs a ray
+	// far less than a block, so a few players on a large map should leave most cells so.
+	sparsest float64
 }
 
 // style returns small margins for what is still, since each costs lanes in a dense
 // level. Loose boxes overlap more, and are what wide rounds are fired into.
 func (x *Index) style() style {
 	if x.Loose {
-		return style{boxesPerCell: 1.6, reach: 1.0 / 8}
+		return style{boxesPerCell: 1.6, reach: 1.0 / 8, sparsest: 8}
 	}
-	return style{boxesPerCell: 2.3, reach: 1.0 / 20}
+	return style{boxesPerCell: 2.3, reach: 1.0 / 20, sparsest: math.MaxFloat32}
 }
 
 // CellSize returns the side of a cell, or zero if there has never been a proxy.
@@ -79,7 +82,8 @@ type sample struct {
 func (x *Index) layOut() {
 	l, style := &x.layout, x.style()
 	extent, planes := x.sample()
-	cell := max(l.cellForDensity(style.boxesPerCell), medianExtent(l.samples))
+	size := medianExtent(l.samples)
+	cell := max(min(l.cellForDensity(style.boxesPerCell), style.sparsest*size), size, smallestCell)
 	lanes := 0
 	for ; cell < largestCell; cell *= 2 {
 		var cells, oversized int
@@ -95,7 +99,6 @@ func (x *Index) layOut() {
 	blocks := lanes/2 + 256 // with room for the boxes to spread out
 	g.Cells = slices.Grow(g.Cells, planes*width*height)
 	g.Blocks = slices.Grow(g.Blocks, blocks)
-	g.Next = slices.Grow(g.Next, blocks)
 	g.chains = slices.Grow(g.chains, blocks)
 
 	x.oversized = x.oversized[:0]
@@ -145,7 +148,7 @@ func dimensions(size geom.Vec, cell float64, lanes int) (width, height int) {
 	const border = 8 // cells, so that what strays a little does not wrap
 	side := func(length float32) int { return 1 << bits.Len(uint(float64(length)/cell+border)) }
 	width, height = side(size.X), side(size.Y)
-	for width*height > min(max(16*lanes, 256), 1<<24) {
+	for width*height > min(max(16*lanes, 4096), 1<<24) {
 		if width > height {
 			width /= 2
 		} else {

@@ -8,7 +8,7 @@ import (
 	"github.com/salvo-sim/salvo/layers"
 )
 
-// A Ray is a circle swept through an index, on the floors and layers of a filter.
+// A Ray is a circle swept through an index, in the planes that can hold a match for a filter.
 type Ray struct {
 	From, To geom.Vec
 	Radius   float32
@@ -25,7 +25,6 @@ type Visitor func(tag int32, near float32) (limit float32)
 type visit struct {
 	probe  kernel.Probe
 	limit  float32
-	need   uint32 // layers
 	ignore int32
 	recent [32]int32 // by their low bits, tags already met, which other cells are likely to hold too
 }
@@ -36,7 +35,7 @@ func (x *Index) Visit(r *Ray, meet Visitor) {
 		return
 	}
 	g := &x.grid
-	v := visit{limit: r.Limit, need: layerBits(r.Filter.All), ignore: r.Ignore}
+	v := visit{limit: r.Limit, ignore: r.Ignore}
 	v.probe = kernel.NewProbe(r.From.X, r.From.Y, r.To.X, r.To.Y, r.Radius)
 	for _, id := range x.oversized {
 		v.proxy(&x.entries[id].Proxy, r.Filter.All, meet)
@@ -102,7 +101,7 @@ func (v *visit) band(g *grid, plane int32, swept band, meet Visitor) {
 
 // chain tries the boxes of one cell, which the ray is in between two fractions.
 func (v *visit) chain(g *grid, first int32, from, to float32, meet Visitor) {
-	for at := first; at != 0; at = g.Next[at] {
+	for at := first; at != 0; at = g.Blocks[at].Next {
 		block := &g.Blocks[at]
 		for lanes := v.probe.Candidates(block, from, to); lanes != 0; lanes &= lanes - 1 {
 			v.lane(block, bits.TrailingZeros(lanes)%kernel.Lanes, meet)
@@ -113,7 +112,7 @@ func (v *visit) chain(g *grid, first int32, from, to float32, meet Visitor) {
 func (v *visit) lane(block *kernel.Block, lane int, meet Visitor) {
 	tag := block.Tag[lane]
 	recent := &v.recent[uint32(tag)%uint32(len(v.recent))]
-	if *recent == tag || tag == v.ignore || v.need&^block.Layers[lane] != 0 {
+	if *recent == tag || tag == v.ignore {
 		return
 	}
 	if near, enters := v.probe.Enter(block, lane, v.limit); enters {
@@ -126,7 +125,7 @@ func (v *visit) lane(block *kernel.Block, lane int, meet Visitor) {
 func (v *visit) proxy(p *Proxy, all layers.Mask, meet Visitor) {
 	if p.Mask != 0 && p.Mask&all == all {
 		var block kernel.Block
-		block.Set(0, p.Box, layerBits(p.Mask), p.Tag)
+		block.Set(0, p.Box, p.Tag)
 		v.lane(&block, 0, meet)
 	}
 }

@@ -20,6 +20,9 @@ type Batch struct {
 	Meet func(pairs int)
 }
 
+// Aim prepares the rays for the walks that follow.
+func (b *Batch) Aim() { b.Kernel.Aim(&b.Wave, kernel.Pairs(b.From), kernel.Pairs(b.To)) }
+
 // Walk finds the boxes that each ray of a batch may touch.
 func (x *Index) Walk(b *Batch) {
 	if x.count == 0 {
@@ -29,7 +32,7 @@ func (x *Index) Walk(b *Batch) {
 	var skipped []int32
 	for class := range classesOf(layers.Filter{All: b.All}) {
 		if g.floors[class] != 0 {
-			skipped = b.Kernel.Walk(&b.Wave, &g.Grid, &g.planes[class], layerBits(b.All),
+			skipped = b.Kernel.Walk(&b.Wave, &g.Grid, &g.planes[class],
 				kernel.Pairs(b.From), kernel.Pairs(b.To), kernel.Bytes(b.Floor), b.Meet)
 		}
 	}

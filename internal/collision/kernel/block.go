@@ -12,9 +12,13 @@ type Box struct{ UX, UY, CU, CV, HU, HV float32 }
 // cells need only one, and it takes two cache lines.
 type Block struct {
 	UX, UY, CU, CV, HU, HV [Lanes]float32
-	Layers                 [Lanes]uint32
 	Tag                    [Lanes]int32 // the caller's name for the box, above zero
+	Next                   int32        // its successor in the cell, or 0
+	_                      [Lanes - 1]int32
 }
+
+// BlockWords is the size of a block, in words of 8 bytes.
+const BlockWords = 16
 
 // Box returns the box in a lane.
 func (b *Block) Box(lane int) Box {
@@ -22,15 +26,15 @@ func (b *Block) Box(lane int) Box {
 }
 
 // Set fills a lane.
-func (b *Block) Set(lane int, box Box, layers uint32, tag int32) {
+func (b *Block) Set(lane int, box Box, tag int32) {
 	b.UX[lane], b.UY[lane] = box.UX, box.UY
 	b.CU[lane], b.CV[lane] = box.CU, box.CV
 	b.HU[lane], b.HV[lane] = box.HU, box.HV
-	b.Layers[lane], b.Tag[lane] = layers, tag
+	b.Tag[lane] = tag
 }
 
 // Clear empties a lane, by putting its box where no ray reaches.
-func (b *Block) Clear(lane int) { b.Set(lane, Box{UX: 1, CU: 1e12, CV: 1e12}, 0, 0) }
+func (b *Block) Clear(lane int) { b.Set(lane, Box{UX: 1, CU: 1e12, CV: 1e12}, 0) }
 
 // Slack is the padding of a box test, relative to the magnitudes involved. Its
 // rounding takes up to a third. The rest makes a ray meet the box of whatever it

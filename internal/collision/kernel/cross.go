@@ -8,12 +8,6 @@ type Segment struct {
 	_              [48]byte
 }
 
-// Crossings holds the inputs and results of [Set.Cross], by pair.
-type Crossings struct {
-	Ray, Segment [PairColumn]int32
-	T            [PairColumn]float32
-}
-
 // Margin times the square of the sizes involved is a product of two areas
 // that rounding cannot have given the wrong sign.
 const Margin = 0x1p-40
@@ -40,21 +34,18 @@ func Crossing(px, py, qx, qy, ax, ay, bx, by float32) (t float32, crosses, misse
 func cross(ux, uy, vx, vy float64) float64 { return float64(ux*vy) - float64(uy*vx) }
 func square(x, y float64) float64          { return float64(x*x) + float64(y*y) }
 
-// Cross gives each of the first pairs of c the t of [Crossing], which is zero
-// unless they surely cross. The rays' ends are x, y pairs.
-func (s *Set) Cross(c *Crossings, segments []Segment, from, to []float32, pairs int) {
-	if pairs == 0 {
-		return
-	}
+// Cross gives each of the wave's pairs the t of [Crossing] with the segment that
+// has its tag, which is zero unless they surely cross. The rays' ends are x, y pairs.
+func (s *Set) Cross(w *Wave, segments []Segment, from, to []float32, pairs int) {
 	// Lanes past the end must still read a ray and a segment.
-	*(*[widest]int32)(c.Ray[pairs:]) = [widest]int32{}
-	*(*[widest]int32)(c.Segment[pairs:]) = [widest]int32{}
-	s.cross(c, segments, from, to, pairs)
+	*(*[widest / 2]int32)(w.PairWalker[pairs:]) = [widest / 2]int32{}
+	*(*[widest / 2]int32)(w.PairTag[pairs:]) = [widest / 2]int32{}
+	s.cross(w, segments, from, to, pairs)
 }
 
-func crossAll(c *Crossings, segments []Segment, from, to []float32, pairs int) {
-	for k, i := range c.Ray[:pairs] {
-		s := &segments[c.Segment[k]]
-		c.T[k], _, _ = Crossing(from[2*i], from[2*i+1], to[2*i], to[2*i+1], s.AX, s.AY, s.BX, s.BY)
+func crossAll(w *Wave, segments []Segment, from, to []float32, pairs int) {
+	for k, tag := range w.PairTag[:pairs] {
+		i, s := w.Ray[Row(w.PairWalker[k])], &segments[tag]
+		w.PairT[k], _, _ = Crossing(from[2*i], from[2*i+1], to[2*i], to[2*i+1], s.AX, s.AY, s.BX, s.BY)
 	}
 }

@@ -11,6 +11,7 @@ func avx2() *Set {
 	}
 	return &Set{
 		width:   8,
+		aim:     aimAVX2,
 		launch:  launchAVX2,
 		look:    lookAVX2,
 		test:    testAVX2,
@@ -27,6 +28,7 @@ func avx512() *Set {
 	}
 	return &Set{
 		width:   16,
+		aim:     aimAVX512,
 		launch:  launchAVX512,
 		look:    lookAVX512,
 		test:    testAVX512,

@@ -13,18 +13,20 @@ import "unsafe"
 
 // A Set is one instruction set's implementation of every pass.
 type Set struct {
-	width   int // launch and move take a multiple of this many rows
+	width   int // aim, launch and move take a multiple of this many rows
+	aim     func(w *Wave, from, to []float32)
 	launch  func(w *Wave, from, to []float32, floors []uint8) (skipped int)
 	look    func(w *Wave, walkers int) (work int)
 	test    func(w *Wave, work int) (pairs int)
 	advance func(w *Wave, walkers int) (left int)
-	cross   func(c *Crossings, segments []Segment, from, to []float32, pairs int)
+	cross   func(w *Wave, segments []Segment, from, to []float32, pairs int)
 	move    func(m *Motion, position, velocity, carry []float32) (strays bool)
 }
 
 func portable() *Set {
 	return &Set{
 		width:   1,
+		aim:     func(w *Wave, from, to []float32) { aim(w, from, to, 0) },
 		launch:  func(w *Wave, from, to []float32, floors []uint8) int { return launch(w, from, to, floors, 0, 0) },
 		look:    look,
 		test:    test,

@@ -5,6 +5,9 @@
 package kernel
 
 //go:noescape
+func aimAVX2(w *Wave, from []float32, to []float32)
+
+//go:noescape
 func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8) (skipped int)
 
 //go:noescape
@@ -17,10 +20,13 @@ func testAVX2(w *Wave, work int) (pairs int)
 func advanceAVX2(w *Wave, walkers int) (left int)
 
 //go:noescape
-func crossAVX2(c *Crossings, segments []Segment, from []float32, to []float32, pairs int)
+func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
 
 //go:noescape
 func moveAVX2(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
+
+//go:noescape
+func aimAVX512(w *Wave, from []float32, to []float32)
 
 //go:noescape
 func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8) (skipped int)
@@ -35,7 +41,7 @@ func testAVX512(w *Wave, work int) (pairs int)
 func advanceAVX512(w *Wave, walkers int) (left int)
 
 //go:noescape
-func crossAVX512(c *Crossings, segments []Segment, from []float32, to []float32, pairs int)
+func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
 
 //go:noescape
 func moveAVX512(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)

@@ -4,6 +4,95 @@
 
 #include "textflag.h"
 
+// func aimAVX2(w *Wave, from []float32, to []float32)
+// Requires: AVX, AVX2
+TEXT ·aimAVX2(SB), NOSPLIT, $0-56
+	MOVQ w+0(FP), AX
+	MOVQ from_base+8(FP), CX
+	MOVQ to_base+32(FP), DX
+	MOVQ from_len+16(FP), BX
+	SHRQ $0x01, BX
+	XORL SI, SI
+	JMP  check
+
+body:
+	VMOVUPS      (CX)(SI*8), Y0
+	VMOVUPS      (DX)(SI*8), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMOVUPS      32(CX)(SI*8), Y2
+	VMOVUPS      32(DX)(SI*8), Y3
+	VSUBPS       Y2, Y3, Y3
+	LEAQ         (SI)(SI*1), DI
+	VMOVUPS      constants<>+0(SB), Y4
+	VPERMPS      Y0, Y4, Y4
+	VMOVUPS      constants<>+0(SB), Y5
+	VPERMPS      Y1, Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VMOVUPS      Y6, 12480(AX)(DI*8)
+	VUNPCKHPD    Y5, Y4, Y4
+	VMOVUPS      Y4, 12512(AX)(DI*8)
+	LEAQ         (SI)(SI*1), DI
+	VMOVUPS      constants<>+0(SB), Y4
+	VPERMPS      Y2, Y4, Y4
+	VMOVUPS      constants<>+0(SB), Y5
+	VPERMPS      Y3, Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VMOVUPS      Y6, 12544(AX)(DI*8)
+	VUNPCKHPD    Y5, Y4, Y4
+	VMOVUPS      Y4, 12576(AX)(DI*8)
+	VMOVUPS      (AX)(SI*4), Y4
+	VBROADCASTSS constants<>+32(SB), Y5
+	VANDPS       Y1, Y5, Y1
+	VBROADCASTSS constants<>+32(SB), Y5
+	VANDPS       Y3, Y5, Y3
+	VSHUFPS      $0x88, Y3, Y1, Y5
+	VMOVUPS      constants<>+0(SB), Y6
+	VPERMPS      Y5, Y6, Y5
+	VSHUFPS      $0xdd, Y3, Y1, Y1
+	VMOVUPS      constants<>+0(SB), Y3
+	VPERMPS      Y1, Y3, Y1
+	VADDPS       Y1, Y5, Y1
+	VBROADCASTSS constants<>+32(SB), Y3
+	VANDPS       Y0, Y3, Y0
+	VBROADCASTSS constants<>+32(SB), Y3
+	VANDPS       Y2, Y3, Y2
+	VSHUFPS      $0x88, Y2, Y0, Y3
+	VMOVUPS      constants<>+0(SB), Y5
+	VPERMPS      Y3, Y5, Y3
+	VSHUFPS      $0xdd, Y2, Y0, Y0
+	VMOVUPS      constants<>+0(SB), Y2
+	VPERMPS      Y0, Y2, Y0
+	VADDPS       Y0, Y3, Y0
+	VBROADCASTSS constants<>+36(SB), Y2
+	VADDPS       Y2, Y4, Y2
+	VADDPS       Y2, Y1, Y2
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS constants<>+40(SB), Y2
+	VMULPS       Y2, Y0, Y0
+	VADDPS       Y0, Y4, Y2
+	VMOVUPS      4160(AX)(SI*4), Y3
+	VMOVUPS      constants<>+0(SB), Y4
+	VPERMPS      Y2, Y4, Y2
+	VMOVUPS      constants<>+0(SB), Y4
+	VPERMPS      Y3, Y4, Y3
+	VUNPCKLPS    Y3, Y2, Y4
+	VMOVUPS      Y4, 29120(AX)(SI*8)
+	VUNPCKHPS    Y3, Y2, Y2
+	VMOVUPS      Y2, 29152(AX)(SI*8)
+	VBROADCASTSS constants<>+44(SB), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS constants<>+48(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 37440(AX)(SI*4)
+	ADDQ         $0x08, SI
+
+check:
+	CMPQ SI, BX
+	JLT  body
+	VZEROUPPER
+	RET
+
 // func launchAVX2(w *Wave, from []float32, to []float32, floors []uint8) (skipped int)
 // Requires: AVX, AVX2, FMA3, POPCNT
 TEXT ·launchAVX2(SB), NOSPLIT, $0-88
@@ -11,7 +100,7 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-88
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 145120(AX), SI
+	MOVQ 161544(AX), SI
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
@@ -20,28 +109,10 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-88
 body:
 	VMOVUPS      (CX)(R9*8), Y0
 	VMOVUPS      (DX)(R9*8), Y1
-	LEAQ         (R9)(R9*1), R10
-	VSUBPS       Y0, Y1, Y2
-	VMOVUPS      constants<>+0(SB), Y3
-	VPERMPS      Y0, Y3, Y3
-	VMOVUPS      constants<>+0(SB), Y4
-	VPERMPS      Y2, Y4, Y2
-	VUNPCKLPD    Y2, Y3, Y4
-	VMOVUPS      Y4, 12480(AX)(R10*8)
-	VUNPCKHPD    Y2, Y3, Y2
-	VMOVUPS      Y2, 12512(AX)(R10*8)
+	VSUBPS       Y0, Y1, Y1
 	VMOVUPS      32(CX)(R9*8), Y2
 	VMOVUPS      32(DX)(R9*8), Y3
-	LEAQ         (R9)(R9*1), R10
-	VSUBPS       Y2, Y3, Y4
-	VMOVUPS      constants<>+0(SB), Y5
-	VPERMPS      Y2, Y5, Y5
-	VMOVUPS      constants<>+0(SB), Y6
-	VPERMPS      Y4, Y6, Y4
-	VUNPCKLPD    Y4, Y5, Y6
-	VMOVUPS      Y6, 12544(AX)(R10*8)
-	VUNPCKHPD    Y4, Y5, Y4
-	VMOVUPS      Y4, 12576(AX)(R10*8)
+	VSUBPS       Y2, Y3, Y3
 	VSHUFPS      $0x88, Y2, Y0, Y4
 	VMOVUPS      constants<>+0(SB), Y5
 	VPERMPS      Y4, Y5, Y4
@@ -54,62 +125,39 @@ body:
 	VSHUFPS      $0xdd, Y3, Y1, Y1
 	VMOVUPS      constants<>+0(SB), Y3
 	VPERMPS      Y1, Y3, Y1
-	VSUBPS       Y4, Y2, Y2
-	VSUBPS       Y0, Y1, Y1
 	VMOVUPS      (AX)(R9*4), Y3
 	VBROADCASTSS constants<>+32(SB), Y5
 	VANDPS       Y2, Y5, Y5
 	VBROADCASTSS constants<>+32(SB), Y6
 	VANDPS       Y1, Y6, Y6
 	VADDPS       Y6, Y5, Y5
-	VBROADCASTSS constants<>+32(SB), Y6
-	VANDPS       Y4, Y6, Y6
-	VBROADCASTSS constants<>+32(SB), Y7
-	VANDPS       Y0, Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y3, Y5, Y7
-	VBROADCASTSS constants<>+36(SB), Y8
-	VADDPS       Y8, Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VMOVAPS      Y3, Y7
-	VBROADCASTSS constants<>+36(SB), Y8
-	VFMADD231PS  Y8, Y6, Y7
-	VMOVUPS      4160(AX)(R9*4), Y6
-	VMOVUPS      constants<>+0(SB), Y8
-	VPERMPS      Y7, Y8, Y7
-	VMOVUPS      constants<>+0(SB), Y8
-	VPERMPS      Y6, Y8, Y6
-	VUNPCKLPS    Y6, Y7, Y8
-	VMOVUPS      Y8, 29120(AX)(R9*8)
-	VUNPCKHPS    Y6, Y7, Y6
-	VMOVUPS      Y6, 29152(AX)(R9*8)
 	VMOVQ        R9, X6
 	VPBROADCASTD X6, Y6
-	VPADDD       constants<>+40(SB), Y6, Y6
-	VMOVUPS      Y6, 37440(AX)(R9*4)
-	VBROADCASTSS constants<>+72(SB), Y6
-	VMOVUPS      Y6, 45760(AX)(R9*4)
+	VPADDD       constants<>+52(SB), Y6, Y6
+	VMOVUPS      Y6, 41600(AX)(R9*4)
+	VBROADCASTSS constants<>+84(SB), Y6
+	VMOVUPS      Y6, 49920(AX)(R9*4)
 	VMOVUPS      8320(AX)(R9*4), Y6
-	VMOVUPS      Y6, 66560(AX)(R9*4)
-	VBROADCASTSS 145096(AX), Y6
+	VMOVUPS      Y6, 70720(AX)(R9*4)
+	VBROADCASTSS 161520(AX), Y6
 	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS constants<>+76(SB), Y6
+	VBROADCASTSS constants<>+88(SB), Y6
 	VCMPPS       $0x12, Y6, Y5, Y5
-	VBROADCASTSS 145100(AX), Y6
+	VBROADCASTSS 161524(AX), Y6
 	VCMPPS       $0x12, Y6, Y3, Y3
 	VANDPS       Y5, Y3, Y3
-	VBROADCASTSS constants<>+72(SB), Y5
-	VBROADCASTSS constants<>+72(SB), Y6
+	VBROADCASTSS constants<>+84(SB), Y5
+	VBROADCASTSS constants<>+84(SB), Y6
 	VPCMPEQD     Y5, Y6, Y5
 	VANDNPS      Y5, Y3, Y5
 	VMOVMSKPS    Y5, R10
-	LEAQ         constants<>+80(SB), R11
+	LEAQ         constants<>+92(SB), R11
 	VPMOVZXBD    (R11)(R10*8), Y5
 	VMOVQ        R9, X6
 	VPBROADCASTD X6, Y6
-	VPADDD       constants<>+40(SB), Y6, Y6
+	VPADDD       constants<>+52(SB), Y6, Y6
 	VPERMPS      Y6, Y5, Y5
-	VMOVUPS      Y5, 140864(AX)(DI*4)
+	VMOVUPS      Y5, 157312(AX)(DI*4)
 	POPCNTQ      R10, R10
 	ADDQ         R10, DI
 	MOVBLZX      (BX)(R9*1), R10
@@ -131,69 +179,69 @@ body:
 	MOVBLZX      7(BX)(R9*1), R10
 	VPINSRD      $0x03, (SI)(R10*4), X6, X6
 	VINSERTF128  $0x01, X6, Y5, Y5
-	VBROADCASTSS 145096(AX), Y6
+	VBROADCASTSS 161520(AX), Y6
 	VMULPS       Y6, Y4, Y4
 	VROUNDPS     $0x09, Y4, Y6
-	VBROADCASTSS constants<>+72(SB), Y7
+	VBROADCASTSS constants<>+84(SB), Y7
 	VCMPPS       $0x11, Y7, Y2, Y7
 	VSUBPS       Y6, Y4, Y8
-	VBROADCASTSS constants<>+2128(SB), Y9
+	VBROADCASTSS constants<>+2140(SB), Y9
 	VADDPS       Y9, Y6, Y9
 	VSUBPS       Y4, Y9, Y4
 	VBLENDVPS    Y7, Y8, Y4, Y4
-	VBROADCASTSS constants<>+2132(SB), Y8
+	VBROADCASTSS constants<>+48(SB), Y8
 	VBROADCASTSS constants<>+32(SB), Y9
 	VANDPS       Y2, Y9, Y2
-	VBROADCASTSS 145096(AX), Y9
+	VBROADCASTSS 161520(AX), Y9
 	VFMADD231PS  Y9, Y2, Y8
-	VBROADCASTSS constants<>+2136(SB), Y2
-	VBROADCASTSS constants<>+2128(SB), Y9
+	VBROADCASTSS constants<>+2144(SB), Y2
+	VBROADCASTSS constants<>+2140(SB), Y9
 	VBLENDVPS    Y7, Y2, Y9, Y2
 	VDIVPS       Y8, Y2, Y2
-	VBROADCASTSS constants<>+2140(SB), Y7
+	VBROADCASTSS constants<>+2148(SB), Y7
 	VBLENDVPS    Y3, Y4, Y7, Y4
-	VMOVUPS      Y4, 49920(AX)(R9*4)
-	VBROADCASTSS constants<>+2128(SB), Y4
+	VMOVUPS      Y4, 54080(AX)(R9*4)
+	VBROADCASTSS constants<>+2140(SB), Y4
 	VBLENDVPS    Y3, Y2, Y4, Y2
-	VMOVUPS      Y2, 58240(AX)(R9*4)
+	VMOVUPS      Y2, 62400(AX)(R9*4)
 	VCVTTPS2DQ   Y6, Y2
-	VBROADCASTSS 145104(AX), Y4
+	VBROADCASTSS 161528(AX), Y4
 	VANDPS       Y4, Y2, Y2
 	VORPS        Y2, Y5, Y2
-	VBROADCASTSS 145112(AX), Y4
-	VBROADCASTSS 145096(AX), Y5
+	VBROADCASTSS 161536(AX), Y4
+	VBROADCASTSS 161520(AX), Y5
 	VMULPS       Y5, Y0, Y0
 	VROUNDPS     $0x09, Y0, Y5
-	VBROADCASTSS constants<>+72(SB), Y6
+	VBROADCASTSS constants<>+84(SB), Y6
 	VCMPPS       $0x11, Y6, Y1, Y6
 	VSUBPS       Y5, Y0, Y7
-	VBROADCASTSS constants<>+2128(SB), Y8
+	VBROADCASTSS constants<>+2140(SB), Y8
 	VADDPS       Y8, Y5, Y8
 	VSUBPS       Y0, Y8, Y0
 	VBLENDVPS    Y6, Y7, Y0, Y0
-	VBROADCASTSS constants<>+2132(SB), Y7
+	VBROADCASTSS constants<>+48(SB), Y7
 	VBROADCASTSS constants<>+32(SB), Y8
 	VANDPS       Y1, Y8, Y1
-	VBROADCASTSS 145096(AX), Y8
+	VBROADCASTSS 161520(AX), Y8
 	VFMADD231PS  Y8, Y1, Y7
-	VBROADCASTSS constants<>+2136(SB), Y1
-	VBROADCASTSS constants<>+2128(SB), Y8
+	VBROADCASTSS constants<>+2144(SB), Y1
+	VBROADCASTSS constants<>+2140(SB), Y8
 	VBLENDVPS    Y6, Y1, Y8, Y1
 	VDIVPS       Y7, Y1, Y1
-	VBROADCASTSS constants<>+2140(SB), Y6
+	VBROADCASTSS constants<>+2148(SB), Y6
 	VBLENDVPS    Y3, Y0, Y6, Y0
-	VMOVUPS      Y0, 54080(AX)(R9*4)
-	VBROADCASTSS constants<>+2128(SB), Y0
+	VMOVUPS      Y0, 58240(AX)(R9*4)
+	VBROADCASTSS constants<>+2140(SB), Y0
 	VBLENDVPS    Y3, Y1, Y0, Y0
-	VMOVUPS      Y0, 62400(AX)(R9*4)
+	VMOVUPS      Y0, 66560(AX)(R9*4)
 	VCVTTPS2DQ   Y5, Y0
 	VPMULLD      Y4, Y0, Y0
-	VBROADCASTSS 145108(AX), Y1
+	VBROADCASTSS 161532(AX), Y1
 	VANDPS       Y1, Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VBROADCASTSS constants<>+72(SB), Y1
+	VBROADCASTSS constants<>+84(SB), Y1
 	VBLENDVPS    Y3, Y0, Y1, Y0
-	VMOVUPS      Y0, 41600(AX)(R9*4)
+	VMOVUPS      Y0, 45760(AX)(R9*4)
 	ADDQ         $0x08, R9
 
 check:
@@ -207,15 +255,15 @@ check:
 // Requires: AVX, AVX2, POPCNT
 TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         145024(AX), CX
+	MOVQ         161472(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
-	VBROADCASTSS constants<>+72(SB), Y0
-	VMOVUPS      Y0, 41600(AX)(BX*4)
+	VBROADCASTSS constants<>+84(SB), Y0
+	VMOVUPS      Y0, 45760(AX)(BX*4)
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
-	VPADDD       constants<>+40(SB), Y0, Y0
+	VPADDD       constants<>+52(SB), Y0, Y0
 	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
 	XORL         SI, SI
@@ -223,58 +271,56 @@ TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 
 body:
 	VPCMPGTD     Y0, Y1, Y2
-	MOVL         41600(AX)(SI*4), DI
+	MOVL         45760(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         41604(AX)(SI*4), DI
+	MOVL         45764(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         41608(AX)(SI*4), DI
+	MOVL         45768(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         41612(AX)(SI*4), DI
+	MOVL         45772(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VXORPS       Y3, Y3, Y3
 	VMOVUPS      X4, X3
-	MOVL         41616(AX)(SI*4), DI
+	MOVL         45776(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         41620(AX)(SI*4), DI
+	MOVL         45780(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         41624(AX)(SI*4), DI
+	MOVL         45784(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         41628(AX)(SI*4), DI
+	MOVL         45788(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VINSERTF128  $0x01, X4, Y3, Y3
-	VMOVUPS      45760(AX)(SI*4), Y4
-	VBROADCASTSS constants<>+72(SB), Y5
+	VMOVUPS      49920(AX)(SI*4), Y4
+	VBROADCASTSS constants<>+84(SB), Y5
 	VPCMPEQD     Y4, Y5, Y5
 	VBLENDVPS    Y5, Y3, Y4, Y3
 	VBROADCASTSS constants<>+32(SB), Y4
-	VANDPS       58240(AX)(SI*4), Y4, Y4
-	VMULPS       49920(AX)(SI*4), Y4, Y4
+	VANDPS       62400(AX)(SI*4), Y4, Y4
+	VMULPS       54080(AX)(SI*4), Y4, Y4
 	VBROADCASTSS constants<>+32(SB), Y5
-	VANDPS       62400(AX)(SI*4), Y5, Y5
-	VMULPS       54080(AX)(SI*4), Y5, Y5
-	VBROADCASTSS constants<>+72(SB), Y6
+	VANDPS       66560(AX)(SI*4), Y5, Y5
+	VMULPS       58240(AX)(SI*4), Y5, Y5
+	VBROADCASTSS constants<>+84(SB), Y6
 	VPCMPEQD     Y3, Y6, Y6
 	VANDNPS      Y2, Y6, Y2
 	VMOVMSKPS    Y2, DI
-	LEAQ         constants<>+80(SB), R8
+	LEAQ         constants<>+92(SB), R8
 	VPMOVZXBD    (R8)(DI*8), Y2
 	VPERMPS      Y0, Y2, Y6
-	VMOVUPS      Y6, 70720(AX)(DX*4)
-	VMOVUPS      37440(AX)(SI*4), Y6
-	VPERMPS      Y6, Y2, Y6
 	VMOVUPS      Y6, 74880(AX)(DX*4)
-	VPERMPS      Y3, Y2, Y6
+	VMOVUPS      41600(AX)(SI*4), Y6
+	VPERMPS      Y6, Y2, Y6
 	VMOVUPS      Y6, 79040(AX)(DX*4)
 	VPSLLD       $0x04, Y3, Y3
 	VPERMPS      Y3, Y2, Y3
 	VMOVUPS      Y3, 83200(AX)(DX*4)
 	VMINPS       Y5, Y4, Y3
-	VMINPS       66560(AX)(SI*4), Y3, Y3
+	VMINPS       70720(AX)(SI*4), Y3, Y3
 	VPERMPS      Y3, Y2, Y2
 	VMOVUPS      Y2, 87360(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2144(SB), Y2
+	VBROADCASTSS constants<>+2152(SB), Y2
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, SI
 
@@ -289,135 +335,123 @@ check:
 // Requires: AVX, AVX2, FMA3, MMX+, POPCNT
 TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         145048(AX), CX
-	MOVQ         145072(AX), DX
-	MOVQ         work+8(FP), BX
+	MOVQ         161496(AX), CX
+	MOVQ         work+8(FP), DX
+	XORL         BX, BX
+	VBROADCASTSS constants<>+84(SB), Y0
+	VMOVUPS      Y0, 83200(AX)(DX*4)
+	VBROADCASTSS constants<>+84(SB), Y0
+	VMOVUPS      Y0, 79040(AX)(DX*4)
+	VBROADCASTSS constants<>+2156(SB), Y0
+	VMOVUPS      Y0, 74880(AX)(DX*4)
+	VBROADCASTSS constants<>+2144(SB), Y0
+	VMOVUPS      Y0, 87360(AX)(DX*4)
 	XORL         SI, SI
-	VBROADCASTSS constants<>+72(SB), Y0
-	VMOVUPS      Y0, 79040(AX)(BX*4)
-	VBROADCASTSS constants<>+72(SB), Y0
-	VMOVUPS      Y0, 83200(AX)(BX*4)
-	VBROADCASTSS constants<>+72(SB), Y0
-	VMOVUPS      Y0, 74880(AX)(BX*4)
-	VBROADCASTSS constants<>+2148(SB), Y0
-	VMOVUPS      Y0, 70720(AX)(BX*4)
-	VBROADCASTSS constants<>+2136(SB), Y0
-	VMOVUPS      Y0, 87360(AX)(BX*4)
-	XORL         DI, DI
 	JMP          check
 
 body:
-	MOVL           74880(AX)(DI*4), R8
-	MOVL           74884(AX)(DI*4), R9
-	LEAQ           (R8)(R8*1), R10
-	VBROADCASTF128 12480(AX)(R10*8), Y0
-	LEAQ           (R9)(R9*1), R10
-	VINSERTF128    $0x01, 12480(AX)(R10*8), Y0, Y0
-	VBROADCASTF128 29120(AX)(R8*8), Y1
-	VINSERTF128    $0x01, 29120(AX)(R9*8), Y1, Y1
-	MOVL           83328(AX)(DI*4), R8
+	MOVL           79040(AX)(SI*4), DI
+	MOVL           79044(AX)(SI*4), R8
+	LEAQ           (DI)(DI*1), R9
+	VBROADCASTF128 12480(AX)(R9*8), Y0
+	LEAQ           (R8)(R8*1), R9
+	VINSERTF128    $0x01, 12480(AX)(R9*8), Y0, Y0
+	VBROADCASTF128 29120(AX)(DI*8), Y1
+	VINSERTF128    $0x01, 29120(AX)(R8*8), Y1, Y1
+	MOVL           83328(AX)(SI*4), DI
+	PREFETCHT0     (CX)(DI*8)
+	PREFETCHT0     64(CX)(DI*8)
+	MOVL           83200(AX)(SI*4), DI
+	MOVL           112(CX)(DI*8), R8
+	MOVL           74880(AX)(SI*4), R9
+	MOVL           R8, 49920(AX)(R9*4)
+	MOVL           83332(AX)(SI*4), R8
 	PREFETCHT0     (CX)(R8*8)
 	PREFETCHT0     64(CX)(R8*8)
-	MOVL           79040(AX)(DI*4), R8
-	MOVL           (DX)(R8*4), R8
-	MOVL           70720(AX)(DI*4), R9
-	MOVL           R8, 45760(AX)(R9*4)
-	MOVL           83200(AX)(DI*4), R8
-	MOVL           83332(AX)(DI*4), R9
-	PREFETCHT0     (CX)(R9*8)
-	PREFETCHT0     64(CX)(R9*8)
-	MOVL           79044(AX)(DI*4), R9
-	MOVL           (DX)(R9*4), R9
-	MOVL           70724(AX)(DI*4), R10
-	MOVL           R9, 45760(AX)(R10*4)
-	MOVL           83204(AX)(DI*4), R9
-	VBROADCASTF128 96(CX)(R8*8), Y2
-	VINSERTF128    $0x01, 96(CX)(R9*8), Y2, Y2
-	VBROADCASTF128 112(CX)(R8*8), Y3
-	VINSERTF128    $0x01, 112(CX)(R9*8), Y3, Y3
-	VBROADCASTSS   145128(AX), Y4
-	VANDNPS        Y4, Y2, Y2
-	VBROADCASTSS   constants<>+72(SB), Y4
-	VPCMPEQD       Y2, Y4, Y2
-	VPSHUFD        $0x55, Y1, Y4
-	VPCMPEQD       Y3, Y4, Y4
-	VANDNPS        Y2, Y4, Y2
-	VPSHUFD        $0x00, Y1, Y1
-	VMOVUPS        constants<>+2152(SB), Y4
-	VPERMPS        87360(AX)(DI*4), Y4, Y4
-	VBROADCASTF128 (CX)(R8*8), Y5
-	VINSERTF128    $0x01, (CX)(R9*8), Y5, Y5
-	VBROADCASTF128 16(CX)(R8*8), Y6
-	VINSERTF128    $0x01, 16(CX)(R9*8), Y6, Y6
-	VPSHUFD        $0xaa, Y0, Y7
-	VPSHUFD        $0xff, Y0, Y8
-	VBROADCASTSS   constants<>+2132(SB), Y9
+	MOVL           83204(AX)(SI*4), R8
+	MOVL           112(CX)(R8*8), R9
+	MOVL           74884(AX)(SI*4), R10
+	MOVL           R9, 49920(AX)(R10*4)
+	VPSHUFD        $0x00, Y1, Y2
+	VMOVUPS        constants<>+2160(SB), Y3
+	VPERMPS        87360(AX)(SI*4), Y3, Y3
+	VBROADCASTF128 (CX)(DI*8), Y4
+	VINSERTF128    $0x01, (CX)(R8*8), Y4, Y4
+	VBROADCASTF128 16(CX)(DI*8), Y5
+	VINSERTF128    $0x01, 16(CX)(R8*8), Y5, Y5
+	VPSHUFD        $0xaa, Y0, Y6
+	VPSHUFD        $0xff, Y0, Y7
+	VBROADCASTSS   constants<>+48(SB), Y8
+	VMOVAPS        Y8, Y8
+	VFMADD231PS    Y4, Y6, Y8
+	VFMADD231PS    Y5, Y7, Y8
+	VBROADCASTSS   constants<>+48(SB), Y9
 	VMOVAPS        Y9, Y9
-	VFMADD231PS    Y5, Y7, Y9
-	VFMADD231PS    Y6, Y8, Y9
-	VBROADCASTSS   constants<>+2132(SB), Y10
-	VMOVAPS        Y10, Y10
-	VFMADD231PS    Y5, Y8, Y10
-	VFNMADD231PS   Y6, Y7, Y10
-	VBROADCASTSS   constants<>+2128(SB), Y7
+	VFMADD231PS    Y4, Y7, Y9
+	VFNMADD231PS   Y5, Y6, Y9
+	VBROADCASTSS   constants<>+2140(SB), Y6
+	VDIVPS         Y8, Y6, Y6
+	VBROADCASTSS   constants<>+2140(SB), Y7
 	VDIVPS         Y9, Y7, Y7
-	VBROADCASTSS   constants<>+2128(SB), Y8
-	VDIVPS         Y10, Y8, Y8
-	VPSHUFD        $0x00, Y0, Y9
+	VPSHUFD        $0x00, Y0, Y8
 	VPSHUFD        $0x55, Y0, Y0
-	VBROADCASTF128 32(CX)(R8*8), Y10
-	VINSERTF128    $0x01, 32(CX)(R9*8), Y10, Y10
-	VBROADCASTF128 48(CX)(R8*8), Y11
-	VINSERTF128    $0x01, 48(CX)(R9*8), Y11, Y11
-	VFNMADD231PS   Y5, Y9, Y10
-	VFNMADD231PS   Y6, Y0, Y10
-	VFNMADD231PS   Y5, Y0, Y11
-	VFMADD231PS    Y6, Y9, Y11
-	VBROADCASTSS   constants<>+72(SB), Y0
-	VBROADCASTF128 64(CX)(R8*8), Y5
-	VINSERTF128    $0x01, 64(CX)(R9*8), Y5, Y5
-	VBROADCASTF128 80(CX)(R8*8), Y6
-	VINSERTF128    $0x01, 80(CX)(R9*8), Y6, Y6
-	VMULPS         Y7, Y10, Y9
-	VADDPS         Y5, Y1, Y5
-	VBROADCASTSS   constants<>+32(SB), Y10
-	VANDPS         Y7, Y10, Y7
-	VMOVAPS        Y9, Y10
-	VFNMADD231PS   Y7, Y5, Y10
-	VMAXPS         Y0, Y10, Y0
-	VFMADD231PS    Y7, Y5, Y9
-	VMINPS         Y4, Y9, Y4
-	VMULPS         Y8, Y11, Y5
-	VADDPS         Y6, Y1, Y1
-	VBROADCASTSS   constants<>+32(SB), Y6
-	VANDPS         Y8, Y6, Y6
-	VMOVAPS        Y5, Y7
-	VFNMADD231PS   Y6, Y1, Y7
-	VMAXPS         Y0, Y7, Y0
-	VFMADD231PS    Y6, Y1, Y5
-	VMINPS         Y4, Y5, Y1
-	VCMPPS         $0x12, Y1, Y0, Y1
-	VANDPS         Y1, Y2, Y1
-	VMOVMSKPS      Y1, R8
-	LEAQ           constants<>+80(SB), R9
-	VPMOVZXBD      (R9)(R8*8), Y1
-	VMOVUPS        constants<>+2152(SB), Y2
-	VPERMPS        70720(AX)(DI*4), Y2, Y2
+	VBROADCASTF128 32(CX)(DI*8), Y9
+	VINSERTF128    $0x01, 32(CX)(R8*8), Y9, Y9
+	VBROADCASTF128 48(CX)(DI*8), Y10
+	VINSERTF128    $0x01, 48(CX)(R8*8), Y10, Y10
+	VFNMADD231PS   Y4, Y8, Y9
+	VFNMADD231PS   Y5, Y0, Y9
+	VFNMADD231PS   Y4, Y0, Y10
+	VFMADD231PS    Y5, Y8, Y10
+	VBROADCASTSS   constants<>+84(SB), Y0
+	VBROADCASTF128 64(CX)(DI*8), Y4
+	VINSERTF128    $0x01, 64(CX)(R8*8), Y4, Y4
+	VBROADCASTF128 80(CX)(DI*8), Y5
+	VINSERTF128    $0x01, 80(CX)(R8*8), Y5, Y5
+	VMULPS         Y6, Y9, Y8
+	VADDPS         Y4, Y2, Y4
+	VBROADCASTSS   constants<>+32(SB), Y9
+	VANDPS         Y6, Y9, Y6
+	VMOVAPS        Y8, Y9
+	VFNMADD231PS   Y6, Y4, Y9
+	VMAXPS         Y0, Y9, Y0
+	VFMADD231PS    Y6, Y4, Y8
+	VMINPS         Y3, Y8, Y3
+	VMULPS         Y7, Y10, Y4
+	VADDPS         Y5, Y2, Y2
+	VBROADCASTSS   constants<>+32(SB), Y5
+	VANDPS         Y7, Y5, Y5
+	VMOVAPS        Y4, Y6
+	VFNMADD231PS   Y5, Y2, Y6
+	VMAXPS         Y0, Y6, Y0
+	VFMADD231PS    Y5, Y2, Y4
+	VMINPS         Y3, Y4, Y2
+	VCMPPS         $0x12, Y2, Y0, Y2
+	VBROADCASTF128 96(CX)(DI*8), Y3
+	VINSERTF128    $0x01, 96(CX)(R8*8), Y3, Y3
+	VPSHUFD        $0x55, Y1, Y1
+	VPCMPEQD       Y3, Y1, Y1
+	VANDNPS        Y2, Y1, Y1
+	VMOVMSKPS      Y1, DI
+	LEAQ           constants<>+92(SB), R8
+	VPMOVZXBD      (R8)(DI*8), Y1
+	VMOVUPS        constants<>+2160(SB), Y2
+	VPERMPS        74880(AX)(SI*4), Y2, Y2
 	VPERMPS        Y2, Y1, Y2
-	VMOVUPS        Y2, 91520(AX)(SI*4)
+	VMOVUPS        Y2, 91520(AX)(BX*4)
 	VPERMPS        Y3, Y1, Y2
-	VMOVUPS        Y2, 107968(AX)(SI*4)
+	VMOVUPS        Y2, 107968(AX)(BX*4)
 	VPERMPS        Y0, Y1, Y0
-	VMOVUPS        Y0, 124416(AX)(SI*4)
-	POPCNTQ        R8, R8
-	ADDQ           R8, SI
-	ADDQ           $0x02, DI
+	VMOVUPS        Y0, 124416(AX)(BX*4)
+	POPCNTQ        DI, DI
+	ADDQ           DI, BX
+	ADDQ           $0x02, SI
 
 check:
-	CMPQ DI, BX
+	CMPQ SI, DX
 	JLT  body
 	VZEROUPPER
-	MOVQ SI, pairs+16(FP)
+	MOVQ BX, pairs+16(FP)
 	RET
 
 // func advanceAVX2(w *Wave, walkers int) (left int)
@@ -429,7 +463,7 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
-	VPADDD       constants<>+40(SB), Y0, Y0
+	VPADDD       constants<>+52(SB), Y0, Y0
 	VMOVQ        DX, X1
 	VPBROADCASTD X1, Y1
 	XORL         BX, BX
@@ -438,71 +472,71 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
 body:
 	VPCMPGTD     Y0, Y1, Y2
 	VBROADCASTSS constants<>+32(SB), Y3
-	VANDPS       58240(AX)(BX*4), Y3, Y3
-	VMULPS       49920(AX)(BX*4), Y3, Y3
+	VANDPS       62400(AX)(BX*4), Y3, Y3
+	VMULPS       54080(AX)(BX*4), Y3, Y3
 	VBROADCASTSS constants<>+32(SB), Y4
-	VANDPS       62400(AX)(BX*4), Y4, Y4
-	VMULPS       54080(AX)(BX*4), Y4, Y4
-	VMOVUPS      45760(AX)(BX*4), Y5
-	VMOVUPS      41600(AX)(BX*4), Y6
-	VBROADCASTSS constants<>+72(SB), Y7
+	VANDPS       66560(AX)(BX*4), Y4, Y4
+	VMULPS       58240(AX)(BX*4), Y4, Y4
+	VMOVUPS      49920(AX)(BX*4), Y5
+	VMOVUPS      45760(AX)(BX*4), Y6
+	VBROADCASTSS constants<>+84(SB), Y7
 	VPCMPEQD     Y5, Y7, Y7
 	VCMPPS       $0x11, Y4, Y3, Y8
-	VMOVUPS      66560(AX)(BX*4), Y9
+	VMOVUPS      70720(AX)(BX*4), Y9
 	VMINPS       Y4, Y3, Y3
 	VCMPPS       $0x1e, Y9, Y3, Y3
 	VANDPS       Y7, Y3, Y3
 	VANDNPS      Y2, Y3, Y2
-	VMOVUPS      58240(AX)(BX*4), Y3
-	VMOVUPS      62400(AX)(BX*4), Y4
+	VMOVUPS      62400(AX)(BX*4), Y3
+	VMOVUPS      66560(AX)(BX*4), Y4
 	VBLENDVPS    Y8, Y3, Y4, Y10
 	VPSRAD       $0x1f, Y10, Y10
-	VBROADCASTSS constants<>+2184(SB), Y11
-	VBROADCASTSS 145112(AX), Y12
+	VBROADCASTSS constants<>+2192(SB), Y11
+	VBROADCASTSS 161536(AX), Y12
 	VBLENDVPS    Y8, Y11, Y12, Y11
 	VXORPS       Y10, Y11, Y11
 	VPSUBD       Y10, Y11, Y10
 	VPADDD       Y10, Y6, Y10
 	VXORPS       Y10, Y6, Y10
-	VBROADCASTSS 145104(AX), Y11
-	VBROADCASTSS 145108(AX), Y12
+	VBROADCASTSS 161528(AX), Y11
+	VBROADCASTSS 161532(AX), Y12
 	VBLENDVPS    Y8, Y11, Y12, Y11
 	VANDPS       Y11, Y10, Y10
 	VXORPS       Y10, Y6, Y10
 	VBLENDVPS    Y7, Y10, Y6, Y6
 	VANDPS       Y7, Y8, Y10
-	VMOVUPS      49920(AX)(BX*4), Y11
-	VBROADCASTSS constants<>+2128(SB), Y12
+	VMOVUPS      54080(AX)(BX*4), Y11
+	VBROADCASTSS constants<>+2140(SB), Y12
 	VADDPS       Y12, Y11, Y12
 	VBLENDVPS    Y10, Y12, Y11, Y10
 	VANDNPS      Y7, Y8, Y7
-	VMOVUPS      54080(AX)(BX*4), Y8
-	VBROADCASTSS constants<>+2128(SB), Y11
+	VMOVUPS      58240(AX)(BX*4), Y8
+	VBROADCASTSS constants<>+2140(SB), Y11
 	VADDPS       Y11, Y8, Y11
 	VBLENDVPS    Y7, Y11, Y8, Y7
-	VMOVUPS      37440(AX)(BX*4), Y8
+	VMOVUPS      41600(AX)(BX*4), Y8
 	VMOVMSKPS    Y2, SI
-	LEAQ         constants<>+80(SB), DI
+	LEAQ         constants<>+92(SB), DI
 	VPMOVZXBD    (DI)(SI*8), Y2
 	VPERMPS      Y8, Y2, Y8
-	VMOVUPS      Y8, 37440(AX)(CX*4)
+	VMOVUPS      Y8, 41600(AX)(CX*4)
 	VPERMPS      Y6, Y2, Y6
-	VMOVUPS      Y6, 41600(AX)(CX*4)
+	VMOVUPS      Y6, 45760(AX)(CX*4)
 	VPERMPS      Y5, Y2, Y5
-	VMOVUPS      Y5, 45760(AX)(CX*4)
-	VPERMPS      Y10, Y2, Y5
 	VMOVUPS      Y5, 49920(AX)(CX*4)
-	VPERMPS      Y7, Y2, Y5
+	VPERMPS      Y10, Y2, Y5
 	VMOVUPS      Y5, 54080(AX)(CX*4)
+	VPERMPS      Y7, Y2, Y5
+	VMOVUPS      Y5, 58240(AX)(CX*4)
 	VPERMPS      Y3, Y2, Y3
-	VMOVUPS      Y3, 58240(AX)(CX*4)
-	VPERMPS      Y4, Y2, Y3
 	VMOVUPS      Y3, 62400(AX)(CX*4)
+	VPERMPS      Y4, Y2, Y3
+	VMOVUPS      Y3, 66560(AX)(CX*4)
 	VPERMPS      Y9, Y2, Y2
-	VMOVUPS      Y2, 66560(AX)(CX*4)
+	VMOVUPS      Y2, 70720(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2144(SB), Y2
+	VBROADCASTSS constants<>+2152(SB), Y2
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, BX
 
@@ -513,10 +547,10 @@ check:
 	MOVQ CX, left+16(FP)
 	RET
 
-// func crossAVX2(c *Crossings, segments []Segment, from []float32, to []float32, pairs int)
-// Requires: AVX
+// func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
+// Requires: AVX, MMX+
 TEXT ·crossAVX2(SB), NOSPLIT, $0-88
-	MOVQ c+0(FP), AX
+	MOVQ w+0(FP), AX
 	MOVQ segments_base+8(FP), CX
 	MOVQ from_base+32(FP), DX
 	MOVQ to_base+56(FP), BX
@@ -525,19 +559,31 @@ TEXT ·crossAVX2(SB), NOSPLIT, $0-88
 	JMP  check
 
 body:
-	MOVL         16448(AX)(DI*4), R8
+	MOVL         108032(AX)(DI*4), R8
+	SHLL         $0x06, R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVL         108036(AX)(DI*4), R8
+	SHLL         $0x06, R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVL         108040(AX)(DI*4), R8
+	SHLL         $0x06, R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVL         108044(AX)(DI*4), R8
+	SHLL         $0x06, R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVL         107968(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X0, X0, X0
 	VMOVUPS      (CX)(R8*1), X0
-	MOVL         16452(AX)(DI*4), R8
+	MOVL         107972(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X1, X1, X1
 	VMOVUPS      (CX)(R8*1), X1
-	MOVL         16456(AX)(DI*4), R8
+	MOVL         107976(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X2, X2, X2
 	VMOVUPS      (CX)(R8*1), X2
-	MOVL         16460(AX)(DI*4), R8
+	MOVL         107980(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X3, X3, X3
 	VMOVUPS      (CX)(R8*1), X3
@@ -553,22 +599,26 @@ body:
 	VCVTPS2PD    X4, Y3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X0, Y0
-	MOVL         (AX)(DI*4), R8
+	MOVL         91520(AX)(DI*4), R8
+	MOVL         41600(AX)(R8*4), R8
 	VMOVQ        (DX)(R8*8), X5
 	VMOVHPS      (BX)(R8*8), X5, X5
 	VXORPS       X4, X4, X4
 	VMOVUPS      X5, X4
-	MOVL         4(AX)(DI*4), R8
+	MOVL         91524(AX)(DI*4), R8
+	MOVL         41600(AX)(R8*4), R8
 	VMOVQ        (DX)(R8*8), X6
 	VMOVHPS      (BX)(R8*8), X6, X6
 	VXORPS       X5, X5, X5
 	VMOVUPS      X6, X5
-	MOVL         8(AX)(DI*4), R8
+	MOVL         91528(AX)(DI*4), R8
+	MOVL         41600(AX)(R8*4), R8
 	VMOVQ        (DX)(R8*8), X7
 	VMOVHPS      (BX)(R8*8), X7, X7
 	VXORPS       X6, X6, X6
 	VMOVUPS      X7, X6
-	MOVL         12(AX)(DI*4), R8
+	MOVL         91532(AX)(DI*4), R8
+	MOVL         41600(AX)(R8*4), R8
 	VMOVQ        (DX)(R8*8), X8
 	VMOVHPS      (BX)(R8*8), X8, X8
 	VXORPS       X7, X7, X7
@@ -617,15 +667,15 @@ body:
 	VMULPD       Y2, Y8, Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y0, Y0, Y0
-	VBROADCASTSD constants<>+2188(SB), Y2
+	VBROADCASTSD constants<>+2196(SB), Y2
 	VMULPD       Y2, Y0, Y0
 	VCMPPD       $0x1e, Y0, Y1, Y0
-	VBROADCASTSD constants<>+2196(SB), Y1
+	VBROADCASTSD constants<>+2204(SB), Y1
 	VANDNPS      Y7, Y1, Y1
 	VDIVPD       Y1, Y5, Y1
 	VANDPS       Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 32896(AX)(DI*4)
+	VMOVUPS      X0, 140864(AX)(DI*4)
 	ADDQ         $0x04, DI
 
 check:
@@ -648,10 +698,10 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-81
 	JMP  check
 
 body:
-	VBROADCASTSS constants<>+72(SB), Y0
+	VBROADCASTSS constants<>+84(SB), Y0
 	VMOVUPS      (CX)(R8*8), Y1
 	VMOVUPS      (DX)(R8*8), Y2
-	VMOVUPS      constants<>+2204(SB), Y3
+	VMOVUPS      constants<>+2212(SB), Y3
 	VPERMPS      (AX)(R8*4), Y3, Y3
 	VMULPS       Y3, Y2, Y3
 	VADDPS       (BX)(R8*8), Y3, Y4
@@ -660,7 +710,7 @@ body:
 	VSUBPS       Y1, Y5, Y6
 	VSUBPS       Y6, Y4, Y4
 	VMOVUPS      Y4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2204(SB), Y4
+	VMOVUPS      constants<>+2212(SB), Y4
 	VPERMPS      4160(AX)(R8*4), Y4, Y4
 	VMULPS       Y4, Y2, Y2
 	VMOVUPS      Y2, 16640(AX)(R8*8)
@@ -673,7 +723,7 @@ body:
 	VPMAXSD      Y1, Y0, Y0
 	VMOVUPS      32(CX)(R8*8), Y1
 	VMOVUPS      32(DX)(R8*8), Y3
-	VMOVUPS      constants<>+2236(SB), Y4
+	VMOVUPS      constants<>+2244(SB), Y4
 	VPERMPS      (AX)(R8*4), Y4, Y4
 	VMULPS       Y4, Y3, Y4
 	VADDPS       32(BX)(R8*8), Y4, Y5
@@ -682,7 +732,7 @@ body:
 	VSUBPS       Y1, Y6, Y7
 	VSUBPS       Y7, Y5, Y5
 	VMOVUPS      Y5, 24992(AX)(R8*8)
-	VMOVUPS      constants<>+2236(SB), Y5
+	VMOVUPS      constants<>+2244(SB), Y5
 	VPERMPS      4160(AX)(R8*4), Y5, Y5
 	VMULPS       Y5, Y3, Y3
 	VMOVUPS      Y3, 16672(AX)(R8*8)
@@ -702,7 +752,7 @@ body:
 	VADDPS       Y2, Y1, Y1
 	VSQRTPS      Y1, Y1
 	VMOVUPS      Y1, 33280(AX)(R8*4)
-	VBROADCASTSS constants<>+2268(SB), Y1
+	VBROADCASTSS constants<>+2276(SB), Y1
 	VPCMPGTD     Y1, Y0, Y0
 	VMOVMSKPS    Y0, R9
 	ORQ          R9, DI
@@ -717,6 +767,95 @@ check:
 	MOVB  AL, strays+80(FP)
 	RET
 
+// func aimAVX512(w *Wave, from []float32, to []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·aimAVX512(SB), NOSPLIT, $0-56
+	MOVQ w+0(FP), AX
+	MOVQ from_base+8(FP), CX
+	MOVQ to_base+32(FP), DX
+	MOVQ from_len+16(FP), BX
+	SHRQ $0x01, BX
+	XORL SI, SI
+	JMP  check
+
+body:
+	VMOVUPS      (CX)(SI*8), Z0
+	VMOVUPS      (DX)(SI*8), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMOVUPS      64(CX)(SI*8), Z2
+	VMOVUPS      64(DX)(SI*8), Z3
+	VSUBPS       Z2, Z3, Z3
+	LEAQ         (SI)(SI*1), DI
+	VMOVUPS      constants<>+2280(SB), Z4
+	VPERMPS      Z0, Z4, Z4
+	VMOVUPS      constants<>+2280(SB), Z5
+	VPERMPS      Z1, Z5, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VMOVUPS      Z6, 12480(AX)(DI*8)
+	VUNPCKHPD    Z5, Z4, Z4
+	VMOVUPS      Z4, 12544(AX)(DI*8)
+	LEAQ         (SI)(SI*1), DI
+	VMOVUPS      constants<>+2280(SB), Z4
+	VPERMPS      Z2, Z4, Z4
+	VMOVUPS      constants<>+2280(SB), Z5
+	VPERMPS      Z3, Z5, Z5
+	VUNPCKLPD    Z5, Z4, Z6
+	VMOVUPS      Z6, 12608(AX)(DI*8)
+	VUNPCKHPD    Z5, Z4, Z4
+	VMOVUPS      Z4, 12672(AX)(DI*8)
+	VMOVUPS      (AX)(SI*4), Z4
+	VBROADCASTSS constants<>+32(SB), Z5
+	VANDPS       Z1, Z5, Z1
+	VBROADCASTSS constants<>+32(SB), Z5
+	VANDPS       Z3, Z5, Z3
+	VSHUFPS      $0x88, Z3, Z1, Z5
+	VMOVUPS      constants<>+2344(SB), Z6
+	VPERMPS      Z5, Z6, Z5
+	VSHUFPS      $0xdd, Z3, Z1, Z1
+	VMOVUPS      constants<>+2344(SB), Z3
+	VPERMPS      Z1, Z3, Z1
+	VADDPS       Z1, Z5, Z1
+	VBROADCASTSS constants<>+32(SB), Z3
+	VANDPS       Z0, Z3, Z0
+	VBROADCASTSS constants<>+32(SB), Z3
+	VANDPS       Z2, Z3, Z2
+	VSHUFPS      $0x88, Z2, Z0, Z3
+	VMOVUPS      constants<>+2344(SB), Z5
+	VPERMPS      Z3, Z5, Z3
+	VSHUFPS      $0xdd, Z2, Z0, Z0
+	VMOVUPS      constants<>+2344(SB), Z2
+	VPERMPS      Z0, Z2, Z0
+	VADDPS       Z0, Z3, Z0
+	VBROADCASTSS constants<>+36(SB), Z2
+	VADDPS       Z2, Z4, Z2
+	VADDPS       Z2, Z1, Z2
+	VADDPS       Z2, Z0, Z0
+	VBROADCASTSS constants<>+40(SB), Z2
+	VMULPS       Z2, Z0, Z0
+	VADDPS       Z0, Z4, Z2
+	VMOVUPS      4160(AX)(SI*4), Z3
+	VMOVUPS      constants<>+2280(SB), Z4
+	VPERMPS      Z2, Z4, Z2
+	VMOVUPS      constants<>+2280(SB), Z4
+	VPERMPS      Z3, Z4, Z3
+	VUNPCKLPS    Z3, Z2, Z4
+	VMOVUPS      Z4, 29120(AX)(SI*8)
+	VUNPCKHPS    Z3, Z2, Z2
+	VMOVUPS      Z2, 29184(AX)(SI*8)
+	VBROADCASTSS constants<>+44(SB), Z2
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS constants<>+48(SB), Z2
+	VADDPS       Z2, Z1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 37440(AX)(SI*4)
+	ADDQ         $0x10, SI
+
+check:
+	CMPQ SI, BX
+	JLT  body
+	VZEROUPPER
+	RET
+
 // func launchAVX512(w *Wave, from []float32, to []float32, floors []uint8) (skipped int)
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·launchAVX512(SB), NOSPLIT, $0-88
@@ -724,7 +863,7 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 145120(AX), SI
+	MOVQ 161544(AX), SI
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
@@ -733,163 +872,122 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 body:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
-	LEAQ         (R9)(R9*1), R10
-	VSUBPS       Z0, Z1, Z2
-	VMOVUPS      constants<>+2272(SB), Z3
-	VPERMPS      Z0, Z3, Z3
-	VMOVUPS      constants<>+2272(SB), Z13
-	VPERMPS      Z2, Z13, Z2
-	VUNPCKLPD    Z2, Z3, Z13
-	VMOVUPS      Z13, 12480(AX)(R10*8)
-	VUNPCKHPD    Z2, Z3, Z2
-	VMOVUPS      Z2, 12544(AX)(R10*8)
-	VMOVUPS      64(CX)(R9*8), Z2
-	VMOVUPS      64(DX)(R9*8), Z3
-	LEAQ         (R9)(R9*1), R10
-	VSUBPS       Z2, Z3, Z13
-	VMOVUPS      constants<>+2272(SB), Z14
-	VPERMPS      Z2, Z14, Z14
-	VMOVUPS      constants<>+2272(SB), Z15
-	VPERMPS      Z13, Z15, Z13
-	VUNPCKLPD    Z13, Z14, Z15
-	VMOVUPS      Z15, 12608(AX)(R10*8)
-	VUNPCKHPD    Z13, Z14, Z13
-	VMOVUPS      Z13, 12672(AX)(R10*8)
-	VSHUFPS      $0x88, Z2, Z0, Z13
-	VMOVUPS      constants<>+2336(SB), Z14
-	VPERMPS      Z13, Z14, Z13
-	VSHUFPS      $0xdd, Z2, Z0, Z0
-	VMOVUPS      constants<>+2336(SB), Z2
-	VPERMPS      Z0, Z2, Z0
-	VSHUFPS      $0x88, Z3, Z1, Z2
-	VMOVUPS      constants<>+2336(SB), Z14
-	VPERMPS      Z2, Z14, Z2
-	VSHUFPS      $0xdd, Z3, Z1, Z1
-	VMOVUPS      constants<>+2336(SB), Z3
-	VPERMPS      Z1, Z3, Z1
-	VSUBPS       Z13, Z2, Z2
 	VSUBPS       Z0, Z1, Z1
-	VMOVUPS      (AX)(R9*4), Z3
+	VMOVUPS      64(CX)(R9*8), Z11
+	VMOVUPS      64(DX)(R9*8), Z12
+	VSUBPS       Z11, Z12, Z12
+	VSHUFPS      $0x88, Z11, Z0, Z13
+	VMOVUPS      constants<>+2344(SB), Z14
+	VPERMPS      Z13, Z14, Z13
+	VSHUFPS      $0xdd, Z11, Z0, Z0
+	VMOVUPS      constants<>+2344(SB), Z11
+	VPERMPS      Z0, Z11, Z0
+	VSHUFPS      $0x88, Z12, Z1, Z11
+	VMOVUPS      constants<>+2344(SB), Z14
+	VPERMPS      Z11, Z14, Z11
+	VSHUFPS      $0xdd, Z12, Z1, Z1
+	VMOVUPS      constants<>+2344(SB), Z12
+	VPERMPS      Z1, Z12, Z1
+	VMOVUPS      (AX)(R9*4), Z12
 	VBROADCASTSS constants<>+32(SB), Z14
-	VANDPS       Z2, Z14, Z14
+	VANDPS       Z11, Z14, Z14
 	VBROADCASTSS constants<>+32(SB), Z15
 	VANDPS       Z1, Z15, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS constants<>+32(SB), Z15
-	VANDPS       Z13, Z15, Z15
-	VBROADCASTSS constants<>+32(SB), Z16
-	VANDPS       Z0, Z16, Z16
-	VADDPS       Z16, Z15, Z15
-	VADDPS       Z3, Z14, Z16
-	VBROADCASTSS constants<>+36(SB), Z17
-	VADDPS       Z17, Z16, Z16
-	VADDPS       Z16, Z15, Z15
-	VMOVAPS      Z3, Z16
-	VBROADCASTSS constants<>+36(SB), Z17
-	VFMADD231PS  Z17, Z15, Z16
-	VMOVUPS      4160(AX)(R9*4), Z15
-	VMOVUPS      constants<>+2272(SB), Z17
-	VPERMPS      Z16, Z17, Z16
-	VMOVUPS      constants<>+2272(SB), Z17
-	VPERMPS      Z15, Z17, Z15
-	VUNPCKLPS    Z15, Z16, Z17
-	VMOVUPS      Z17, 29120(AX)(R9*8)
-	VUNPCKHPS    Z15, Z16, Z15
-	VMOVUPS      Z15, 29184(AX)(R9*8)
 	VMOVQ        R9, X15
 	VPBROADCASTD X15, Z15
-	VPADDD       constants<>+2400(SB), Z15, Z15
-	VMOVUPS      Z15, 37440(AX)(R9*4)
-	VBROADCASTSS constants<>+72(SB), Z15
-	VMOVUPS      Z15, 45760(AX)(R9*4)
+	VPADDD       constants<>+2408(SB), Z15, Z15
+	VMOVUPS      Z15, 41600(AX)(R9*4)
+	VBROADCASTSS constants<>+84(SB), Z15
+	VMOVUPS      Z15, 49920(AX)(R9*4)
 	VMOVUPS      8320(AX)(R9*4), Z15
-	VMOVUPS      Z15, 66560(AX)(R9*4)
-	VBROADCASTSS 145096(AX), Z15
+	VMOVUPS      Z15, 70720(AX)(R9*4)
+	VBROADCASTSS 161520(AX), Z15
 	VMULPS       Z15, Z14, Z14
-	VBROADCASTSS constants<>+76(SB), Z15
+	VBROADCASTSS constants<>+88(SB), Z15
 	VCMPPS       $0x12, Z15, Z14, K1
-	VBROADCASTSS 145100(AX), Z14
-	VCMPPS       $0x12, Z14, Z3, K2
+	VBROADCASTSS 161524(AX), Z14
+	VCMPPS       $0x12, Z14, Z12, K2
 	KANDW        K1, K2, K1
-	VBROADCASTSS constants<>+72(SB), Z3
-	VBROADCASTSS constants<>+72(SB), Z14
-	VPCMPEQD     Z3, Z14, K2
+	VBROADCASTSS constants<>+84(SB), Z12
+	VBROADCASTSS constants<>+84(SB), Z14
+	VPCMPEQD     Z12, Z14, K2
 	KANDNW       K2, K1, K2
 	KMOVW        K2, R10
-	VMOVQ        R9, X3
-	VPBROADCASTD X3, Z3
-	VPADDD       constants<>+2400(SB), Z3, Z3
-	VMOVAPS      Z3, Z3
-	VCOMPRESSPS  Z3, K2, Z3
-	VMOVUPS      Z3, 140864(AX)(DI*4)
+	VMOVQ        R9, X12
+	VPBROADCASTD X12, Z12
+	VPADDD       constants<>+2408(SB), Z12, Z12
+	VMOVAPS      Z12, Z12
+	VCOMPRESSPS  Z12, K2, Z12
+	VMOVUPS      Z12, 157312(AX)(DI*4)
 	POPCNTQ      R10, R10
 	ADDQ         R10, DI
-	VPMOVZXBD    (BX)(R9*1), Z3
+	VPMOVZXBD    (BX)(R9*1), Z12
 	VMOVUPS      (SI), Z14
-	VPERMT2D     64(SI), Z3, Z14
-	VBROADCASTSS 145096(AX), Z3
-	VMULPS       Z3, Z13, Z3
-	VRNDSCALEPS  $0x09, Z3, Z13
-	VBROADCASTSS constants<>+72(SB), Z15
-	VCMPPS       $0x11, Z15, Z2, K2
-	VSUBPS       Z13, Z3, Z15
-	VBROADCASTSS constants<>+2128(SB), Z16
+	VPERMT2D     64(SI), Z12, Z14
+	VBROADCASTSS 161520(AX), Z12
+	VMULPS       Z12, Z13, Z12
+	VRNDSCALEPS  $0x09, Z12, Z13
+	VBROADCASTSS constants<>+84(SB), Z15
+	VCMPPS       $0x11, Z15, Z11, K2
+	VSUBPS       Z13, Z12, Z15
+	VBROADCASTSS constants<>+2140(SB), Z16
 	VADDPS       Z16, Z13, Z16
-	VSUBPS       Z3, Z16, Z3
-	VBLENDMPS    Z15, Z3, K2, Z4
-	VBROADCASTSS constants<>+2132(SB), Z3
+	VSUBPS       Z12, Z16, Z12
+	VBLENDMPS    Z15, Z12, K2, Z2
+	VBROADCASTSS constants<>+48(SB), Z12
 	VBROADCASTSS constants<>+32(SB), Z15
-	VANDPS       Z2, Z15, Z2
-	VBROADCASTSS 145096(AX), Z15
-	VFMADD231PS  Z15, Z2, Z3
-	VBROADCASTSS constants<>+2136(SB), Z2
-	VBROADCASTSS constants<>+2128(SB), Z15
-	VBLENDMPS    Z2, Z15, K2, Z5
-	VDIVPS       Z3, Z5, Z2
-	VBROADCASTSS constants<>+2140(SB), Z3
-	VBLENDMPS    Z4, Z3, K1, Z6
-	VMOVUPS      Z6, 49920(AX)(R9*4)
-	VBROADCASTSS constants<>+2128(SB), Z3
-	VBLENDMPS    Z2, Z3, K1, Z7
-	VMOVUPS      Z7, 58240(AX)(R9*4)
-	VCVTTPS2DQ   Z13, Z2
-	VBROADCASTSS 145104(AX), Z3
-	VANDPS       Z3, Z2, Z2
-	VORPS        Z2, Z14, Z2
-	VBROADCASTSS 145112(AX), Z3
-	VBROADCASTSS 145096(AX), Z13
+	VANDPS       Z11, Z15, Z11
+	VBROADCASTSS 161520(AX), Z15
+	VFMADD231PS  Z15, Z11, Z12
+	VBROADCASTSS constants<>+2144(SB), Z11
+	VBROADCASTSS constants<>+2140(SB), Z15
+	VBLENDMPS    Z11, Z15, K2, Z3
+	VDIVPS       Z12, Z3, Z11
+	VBROADCASTSS constants<>+2148(SB), Z12
+	VBLENDMPS    Z2, Z12, K1, Z4
+	VMOVUPS      Z4, 54080(AX)(R9*4)
+	VBROADCASTSS constants<>+2140(SB), Z12
+	VBLENDMPS    Z11, Z12, K1, Z5
+	VMOVUPS      Z5, 62400(AX)(R9*4)
+	VCVTTPS2DQ   Z13, Z11
+	VBROADCASTSS 161528(AX), Z12
+	VANDPS       Z12, Z11, Z11
+	VORPS        Z11, Z14, Z11
+	VBROADCASTSS 161536(AX), Z12
+	VBROADCASTSS 161520(AX), Z13
 	VMULPS       Z13, Z0, Z0
 	VRNDSCALEPS  $0x09, Z0, Z13
-	VBROADCASTSS constants<>+72(SB), Z14
+	VBROADCASTSS constants<>+84(SB), Z14
 	VCMPPS       $0x11, Z14, Z1, K2
 	VSUBPS       Z13, Z0, Z14
-	VBROADCASTSS constants<>+2128(SB), Z15
+	VBROADCASTSS constants<>+2140(SB), Z15
 	VADDPS       Z15, Z13, Z15
 	VSUBPS       Z0, Z15, Z0
-	VBLENDMPS    Z14, Z0, K2, Z8
-	VBROADCASTSS constants<>+2132(SB), Z0
+	VBLENDMPS    Z14, Z0, K2, Z6
+	VBROADCASTSS constants<>+48(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z14
 	VANDPS       Z1, Z14, Z1
-	VBROADCASTSS 145096(AX), Z14
+	VBROADCASTSS 161520(AX), Z14
 	VFMADD231PS  Z14, Z1, Z0
-	VBROADCASTSS constants<>+2136(SB), Z1
-	VBROADCASTSS constants<>+2128(SB), Z14
-	VBLENDMPS    Z1, Z14, K2, Z9
-	VDIVPS       Z0, Z9, Z0
+	VBROADCASTSS constants<>+2144(SB), Z1
+	VBROADCASTSS constants<>+2140(SB), Z14
+	VBLENDMPS    Z1, Z14, K2, Z7
+	VDIVPS       Z0, Z7, Z0
+	VBROADCASTSS constants<>+2148(SB), Z1
+	VBLENDMPS    Z6, Z1, K1, Z8
+	VMOVUPS      Z8, 58240(AX)(R9*4)
 	VBROADCASTSS constants<>+2140(SB), Z1
-	VBLENDMPS    Z8, Z1, K1, Z10
-	VMOVUPS      Z10, 54080(AX)(R9*4)
-	VBROADCASTSS constants<>+2128(SB), Z1
-	VBLENDMPS    Z0, Z1, K1, Z11
-	VMOVUPS      Z11, 62400(AX)(R9*4)
+	VBLENDMPS    Z0, Z1, K1, Z9
+	VMOVUPS      Z9, 66560(AX)(R9*4)
 	VCVTTPS2DQ   Z13, Z0
-	VPMULLD      Z3, Z0, Z0
-	VBROADCASTSS 145108(AX), Z1
+	VPMULLD      Z12, Z0, Z0
+	VBROADCASTSS 161532(AX), Z1
 	VANDPS       Z1, Z0, Z0
-	VORPS        Z0, Z2, Z0
-	VBROADCASTSS constants<>+72(SB), Z1
-	VBLENDMPS    Z0, Z1, K1, Z12
-	VMOVUPS      Z12, 41600(AX)(R9*4)
+	VORPS        Z0, Z11, Z0
+	VBROADCASTSS constants<>+84(SB), Z1
+	VBLENDMPS    Z0, Z1, K1, Z10
+	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
 check:
@@ -903,15 +1001,15 @@ check:
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         145024(AX), CX
+	MOVQ         161472(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
-	VBROADCASTSS constants<>+72(SB), Z0
-	VMOVUPS      Z0, 41600(AX)(BX*4)
+	VBROADCASTSS constants<>+84(SB), Z0
+	VMOVUPS      Z0, 45760(AX)(BX*4)
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2400(SB), Z0, Z0
+	VPADDD       constants<>+2408(SB), Z0, Z0
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         SI, SI
@@ -919,65 +1017,62 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 
 body:
 	VPCMPGTD     Z0, Z2, K1
-	MOVL         41600(AX)(SI*4), DI
+	MOVL         45760(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         41604(AX)(SI*4), DI
+	MOVL         45764(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         41608(AX)(SI*4), DI
+	MOVL         45768(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         41612(AX)(SI*4), DI
+	MOVL         45772(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VXORPS       Z3, Z3, Z3
 	VMOVUPS      X4, X3
-	MOVL         41616(AX)(SI*4), DI
+	MOVL         45776(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         41620(AX)(SI*4), DI
+	MOVL         45780(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         41624(AX)(SI*4), DI
+	MOVL         45784(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         41628(AX)(SI*4), DI
+	MOVL         45788(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VINSERTF32X4 $0x01, X4, Z3, Z3
-	MOVL         41632(AX)(SI*4), DI
+	MOVL         45792(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         41636(AX)(SI*4), DI
+	MOVL         45796(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         41640(AX)(SI*4), DI
+	MOVL         45800(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         41644(AX)(SI*4), DI
+	MOVL         45804(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VINSERTF32X4 $0x02, X4, Z3, Z3
-	MOVL         41648(AX)(SI*4), DI
+	MOVL         45808(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
-	MOVL         41652(AX)(SI*4), DI
+	MOVL         45812(AX)(SI*4), DI
 	VPINSRD      $0x01, (CX)(DI*4), X4, X4
-	MOVL         41656(AX)(SI*4), DI
+	MOVL         45816(AX)(SI*4), DI
 	VPINSRD      $0x02, (CX)(DI*4), X4, X4
-	MOVL         41660(AX)(SI*4), DI
+	MOVL         45820(AX)(SI*4), DI
 	VPINSRD      $0x03, (CX)(DI*4), X4, X4
 	VINSERTF32X4 $0x03, X4, Z3, Z3
-	VMOVUPS      45760(AX)(SI*4), Z4
-	VBROADCASTSS constants<>+72(SB), Z5
+	VMOVUPS      49920(AX)(SI*4), Z4
+	VBROADCASTSS constants<>+84(SB), Z5
 	VPCMPEQD     Z4, Z5, K2
 	VBLENDMPS    Z3, Z4, K2, Z1
 	VBROADCASTSS constants<>+32(SB), Z3
-	VANDPS       58240(AX)(SI*4), Z3, Z3
-	VMULPS       49920(AX)(SI*4), Z3, Z3
+	VANDPS       62400(AX)(SI*4), Z3, Z3
+	VMULPS       54080(AX)(SI*4), Z3, Z3
 	VBROADCASTSS constants<>+32(SB), Z4
-	VANDPS       62400(AX)(SI*4), Z4, Z4
-	VMULPS       54080(AX)(SI*4), Z4, Z4
-	VBROADCASTSS constants<>+72(SB), Z5
+	VANDPS       66560(AX)(SI*4), Z4, Z4
+	VMULPS       58240(AX)(SI*4), Z4, Z4
+	VBROADCASTSS constants<>+84(SB), Z5
 	VPCMPEQD     Z1, Z5, K2
 	KANDNW       K1, K2, K1
 	KMOVW        K1, DI
 	VMOVAPS      Z0, Z5
 	VCOMPRESSPS  Z5, K1, Z5
-	VMOVUPS      Z5, 70720(AX)(DX*4)
-	VMOVUPS      37440(AX)(SI*4), Z5
-	VMOVAPS      Z5, Z5
-	VCOMPRESSPS  Z5, K1, Z5
 	VMOVUPS      Z5, 74880(AX)(DX*4)
-	VMOVAPS      Z1, Z5
+	VMOVUPS      41600(AX)(SI*4), Z5
+	VMOVAPS      Z5, Z5
 	VCOMPRESSPS  Z5, K1, Z5
 	VMOVUPS      Z5, 79040(AX)(DX*4)
 	VPSLLD       $0x04, Z1, Z5
@@ -985,13 +1080,13 @@ body:
 	VCOMPRESSPS  Z5, K1, Z5
 	VMOVUPS      Z5, 83200(AX)(DX*4)
 	VMINPS       Z4, Z3, Z3
-	VMINPS       66560(AX)(SI*4), Z3, Z3
+	VMINPS       70720(AX)(SI*4), Z3, Z3
 	VMOVAPS      Z3, Z3
 	VCOMPRESSPS  Z3, K1, Z3
 	VMOVUPS      Z3, 87360(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2464(SB), Z3
+	VBROADCASTSS constants<>+2472(SB), Z3
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
@@ -1006,95 +1101,76 @@ check:
 // Requires: AVX, AVX512DQ, AVX512F, MMX+, POPCNT
 TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         145048(AX), CX
-	MOVQ         145072(AX), DX
-	MOVQ         work+8(FP), BX
-	XORL         SI, SI
-	VBROADCASTSS constants<>+72(SB), Z0
-	VMOVUPS      Z0, 79040(AX)(BX*4)
-	VBROADCASTSS constants<>+72(SB), Z0
-	VMOVUPS      Z0, 83200(AX)(BX*4)
-	VBROADCASTSS constants<>+72(SB), Z0
-	VMOVUPS      Z0, 74880(AX)(BX*4)
-	VBROADCASTSS constants<>+2148(SB), Z0
-	VMOVUPS      Z0, 70720(AX)(BX*4)
-	VBROADCASTSS constants<>+2136(SB), Z0
-	VMOVUPS      Z0, 87360(AX)(BX*4)
-	VBROADCASTSS constants<>+72(SB), Z0
+	MOVQ         161496(AX), CX
+	MOVQ         work+8(FP), DX
+	XORL         BX, BX
+	VBROADCASTSS constants<>+84(SB), Z0
+	VMOVUPS      Z0, 83200(AX)(DX*4)
+	VBROADCASTSS constants<>+84(SB), Z0
+	VMOVUPS      Z0, 79040(AX)(DX*4)
+	VBROADCASTSS constants<>+2156(SB), Z0
+	VMOVUPS      Z0, 74880(AX)(DX*4)
+	VBROADCASTSS constants<>+2144(SB), Z0
+	VMOVUPS      Z0, 87360(AX)(DX*4)
+	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
-	VBROADCASTSS constants<>+2128(SB), Z2
-	VBROADCASTSS constants<>+2132(SB), Z3
-	XORL         DI, DI
+	VBROADCASTSS constants<>+2140(SB), Z2
+	VBROADCASTSS constants<>+48(SB), Z3
+	XORL         SI, SI
 	JMP          check
 
 body:
-	MOVL            74880(AX)(DI*4), R8
-	MOVL            74884(AX)(DI*4), R9
-	MOVL            74888(AX)(DI*4), R10
-	MOVL            74892(AX)(DI*4), R11
-	LEAQ            (R8)(R8*1), R12
-	VBROADCASTF32X4 12480(AX)(R12*8), Z4
-	LEAQ            (R9)(R9*1), R12
-	VINSERTF32X4    $0x01, 12480(AX)(R12*8), Z4, Z4
-	LEAQ            (R10)(R10*1), R12
-	VINSERTF32X4    $0x02, 12480(AX)(R12*8), Z4, Z4
-	LEAQ            (R11)(R11*1), R12
-	VINSERTF32X4    $0x03, 12480(AX)(R12*8), Z4, Z4
-	VBROADCASTF32X4 29120(AX)(R8*8), Z5
-	VINSERTF32X4    $0x01, 29120(AX)(R9*8), Z5, Z5
-	VINSERTF32X4    $0x02, 29120(AX)(R10*8), Z5, Z5
-	VINSERTF32X4    $0x03, 29120(AX)(R11*8), Z5, Z5
-	MOVL            83328(AX)(DI*4), R8
+	MOVL            79040(AX)(SI*4), DI
+	MOVL            79044(AX)(SI*4), R8
+	MOVL            79048(AX)(SI*4), R9
+	MOVL            79052(AX)(SI*4), R10
+	LEAQ            (DI)(DI*1), R11
+	VBROADCASTF32X4 12480(AX)(R11*8), Z4
+	LEAQ            (R8)(R8*1), R11
+	VINSERTF32X4    $0x01, 12480(AX)(R11*8), Z4, Z4
+	LEAQ            (R9)(R9*1), R11
+	VINSERTF32X4    $0x02, 12480(AX)(R11*8), Z4, Z4
+	LEAQ            (R10)(R10*1), R11
+	VINSERTF32X4    $0x03, 12480(AX)(R11*8), Z4, Z4
+	VBROADCASTF32X4 29120(AX)(DI*8), Z5
+	VINSERTF32X4    $0x01, 29120(AX)(R8*8), Z5, Z5
+	VINSERTF32X4    $0x02, 29120(AX)(R9*8), Z5, Z5
+	VINSERTF32X4    $0x03, 29120(AX)(R10*8), Z5, Z5
+	MOVL            83328(AX)(SI*4), DI
+	PREFETCHT0      (CX)(DI*8)
+	PREFETCHT0      64(CX)(DI*8)
+	MOVL            83200(AX)(SI*4), DI
+	MOVL            112(CX)(DI*8), R8
+	MOVL            74880(AX)(SI*4), R9
+	MOVL            R8, 49920(AX)(R9*4)
+	MOVL            83332(AX)(SI*4), R8
 	PREFETCHT0      (CX)(R8*8)
 	PREFETCHT0      64(CX)(R8*8)
-	MOVL            79040(AX)(DI*4), R8
-	MOVL            (DX)(R8*4), R8
-	MOVL            70720(AX)(DI*4), R9
-	MOVL            R8, 45760(AX)(R9*4)
-	MOVL            83200(AX)(DI*4), R8
-	MOVL            83332(AX)(DI*4), R9
+	MOVL            83204(AX)(SI*4), R8
+	MOVL            112(CX)(R8*8), R9
+	MOVL            74884(AX)(SI*4), R10
+	MOVL            R9, 49920(AX)(R10*4)
+	MOVL            83336(AX)(SI*4), R9
 	PREFETCHT0      (CX)(R9*8)
 	PREFETCHT0      64(CX)(R9*8)
-	MOVL            79044(AX)(DI*4), R9
-	MOVL            (DX)(R9*4), R9
-	MOVL            70724(AX)(DI*4), R10
-	MOVL            R9, 45760(AX)(R10*4)
-	MOVL            83204(AX)(DI*4), R9
-	MOVL            83336(AX)(DI*4), R10
+	MOVL            83208(AX)(SI*4), R9
+	MOVL            112(CX)(R9*8), R10
+	MOVL            74888(AX)(SI*4), R11
+	MOVL            R10, 49920(AX)(R11*4)
+	MOVL            83340(AX)(SI*4), R10
 	PREFETCHT0      (CX)(R10*8)
 	PREFETCHT0      64(CX)(R10*8)
-	MOVL            79048(AX)(DI*4), R10
-	MOVL            (DX)(R10*4), R10
-	MOVL            70728(AX)(DI*4), R11
-	MOVL            R10, 45760(AX)(R11*4)
-	MOVL            83208(AX)(DI*4), R10
-	MOVL            83340(AX)(DI*4), R11
-	PREFETCHT0      (CX)(R11*8)
-	PREFETCHT0      64(CX)(R11*8)
-	MOVL            79052(AX)(DI*4), R11
-	MOVL            (DX)(R11*4), R11
-	MOVL            70732(AX)(DI*4), R12
-	MOVL            R11, 45760(AX)(R12*4)
-	MOVL            83212(AX)(DI*4), R11
-	VBROADCASTF64X4 96(CX)(R8*8), Z6
-	VINSERTF64X4    $0x01, 96(CX)(R9*8), Z6, Z6
-	VBROADCASTF64X4 96(CX)(R10*8), Z7
-	VINSERTF64X4    $0x01, 96(CX)(R11*8), Z7, Z7
-	VSHUFF32X4      $0x88, Z7, Z6, Z8
-	VSHUFF32X4      $0xdd, Z7, Z6, Z6
-	VBROADCASTSS    145128(AX), Z7
-	VANDNPS         Z7, Z8, Z7
-	VPCMPEQD        Z7, Z0, K1
-	VPSHUFD         $0x55, Z5, Z7
-	VPCMPEQD        Z6, Z7, K2
-	KANDNW          K1, K2, K1
-	VPSHUFD         $0x00, Z5, Z5
-	VMOVUPS         constants<>+2468(SB), Z7
-	VPERMPS         87360(AX)(DI*4), Z7, Z7
-	VBROADCASTF64X4 (CX)(R8*8), Z8
-	VINSERTF64X4    $0x01, (CX)(R9*8), Z8, Z8
-	VBROADCASTF64X4 (CX)(R10*8), Z9
-	VINSERTF64X4    $0x01, (CX)(R11*8), Z9, Z9
+	MOVL            83212(AX)(SI*4), R10
+	MOVL            112(CX)(R10*8), R11
+	MOVL            74892(AX)(SI*4), R12
+	MOVL            R11, 49920(AX)(R12*4)
+	VPSHUFD         $0x00, Z5, Z6
+	VMOVUPS         constants<>+2476(SB), Z7
+	VPERMPS         87360(AX)(SI*4), Z7, Z7
+	VBROADCASTF64X4 (CX)(DI*8), Z8
+	VINSERTF64X4    $0x01, (CX)(R8*8), Z8, Z8
+	VBROADCASTF64X4 (CX)(R9*8), Z9
+	VINSERTF64X4    $0x01, (CX)(R10*8), Z9, Z9
 	VSHUFF32X4      $0x88, Z9, Z8, Z10
 	VSHUFF32X4      $0xdd, Z9, Z8, Z8
 	VPSHUFD         $0xaa, Z4, Z9
@@ -1109,24 +1185,24 @@ body:
 	VDIVPS          Z13, Z2, Z11
 	VPSHUFD         $0x00, Z4, Z12
 	VPSHUFD         $0x55, Z4, Z4
-	VBROADCASTF64X4 32(CX)(R8*8), Z13
-	VINSERTF64X4    $0x01, 32(CX)(R9*8), Z13, Z13
-	VBROADCASTF64X4 32(CX)(R10*8), Z14
-	VINSERTF64X4    $0x01, 32(CX)(R11*8), Z14, Z14
+	VBROADCASTF64X4 32(CX)(DI*8), Z13
+	VINSERTF64X4    $0x01, 32(CX)(R8*8), Z13, Z13
+	VBROADCASTF64X4 32(CX)(R9*8), Z14
+	VINSERTF64X4    $0x01, 32(CX)(R10*8), Z14, Z14
 	VSHUFF32X4      $0x88, Z14, Z13, Z15
 	VSHUFF32X4      $0xdd, Z14, Z13, Z13
 	VFNMADD231PS    Z10, Z12, Z15
 	VFNMADD231PS    Z8, Z4, Z15
 	VFNMADD231PS    Z10, Z4, Z13
 	VFMADD231PS     Z8, Z12, Z13
-	VBROADCASTF64X4 64(CX)(R8*8), Z4
-	VINSERTF64X4    $0x01, 64(CX)(R9*8), Z4, Z4
-	VBROADCASTF64X4 64(CX)(R10*8), Z8
-	VINSERTF64X4    $0x01, 64(CX)(R11*8), Z8, Z8
+	VBROADCASTF64X4 64(CX)(DI*8), Z4
+	VINSERTF64X4    $0x01, 64(CX)(R8*8), Z4, Z4
+	VBROADCASTF64X4 64(CX)(R9*8), Z8
+	VINSERTF64X4    $0x01, 64(CX)(R10*8), Z8, Z8
 	VSHUFF32X4      $0x88, Z8, Z4, Z10
 	VSHUFF32X4      $0xdd, Z8, Z4, Z4
 	VMULPS          Z9, Z15, Z8
-	VADDPS          Z10, Z5, Z10
+	VADDPS          Z10, Z6, Z10
 	VANDPS          Z9, Z1, Z9
 	VMOVAPS         Z8, Z12
 	VFNMADD231PS    Z9, Z10, Z12
@@ -1134,36 +1210,42 @@ body:
 	VFMADD231PS     Z9, Z10, Z8
 	VMINPS          Z7, Z8, Z7
 	VMULPS          Z11, Z13, Z8
-	VADDPS          Z4, Z5, Z4
-	VANDPS          Z11, Z1, Z5
+	VADDPS          Z4, Z6, Z4
+	VANDPS          Z11, Z1, Z6
 	VMOVAPS         Z8, Z9
-	VFNMADD231PS    Z5, Z4, Z9
+	VFNMADD231PS    Z6, Z4, Z9
 	VMAXPS          Z12, Z9, Z9
-	VFMADD231PS     Z5, Z4, Z8
+	VFMADD231PS     Z6, Z4, Z8
 	VMINPS          Z7, Z8, Z4
-	VCMPPS          $0x12, Z4, Z9, K2
-	KANDW           K2, K1, K1
-	KMOVW           K1, R8
-	VMOVUPS         constants<>+2468(SB), Z4
-	VPERMPS         70720(AX)(DI*4), Z4, Z4
+	VCMPPS          $0x12, Z4, Z9, K1
+	VBROADCASTF32X4 96(CX)(DI*8), Z4
+	VINSERTF32X4    $0x01, 96(CX)(R8*8), Z4, Z4
+	VINSERTF32X4    $0x02, 96(CX)(R9*8), Z4, Z4
+	VINSERTF32X4    $0x03, 96(CX)(R10*8), Z4, Z4
+	VPSHUFD         $0x55, Z5, Z5
+	VPCMPEQD        Z4, Z5, K2
+	KANDNW          K1, K2, K1
+	KMOVW           K1, DI
+	VMOVUPS         constants<>+2476(SB), Z5
+	VPERMPS         74880(AX)(SI*4), Z5, Z5
+	VMOVAPS         Z5, Z5
+	VCOMPRESSPS     Z5, K1, Z5
+	VMOVUPS         Z5, 91520(AX)(BX*4)
 	VMOVAPS         Z4, Z4
 	VCOMPRESSPS     Z4, K1, Z4
-	VMOVUPS         Z4, 91520(AX)(SI*4)
-	VMOVAPS         Z6, Z4
-	VCOMPRESSPS     Z4, K1, Z4
-	VMOVUPS         Z4, 107968(AX)(SI*4)
+	VMOVUPS         Z4, 107968(AX)(BX*4)
 	VMOVAPS         Z9, Z4
 	VCOMPRESSPS     Z4, K1, Z4
-	VMOVUPS         Z4, 124416(AX)(SI*4)
-	POPCNTQ         R8, R8
-	ADDQ            R8, SI
-	ADDQ            $0x04, DI
+	VMOVUPS         Z4, 124416(AX)(BX*4)
+	POPCNTQ         DI, DI
+	ADDQ            DI, BX
+	ADDQ            $0x04, SI
 
 check:
-	CMPQ DI, BX
+	CMPQ SI, DX
 	JLT  body
 	VZEROUPPER
-	MOVQ SI, pairs+16(FP)
+	MOVQ BX, pairs+16(FP)
 	RET
 
 // func advanceAVX512(w *Wave, walkers int) (left int)
@@ -1175,7 +1257,7 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2400(SB), Z0, Z0
+	VPADDD       constants<>+2408(SB), Z0, Z0
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
@@ -1184,77 +1266,77 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 body:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
-	VANDPS       58240(AX)(BX*4), Z8, Z8
-	VMULPS       49920(AX)(BX*4), Z8, Z8
+	VANDPS       62400(AX)(BX*4), Z8, Z8
+	VMULPS       54080(AX)(BX*4), Z8, Z8
 	VBROADCASTSS constants<>+32(SB), Z9
-	VANDPS       62400(AX)(BX*4), Z9, Z9
-	VMULPS       54080(AX)(BX*4), Z9, Z9
-	VMOVUPS      45760(AX)(BX*4), Z10
-	VMOVUPS      41600(AX)(BX*4), Z11
-	VBROADCASTSS constants<>+72(SB), Z12
+	VANDPS       66560(AX)(BX*4), Z9, Z9
+	VMULPS       58240(AX)(BX*4), Z9, Z9
+	VMOVUPS      49920(AX)(BX*4), Z10
+	VMOVUPS      45760(AX)(BX*4), Z11
+	VBROADCASTSS constants<>+84(SB), Z12
 	VPCMPEQD     Z10, Z12, K2
 	VCMPPS       $0x11, Z9, Z8, K3
-	VMOVUPS      66560(AX)(BX*4), Z12
+	VMOVUPS      70720(AX)(BX*4), Z12
 	VMINPS       Z9, Z8, Z8
 	VCMPPS       $0x1e, Z12, Z8, K4
 	KANDW        K2, K4, K4
 	KANDNW       K1, K4, K1
-	VMOVUPS      58240(AX)(BX*4), Z8
-	VMOVUPS      62400(AX)(BX*4), Z9
+	VMOVUPS      62400(AX)(BX*4), Z8
+	VMOVUPS      66560(AX)(BX*4), Z9
 	VBLENDMPS    Z8, Z9, K3, Z1
 	VPSRAD       $0x1f, Z1, Z13
-	VBROADCASTSS constants<>+2184(SB), Z14
-	VBROADCASTSS 145112(AX), Z15
+	VBROADCASTSS constants<>+2192(SB), Z14
+	VBROADCASTSS 161536(AX), Z15
 	VBLENDMPS    Z14, Z15, K3, Z2
 	VXORPS       Z13, Z2, Z14
 	VPSUBD       Z13, Z14, Z13
 	VPADDD       Z13, Z11, Z13
 	VXORPS       Z13, Z11, Z13
-	VBROADCASTSS 145104(AX), Z14
-	VBROADCASTSS 145108(AX), Z15
+	VBROADCASTSS 161528(AX), Z14
+	VBROADCASTSS 161532(AX), Z15
 	VBLENDMPS    Z14, Z15, K3, Z3
 	VANDPS       Z3, Z13, Z13
 	VXORPS       Z13, Z11, Z13
 	VBLENDMPS    Z13, Z11, K2, Z4
 	KANDW        K2, K3, K4
-	VMOVUPS      49920(AX)(BX*4), Z11
-	VBROADCASTSS constants<>+2128(SB), Z13
+	VMOVUPS      54080(AX)(BX*4), Z11
+	VBROADCASTSS constants<>+2140(SB), Z13
 	VADDPS       Z13, Z11, Z13
 	VBLENDMPS    Z13, Z11, K4, Z5
 	KANDNW       K2, K3, K2
-	VMOVUPS      54080(AX)(BX*4), Z11
-	VBROADCASTSS constants<>+2128(SB), Z13
+	VMOVUPS      58240(AX)(BX*4), Z11
+	VBROADCASTSS constants<>+2140(SB), Z13
 	VADDPS       Z13, Z11, Z13
 	VBLENDMPS    Z13, Z11, K2, Z6
-	VMOVUPS      37440(AX)(BX*4), Z11
+	VMOVUPS      41600(AX)(BX*4), Z11
 	KMOVW        K1, SI
 	VMOVAPS      Z11, Z11
 	VCOMPRESSPS  Z11, K1, Z11
-	VMOVUPS      Z11, 37440(AX)(CX*4)
+	VMOVUPS      Z11, 41600(AX)(CX*4)
 	VMOVAPS      Z4, Z11
 	VCOMPRESSPS  Z11, K1, Z11
-	VMOVUPS      Z11, 41600(AX)(CX*4)
+	VMOVUPS      Z11, 45760(AX)(CX*4)
 	VMOVAPS      Z10, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 45760(AX)(CX*4)
+	VMOVUPS      Z10, 49920(AX)(CX*4)
 	VMOVAPS      Z5, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 49920(AX)(CX*4)
+	VMOVUPS      Z10, 54080(AX)(CX*4)
 	VMOVAPS      Z6, Z10
 	VCOMPRESSPS  Z10, K1, Z10
-	VMOVUPS      Z10, 54080(AX)(CX*4)
+	VMOVUPS      Z10, 58240(AX)(CX*4)
 	VMOVAPS      Z8, Z8
 	VCOMPRESSPS  Z8, K1, Z8
-	VMOVUPS      Z8, 58240(AX)(CX*4)
+	VMOVUPS      Z8, 62400(AX)(CX*4)
 	VMOVAPS      Z9, Z8
 	VCOMPRESSPS  Z8, K1, Z8
-	VMOVUPS      Z8, 62400(AX)(CX*4)
+	VMOVUPS      Z8, 66560(AX)(CX*4)
 	VMOVAPS      Z12, Z8
 	VCOMPRESSPS  Z8, K1, Z8
-	VMOVUPS      Z8, 66560(AX)(CX*4)
+	VMOVUPS      Z8, 70720(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2464(SB), Z8
+	VBROADCASTSS constants<>+2472(SB), Z8
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
@@ -1265,10 +1347,10 @@ check:
 	MOVQ CX, left+16(FP)
 	RET
 
-// func crossAVX512(c *Crossings, segments []Segment, from []float32, to []float32, pairs int)
-// Requires: AVX, AVX512DQ, AVX512F
+// func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·crossAVX512(SB), NOSPLIT, $0-88
-	MOVQ c+0(FP), AX
+	MOVQ w+0(FP), AX
 	MOVQ segments_base+8(FP), CX
 	MOVQ from_base+32(FP), DX
 	MOVQ to_base+56(FP), BX
@@ -1277,28 +1359,52 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	JMP  check
 
 body:
-	MOVL           16448(AX)(DI*4), R8
+	MOVL           108032(AX)(DI*4), R8
+	SHLL           $0x06, R8
+	PREFETCHT0     (CX)(R8*1)
+	MOVL           108036(AX)(DI*4), R8
+	SHLL           $0x06, R8
+	PREFETCHT0     (CX)(R8*1)
+	MOVL           108040(AX)(DI*4), R8
+	SHLL           $0x06, R8
+	PREFETCHT0     (CX)(R8*1)
+	MOVL           108044(AX)(DI*4), R8
+	SHLL           $0x06, R8
+	PREFETCHT0     (CX)(R8*1)
+	MOVL           108048(AX)(DI*4), R8
+	SHLL           $0x06, R8
+	PREFETCHT0     (CX)(R8*1)
+	MOVL           108052(AX)(DI*4), R8
+	SHLL           $0x06, R8
+	PREFETCHT0     (CX)(R8*1)
+	MOVL           108056(AX)(DI*4), R8
+	SHLL           $0x06, R8
+	PREFETCHT0     (CX)(R8*1)
+	MOVL           108060(AX)(DI*4), R8
+	SHLL           $0x06, R8
+	PREFETCHT0     (CX)(R8*1)
+	MOVL           107968(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
-	MOVL           16464(AX)(DI*4), R8
+	MOVL           107984(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y0, Y0
-	MOVL           16452(AX)(DI*4), R8
+	MOVL           107972(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y1
-	MOVL           16468(AX)(DI*4), R8
+	MOVL           107988(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y1, Y1
-	MOVL           16456(AX)(DI*4), R8
+	MOVL           107976(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y2
-	MOVL           16472(AX)(DI*4), R8
+	MOVL           107992(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y2, Y2
-	MOVL           16460(AX)(DI*4), R8
+	MOVL           107980(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y3
-	MOVL           16476(AX)(DI*4), R8
+	MOVL           107996(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y3, Y3
 	VUNPCKLPS      Y1, Y0, Y4
@@ -1313,39 +1419,47 @@ body:
 	VCVTPS2PD      Y4, Z3
 	VCVTPS2PD      Y2, Z2
 	VCVTPS2PD      Y0, Z0
-	MOVL           (AX)(DI*4), R8
+	MOVL           91520(AX)(DI*4), R8
+	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VXORPS         Y4, Y4, Y4
 	VMOVUPS        X5, X4
-	MOVL           16(AX)(DI*4), R8
+	MOVL           91536(AX)(DI*4), R8
+	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VINSERTF128    $0x01, X5, Y4, Y4
-	MOVL           4(AX)(DI*4), R8
+	MOVL           91524(AX)(DI*4), R8
+	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VXORPS         Y5, Y5, Y5
 	VMOVUPS        X6, X5
-	MOVL           20(AX)(DI*4), R8
+	MOVL           91540(AX)(DI*4), R8
+	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VINSERTF128    $0x01, X6, Y5, Y5
-	MOVL           8(AX)(DI*4), R8
+	MOVL           91528(AX)(DI*4), R8
+	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VXORPS         Y6, Y6, Y6
 	VMOVUPS        X7, X6
-	MOVL           24(AX)(DI*4), R8
+	MOVL           91544(AX)(DI*4), R8
+	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VINSERTF128    $0x01, X7, Y6, Y6
-	MOVL           12(AX)(DI*4), R8
+	MOVL           91532(AX)(DI*4), R8
+	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VXORPS         Y7, Y7, Y7
 	VMOVUPS        X8, X7
-	MOVL           28(AX)(DI*4), R8
+	MOVL           91548(AX)(DI*4), R8
+	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VINSERTF128    $0x01, X8, Y7, Y7
@@ -1393,15 +1507,15 @@ body:
 	VMULPD         Z2, Z8, Z2
 	VMINPD         Z1, Z2, Z1
 	VMULPD         Z0, Z0, Z0
-	VBROADCASTSD   constants<>+2188(SB), Z2
+	VBROADCASTSD   constants<>+2196(SB), Z2
 	VMULPD         Z2, Z0, Z0
 	VCMPPD         $0x1e, Z0, Z1, K1
-	VBROADCASTSD   constants<>+2196(SB), Z0
+	VBROADCASTSD   constants<>+2204(SB), Z0
 	VANDNPS        Z7, Z0, Z0
 	VDIVPD         Z0, Z5, Z0
 	VMOVAPD.Z      Z0, K1, Z0
 	VCVTPD2PS      Z0, Y0
-	VMOVUPS        Y0, 32896(AX)(DI*4)
+	VMOVUPS        Y0, 140864(AX)(DI*4)
 	ADDQ           $0x08, DI
 
 check:
@@ -1424,10 +1538,10 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-81
 	JMP  check
 
 body:
-	VBROADCASTSS constants<>+72(SB), Z0
+	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      (CX)(R8*8), Z1
 	VMOVUPS      (DX)(R8*8), Z2
-	VMOVUPS      constants<>+2532(SB), Z3
+	VMOVUPS      constants<>+2540(SB), Z3
 	VPERMPS      (AX)(R8*4), Z3, Z3
 	VMULPS       Z3, Z2, Z3
 	VADDPS       (BX)(R8*8), Z3, Z4
@@ -1436,7 +1550,7 @@ body:
 	VSUBPS       Z1, Z5, Z6
 	VSUBPS       Z6, Z4, Z4
 	VMOVUPS      Z4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2532(SB), Z4
+	VMOVUPS      constants<>+2540(SB), Z4
 	VPERMPS      4160(AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z2, Z2
 	VMOVUPS      Z2, 16640(AX)(R8*8)
@@ -1449,7 +1563,7 @@ body:
 	VPMAXSD      Z1, Z0, Z0
 	VMOVUPS      64(CX)(R8*8), Z1
 	VMOVUPS      64(DX)(R8*8), Z3
-	VMOVUPS      constants<>+2596(SB), Z4
+	VMOVUPS      constants<>+2604(SB), Z4
 	VPERMPS      (AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z3, Z4
 	VADDPS       64(BX)(R8*8), Z4, Z5
@@ -1458,7 +1572,7 @@ body:
 	VSUBPS       Z1, Z6, Z7
 	VSUBPS       Z7, Z5, Z5
 	VMOVUPS      Z5, 25024(AX)(R8*8)
-	VMOVUPS      constants<>+2596(SB), Z5
+	VMOVUPS      constants<>+2604(SB), Z5
 	VPERMPS      4160(AX)(R8*4), Z5, Z5
 	VMULPS       Z5, Z3, Z3
 	VMOVUPS      Z3, 16704(AX)(R8*8)
@@ -1470,15 +1584,15 @@ body:
 	VPMAXSD      Z1, Z4, Z1
 	VPMAXSD      Z1, Z0, Z0
 	VSHUFPS      $0x88, Z3, Z2, Z1
-	VMOVUPS      constants<>+2336(SB), Z4
+	VMOVUPS      constants<>+2344(SB), Z4
 	VPERMPS      Z1, Z4, Z1
 	VSHUFPS      $0xdd, Z3, Z2, Z2
-	VMOVUPS      constants<>+2336(SB), Z3
+	VMOVUPS      constants<>+2344(SB), Z3
 	VPERMPS      Z2, Z3, Z2
 	VADDPS       Z2, Z1, Z1
 	VSQRTPS      Z1, Z1
 	VMOVUPS      Z1, 33280(AX)(R8*4)
-	VBROADCASTSS constants<>+2268(SB), Z1
+	VBROADCASTSS constants<>+2276(SB), Z1
 	VPCMPGTD     Z1, Z0, K1
 	KMOVW        K1, R9
 	ORQ          R9, DI
@@ -1497,333 +1611,334 @@ DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000500000004
 DATA constants<>+16(SB)/8, $0x0000000300000002
 DATA constants<>+24(SB)/8, $0x0000000700000006
-DATA constants<>+32(SB)/8, $0x360000007fffffff
-DATA constants<>+40(SB)/8, $0x0000000100000000
-DATA constants<>+48(SB)/8, $0x0000000300000002
-DATA constants<>+56(SB)/8, $0x0000000500000004
-DATA constants<>+64(SB)/8, $0x0000000700000006
-DATA constants<>+72(SB)/8, $0x4380000000000000
-DATA constants<>+80(SB)/8, $0x0000000000000000
-DATA constants<>+88(SB)/8, $0x0000000000000000
-DATA constants<>+96(SB)/8, $0x0000000000000001
-DATA constants<>+104(SB)/8, $0x0000000000000100
-DATA constants<>+112(SB)/8, $0x0000000000000002
-DATA constants<>+120(SB)/8, $0x0000000000000200
-DATA constants<>+128(SB)/8, $0x0000000000000201
-DATA constants<>+136(SB)/8, $0x0000000000020100
-DATA constants<>+144(SB)/8, $0x0000000000000003
-DATA constants<>+152(SB)/8, $0x0000000000000300
-DATA constants<>+160(SB)/8, $0x0000000000000301
-DATA constants<>+168(SB)/8, $0x0000000000030100
-DATA constants<>+176(SB)/8, $0x0000000000000302
-DATA constants<>+184(SB)/8, $0x0000000000030200
-DATA constants<>+192(SB)/8, $0x0000000000030201
-DATA constants<>+200(SB)/8, $0x0000000003020100
-DATA constants<>+208(SB)/8, $0x0000000000000004
-DATA constants<>+216(SB)/8, $0x0000000000000400
-DATA constants<>+224(SB)/8, $0x0000000000000401
-DATA constants<>+232(SB)/8, $0x0000000000040100
-DATA constants<>+240(SB)/8, $0x0000000000000402
-DATA constants<>+248(SB)/8, $0x0000000000040200
-DATA constants<>+256(SB)/8, $0x0000000000040201
-DATA constants<>+264(SB)/8, $0x0000000004020100
-DATA constants<>+272(SB)/8, $0x0000000000000403
-DATA constants<>+280(SB)/8, $0x0000000000040300
-DATA constants<>+288(SB)/8, $0x0000000000040301
-DATA constants<>+296(SB)/8, $0x0000000004030100
-DATA constants<>+304(SB)/8, $0x0000000000040302
-DATA constants<>+312(SB)/8, $0x0000000004030200
-DATA constants<>+320(SB)/8, $0x0000000004030201
-DATA constants<>+328(SB)/8, $0x0000000403020100
-DATA constants<>+336(SB)/8, $0x0000000000000005
-DATA constants<>+344(SB)/8, $0x0000000000000500
-DATA constants<>+352(SB)/8, $0x0000000000000501
-DATA constants<>+360(SB)/8, $0x0000000000050100
-DATA constants<>+368(SB)/8, $0x0000000000000502
-DATA constants<>+376(SB)/8, $0x0000000000050200
-DATA constants<>+384(SB)/8, $0x0000000000050201
-DATA constants<>+392(SB)/8, $0x0000000005020100
-DATA constants<>+400(SB)/8, $0x0000000000000503
-DATA constants<>+408(SB)/8, $0x0000000000050300
-DATA constants<>+416(SB)/8, $0x0000000000050301
-DATA constants<>+424(SB)/8, $0x0000000005030100
-DATA constants<>+432(SB)/8, $0x0000000000050302
-DATA constants<>+440(SB)/8, $0x0000000005030200
-DATA constants<>+448(SB)/8, $0x0000000005030201
-DATA constants<>+456(SB)/8, $0x0000000503020100
-DATA constants<>+464(SB)/8, $0x0000000000000504
-DATA constants<>+472(SB)/8, $0x0000000000050400
-DATA constants<>+480(SB)/8, $0x0000000000050401
-DATA constants<>+488(SB)/8, $0x0000000005040100
-DATA constants<>+496(SB)/8, $0x0000000000050402
-DATA constants<>+504(SB)/8, $0x0000000005040200
-DATA constants<>+512(SB)/8, $0x0000000005040201
-DATA constants<>+520(SB)/8, $0x0000000504020100
-DATA constants<>+528(SB)/8, $0x0000000000050403
-DATA constants<>+536(SB)/8, $0x0000000005040300
-DATA constants<>+544(SB)/8, $0x0000000005040301
-DATA constants<>+552(SB)/8, $0x0000000504030100
-DATA constants<>+560(SB)/8, $0x0000000005040302
-DATA constants<>+568(SB)/8, $0x0000000504030200
-DATA constants<>+576(SB)/8, $0x0000000504030201
-DATA constants<>+584(SB)/8, $0x0000050403020100
-DATA constants<>+592(SB)/8, $0x0000000000000006
-DATA constants<>+600(SB)/8, $0x0000000000000600
-DATA constants<>+608(SB)/8, $0x0000000000000601
-DATA constants<>+616(SB)/8, $0x0000000000060100
-DATA constants<>+624(SB)/8, $0x0000000000000602
-DATA constants<>+632(SB)/8, $0x0000000000060200
-DATA constants<>+640(SB)/8, $0x0000000000060201
-DATA constants<>+648(SB)/8, $0x0000000006020100
-DATA constants<>+656(SB)/8, $0x0000000000000603
-DATA constants<>+664(SB)/8, $0x0000000000060300
-DATA constants<>+672(SB)/8, $0x0000000000060301
-DATA constants<>+680(SB)/8, $0x0000000006030100
-DATA constants<>+688(SB)/8, $0x0000000000060302
-DATA constants<>+696(SB)/8, $0x0000000006030200
-DATA constants<>+704(SB)/8, $0x0000000006030201
-DATA constants<>+712(SB)/8, $0x0000000603020100
-DATA constants<>+720(SB)/8, $0x0000000000000604
-DATA constants<>+728(SB)/8, $0x0000000000060400
-DATA constants<>+736(SB)/8, $0x0000000000060401
-DATA constants<>+744(SB)/8, $0x0000000006040100
-DATA constants<>+752(SB)/8, $0x0000000000060402
-DATA constants<>+760(SB)/8, $0x0000000006040200
-DATA constants<>+768(SB)/8, $0x0000000006040201
-DATA constants<>+776(SB)/8, $0x0000000604020100
-DATA constants<>+784(SB)/8, $0x0000000000060403
-DATA constants<>+792(SB)/8, $0x0000000006040300
-DATA constants<>+800(SB)/8, $0x0000000006040301
-DATA constants<>+808(SB)/8, $0x0000000604030100
-DATA constants<>+816(SB)/8, $0x0000000006040302
-DATA constants<>+824(SB)/8, $0x0000000604030200
-DATA constants<>+832(SB)/8, $0x0000000604030201
-DATA constants<>+840(SB)/8, $0x0000060403020100
-DATA constants<>+848(SB)/8, $0x0000000000000605
-DATA constants<>+856(SB)/8, $0x0000000000060500
-DATA constants<>+864(SB)/8, $0x0000000000060501
-DATA constants<>+872(SB)/8, $0x0000000006050100
-DATA constants<>+880(SB)/8, $0x0000000000060502
-DATA constants<>+888(SB)/8, $0x0000000006050200
-DATA constants<>+896(SB)/8, $0x0000000006050201
-DATA constants<>+904(SB)/8, $0x0000000605020100
-DATA constants<>+912(SB)/8, $0x0000000000060503
-DATA constants<>+920(SB)/8, $0x0000000006050300
-DATA constants<>+928(SB)/8, $0x0000000006050301
-DATA constants<>+936(SB)/8, $0x0000000605030100
-DATA constants<>+944(SB)/8, $0x0000000006050302
-DATA constants<>+952(SB)/8, $0x0000000605030200
-DATA constants<>+960(SB)/8, $0x0000000605030201
-DATA constants<>+968(SB)/8, $0x0000060503020100
-DATA constants<>+976(SB)/8, $0x0000000000060504
-DATA constants<>+984(SB)/8, $0x0000000006050400
-DATA constants<>+992(SB)/8, $0x0000000006050401
-DATA constants<>+1000(SB)/8, $0x0000000605040100
-DATA constants<>+1008(SB)/8, $0x0000000006050402
-DATA constants<>+1016(SB)/8, $0x0000000605040200
-DATA constants<>+1024(SB)/8, $0x0000000605040201
-DATA constants<>+1032(SB)/8, $0x0000060504020100
-DATA constants<>+1040(SB)/8, $0x0000000006050403
-DATA constants<>+1048(SB)/8, $0x0000000605040300
-DATA constants<>+1056(SB)/8, $0x0000000605040301
-DATA constants<>+1064(SB)/8, $0x0000060504030100
-DATA constants<>+1072(SB)/8, $0x0000000605040302
-DATA constants<>+1080(SB)/8, $0x0000060504030200
-DATA constants<>+1088(SB)/8, $0x0000060504030201
-DATA constants<>+1096(SB)/8, $0x0006050403020100
-DATA constants<>+1104(SB)/8, $0x0000000000000007
-DATA constants<>+1112(SB)/8, $0x0000000000000700
-DATA constants<>+1120(SB)/8, $0x0000000000000701
-DATA constants<>+1128(SB)/8, $0x0000000000070100
-DATA constants<>+1136(SB)/8, $0x0000000000000702
-DATA constants<>+1144(SB)/8, $0x0000000000070200
-DATA constants<>+1152(SB)/8, $0x0000000000070201
-DATA constants<>+1160(SB)/8, $0x0000000007020100
-DATA constants<>+1168(SB)/8, $0x0000000000000703
-DATA constants<>+1176(SB)/8, $0x0000000000070300
-DATA constants<>+1184(SB)/8, $0x0000000000070301
-DATA constants<>+1192(SB)/8, $0x0000000007030100
-DATA constants<>+1200(SB)/8, $0x0000000000070302
-DATA constants<>+1208(SB)/8, $0x0000000007030200
-DATA constants<>+1216(SB)/8, $0x0000000007030201
-DATA constants<>+1224(SB)/8, $0x0000000703020100
-DATA constants<>+1232(SB)/8, $0x0000000000000704
-DATA constants<>+1240(SB)/8, $0x0000000000070400
-DATA constants<>+1248(SB)/8, $0x0000000000070401
-DATA constants<>+1256(SB)/8, $0x0000000007040100
-DATA constants<>+1264(SB)/8, $0x0000000000070402
-DATA constants<>+1272(SB)/8, $0x0000000007040200
-DATA constants<>+1280(SB)/8, $0x0000000007040201
-DATA constants<>+1288(SB)/8, $0x0000000704020100
-DATA constants<>+1296(SB)/8, $0x0000000000070403
-DATA constants<>+1304(SB)/8, $0x0000000007040300
-DATA constants<>+1312(SB)/8, $0x0000000007040301
-DATA constants<>+1320(SB)/8, $0x0000000704030100
-DATA constants<>+1328(SB)/8, $0x0000000007040302
-DATA constants<>+1336(SB)/8, $0x0000000704030200
-DATA constants<>+1344(SB)/8, $0x0000000704030201
-DATA constants<>+1352(SB)/8, $0x0000070403020100
-DATA constants<>+1360(SB)/8, $0x0000000000000705
-DATA constants<>+1368(SB)/8, $0x0000000000070500
-DATA constants<>+1376(SB)/8, $0x0000000000070501
-DATA constants<>+1384(SB)/8, $0x0000000007050100
-DATA constants<>+1392(SB)/8, $0x0000000000070502
-DATA constants<>+1400(SB)/8, $0x0000000007050200
-DATA constants<>+1408(SB)/8, $0x0000000007050201
-DATA constants<>+1416(SB)/8, $0x0000000705020100
-DATA constants<>+1424(SB)/8, $0x0000000000070503
-DATA constants<>+1432(SB)/8, $0x0000000007050300
-DATA constants<>+1440(SB)/8, $0x0000000007050301
-DATA constants<>+1448(SB)/8, $0x0000000705030100
-DATA constants<>+1456(SB)/8, $0x0000000007050302
-DATA constants<>+1464(SB)/8, $0x0000000705030200
-DATA constants<>+1472(SB)/8, $0x0000000705030201
-DATA constants<>+1480(SB)/8, $0x0000070503020100
-DATA constants<>+1488(SB)/8, $0x0000000000070504
-DATA constants<>+1496(SB)/8, $0x0000000007050400
-DATA constants<>+1504(SB)/8, $0x0000000007050401
-DATA constants<>+1512(SB)/8, $0x0000000705040100
-DATA constants<>+1520(SB)/8, $0x0000000007050402
-DATA constants<>+1528(SB)/8, $0x0000000705040200
-DATA constants<>+1536(SB)/8, $0x0000000705040201
-DATA constants<>+1544(SB)/8, $0x0000070504020100
-DATA constants<>+1552(SB)/8, $0x0000000007050403
-DATA constants<>+1560(SB)/8, $0x0000000705040300
-DATA constants<>+1568(SB)/8, $0x0000000705040301
-DATA constants<>+1576(SB)/8, $0x0000070504030100
-DATA constants<>+1584(SB)/8, $0x0000000705040302
-DATA constants<>+1592(SB)/8, $0x0000070504030200
-DATA constants<>+1600(SB)/8, $0x0000070504030201
-DATA constants<>+1608(SB)/8, $0x0007050403020100
-DATA constants<>+1616(SB)/8, $0x0000000000000706
-DATA constants<>+1624(SB)/8, $0x0000000000070600
-DATA constants<>+1632(SB)/8, $0x0000000000070601
-DATA constants<>+1640(SB)/8, $0x0000000007060100
-DATA constants<>+1648(SB)/8, $0x0000000000070602
-DATA constants<>+1656(SB)/8, $0x0000000007060200
-DATA constants<>+1664(SB)/8, $0x0000000007060201
-DATA constants<>+1672(SB)/8, $0x0000000706020100
-DATA constants<>+1680(SB)/8, $0x0000000000070603
-DATA constants<>+1688(SB)/8, $0x0000000007060300
-DATA constants<>+1696(SB)/8, $0x0000000007060301
-DATA constants<>+1704(SB)/8, $0x0000000706030100
-DATA constants<>+1712(SB)/8, $0x0000000007060302
-DATA constants<>+1720(SB)/8, $0x0000000706030200
-DATA constants<>+1728(SB)/8, $0x0000000706030201
-DATA constants<>+1736(SB)/8, $0x0000070603020100
-DATA constants<>+1744(SB)/8, $0x0000000000070604
-DATA constants<>+1752(SB)/8, $0x0000000007060400
-DATA constants<>+1760(SB)/8, $0x0000000007060401
-DATA constants<>+1768(SB)/8, $0x0000000706040100
-DATA constants<>+1776(SB)/8, $0x0000000007060402
-DATA constants<>+1784(SB)/8, $0x0000000706040200
-DATA constants<>+1792(SB)/8, $0x0000000706040201
-DATA constants<>+1800(SB)/8, $0x0000070604020100
-DATA constants<>+1808(SB)/8, $0x0000000007060403
-DATA constants<>+1816(SB)/8, $0x0000000706040300
-DATA constants<>+1824(SB)/8, $0x0000000706040301
-DATA constants<>+1832(SB)/8, $0x0000070604030100
-DATA constants<>+1840(SB)/8, $0x0000000706040302
-DATA constants<>+1848(SB)/8, $0x0000070604030200
-DATA constants<>+1856(SB)/8, $0x0000070604030201
-DATA constants<>+1864(SB)/8, $0x0007060403020100
-DATA constants<>+1872(SB)/8, $0x0000000000070605
-DATA constants<>+1880(SB)/8, $0x0000000007060500
-DATA constants<>+1888(SB)/8, $0x0000000007060501
-DATA constants<>+1896(SB)/8, $0x0000000706050100
-DATA constants<>+1904(SB)/8, $0x0000000007060502
-DATA constants<>+1912(SB)/8, $0x0000000706050200
-DATA constants<>+1920(SB)/8, $0x0000000706050201
-DATA constants<>+1928(SB)/8, $0x0000070605020100
-DATA constants<>+1936(SB)/8, $0x0000000007060503
-DATA constants<>+1944(SB)/8, $0x0000000706050300
-DATA constants<>+1952(SB)/8, $0x0000000706050301
-DATA constants<>+1960(SB)/8, $0x0000070605030100
-DATA constants<>+1968(SB)/8, $0x0000000706050302
-DATA constants<>+1976(SB)/8, $0x0000070605030200
-DATA constants<>+1984(SB)/8, $0x0000070605030201
-DATA constants<>+1992(SB)/8, $0x0007060503020100
-DATA constants<>+2000(SB)/8, $0x0000000007060504
-DATA constants<>+2008(SB)/8, $0x0000000706050400
-DATA constants<>+2016(SB)/8, $0x0000000706050401
-DATA constants<>+2024(SB)/8, $0x0000070605040100
-DATA constants<>+2032(SB)/8, $0x0000000706050402
-DATA constants<>+2040(SB)/8, $0x0000070605040200
-DATA constants<>+2048(SB)/8, $0x0000070605040201
-DATA constants<>+2056(SB)/8, $0x0007060504020100
-DATA constants<>+2064(SB)/8, $0x0000000706050403
-DATA constants<>+2072(SB)/8, $0x0000070605040300
-DATA constants<>+2080(SB)/8, $0x0000070605040301
-DATA constants<>+2088(SB)/8, $0x0007060504030100
-DATA constants<>+2096(SB)/8, $0x0000070605040302
-DATA constants<>+2104(SB)/8, $0x0007060504030200
-DATA constants<>+2112(SB)/8, $0x0007060504030201
-DATA constants<>+2120(SB)/8, $0x0706050403020100
-DATA constants<>+2128(SB)/8, $0x218000003f800000
-DATA constants<>+2136(SB)/8, $0x53800000bf800000
-DATA constants<>+2144(SB)/8, $0x0000040f00000008
-DATA constants<>+2152(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x3c8000007fffffff
+DATA constants<>+40(SB)/8, $0x4208000036000000
+DATA constants<>+48(SB)/8, $0x0000000021800000
+DATA constants<>+56(SB)/8, $0x0000000200000001
+DATA constants<>+64(SB)/8, $0x0000000400000003
+DATA constants<>+72(SB)/8, $0x0000000600000005
+DATA constants<>+80(SB)/8, $0x0000000000000007
+DATA constants<>+88(SB)/8, $0x0000000043800000
+DATA constants<>+96(SB)/8, $0x0000000000000000
+DATA constants<>+104(SB)/8, $0x0000000100000000
+DATA constants<>+112(SB)/8, $0x0000010000000000
+DATA constants<>+120(SB)/8, $0x0000000200000000
+DATA constants<>+128(SB)/8, $0x0000020000000000
+DATA constants<>+136(SB)/8, $0x0000020100000000
+DATA constants<>+144(SB)/8, $0x0002010000000000
+DATA constants<>+152(SB)/8, $0x0000000300000000
+DATA constants<>+160(SB)/8, $0x0000030000000000
+DATA constants<>+168(SB)/8, $0x0000030100000000
+DATA constants<>+176(SB)/8, $0x0003010000000000
+DATA constants<>+184(SB)/8, $0x0000030200000000
+DATA constants<>+192(SB)/8, $0x0003020000000000
+DATA constants<>+200(SB)/8, $0x0003020100000000
+DATA constants<>+208(SB)/8, $0x0302010000000000
+DATA constants<>+216(SB)/8, $0x0000000400000000
+DATA constants<>+224(SB)/8, $0x0000040000000000
+DATA constants<>+232(SB)/8, $0x0000040100000000
+DATA constants<>+240(SB)/8, $0x0004010000000000
+DATA constants<>+248(SB)/8, $0x0000040200000000
+DATA constants<>+256(SB)/8, $0x0004020000000000
+DATA constants<>+264(SB)/8, $0x0004020100000000
+DATA constants<>+272(SB)/8, $0x0402010000000000
+DATA constants<>+280(SB)/8, $0x0000040300000000
+DATA constants<>+288(SB)/8, $0x0004030000000000
+DATA constants<>+296(SB)/8, $0x0004030100000000
+DATA constants<>+304(SB)/8, $0x0403010000000000
+DATA constants<>+312(SB)/8, $0x0004030200000000
+DATA constants<>+320(SB)/8, $0x0403020000000000
+DATA constants<>+328(SB)/8, $0x0403020100000000
+DATA constants<>+336(SB)/8, $0x0302010000000000
+DATA constants<>+344(SB)/8, $0x0000000500000004
+DATA constants<>+352(SB)/8, $0x0000050000000000
+DATA constants<>+360(SB)/8, $0x0000050100000000
+DATA constants<>+368(SB)/8, $0x0005010000000000
+DATA constants<>+376(SB)/8, $0x0000050200000000
+DATA constants<>+384(SB)/8, $0x0005020000000000
+DATA constants<>+392(SB)/8, $0x0005020100000000
+DATA constants<>+400(SB)/8, $0x0502010000000000
+DATA constants<>+408(SB)/8, $0x0000050300000000
+DATA constants<>+416(SB)/8, $0x0005030000000000
+DATA constants<>+424(SB)/8, $0x0005030100000000
+DATA constants<>+432(SB)/8, $0x0503010000000000
+DATA constants<>+440(SB)/8, $0x0005030200000000
+DATA constants<>+448(SB)/8, $0x0503020000000000
+DATA constants<>+456(SB)/8, $0x0503020100000000
+DATA constants<>+464(SB)/8, $0x0302010000000000
+DATA constants<>+472(SB)/8, $0x0000050400000005
+DATA constants<>+480(SB)/8, $0x0005040000000000
+DATA constants<>+488(SB)/8, $0x0005040100000000
+DATA constants<>+496(SB)/8, $0x0504010000000000
+DATA constants<>+504(SB)/8, $0x0005040200000000
+DATA constants<>+512(SB)/8, $0x0504020000000000
+DATA constants<>+520(SB)/8, $0x0504020100000000
+DATA constants<>+528(SB)/8, $0x0402010000000000
+DATA constants<>+536(SB)/8, $0x0005040300000005
+DATA constants<>+544(SB)/8, $0x0504030000000000
+DATA constants<>+552(SB)/8, $0x0504030100000000
+DATA constants<>+560(SB)/8, $0x0403010000000000
+DATA constants<>+568(SB)/8, $0x0504030200000005
+DATA constants<>+576(SB)/8, $0x0403020000000000
+DATA constants<>+584(SB)/8, $0x0403020100000005
+DATA constants<>+592(SB)/8, $0x0302010000000005
+DATA constants<>+600(SB)/8, $0x0000000600000504
+DATA constants<>+608(SB)/8, $0x0000060000000000
+DATA constants<>+616(SB)/8, $0x0000060100000000
+DATA constants<>+624(SB)/8, $0x0006010000000000
+DATA constants<>+632(SB)/8, $0x0000060200000000
+DATA constants<>+640(SB)/8, $0x0006020000000000
+DATA constants<>+648(SB)/8, $0x0006020100000000
+DATA constants<>+656(SB)/8, $0x0602010000000000
+DATA constants<>+664(SB)/8, $0x0000060300000000
+DATA constants<>+672(SB)/8, $0x0006030000000000
+DATA constants<>+680(SB)/8, $0x0006030100000000
+DATA constants<>+688(SB)/8, $0x0603010000000000
+DATA constants<>+696(SB)/8, $0x0006030200000000
+DATA constants<>+704(SB)/8, $0x0603020000000000
+DATA constants<>+712(SB)/8, $0x0603020100000000
+DATA constants<>+720(SB)/8, $0x0302010000000000
+DATA constants<>+728(SB)/8, $0x0000060400000006
+DATA constants<>+736(SB)/8, $0x0006040000000000
+DATA constants<>+744(SB)/8, $0x0006040100000000
+DATA constants<>+752(SB)/8, $0x0604010000000000
+DATA constants<>+760(SB)/8, $0x0006040200000000
+DATA constants<>+768(SB)/8, $0x0604020000000000
+DATA constants<>+776(SB)/8, $0x0604020100000000
+DATA constants<>+784(SB)/8, $0x0402010000000000
+DATA constants<>+792(SB)/8, $0x0006040300000006
+DATA constants<>+800(SB)/8, $0x0604030000000000
+DATA constants<>+808(SB)/8, $0x0604030100000000
+DATA constants<>+816(SB)/8, $0x0403010000000000
+DATA constants<>+824(SB)/8, $0x0604030200000006
+DATA constants<>+832(SB)/8, $0x0403020000000000
+DATA constants<>+840(SB)/8, $0x0403020100000006
+DATA constants<>+848(SB)/8, $0x0302010000000006
+DATA constants<>+856(SB)/8, $0x0000060500000604
+DATA constants<>+864(SB)/8, $0x0006050000000000
+DATA constants<>+872(SB)/8, $0x0006050100000000
+DATA constants<>+880(SB)/8, $0x0605010000000000
+DATA constants<>+888(SB)/8, $0x0006050200000000
+DATA constants<>+896(SB)/8, $0x0605020000000000
+DATA constants<>+904(SB)/8, $0x0605020100000000
+DATA constants<>+912(SB)/8, $0x0502010000000000
+DATA constants<>+920(SB)/8, $0x0006050300000006
+DATA constants<>+928(SB)/8, $0x0605030000000000
+DATA constants<>+936(SB)/8, $0x0605030100000000
+DATA constants<>+944(SB)/8, $0x0503010000000000
+DATA constants<>+952(SB)/8, $0x0605030200000006
+DATA constants<>+960(SB)/8, $0x0503020000000000
+DATA constants<>+968(SB)/8, $0x0503020100000006
+DATA constants<>+976(SB)/8, $0x0302010000000006
+DATA constants<>+984(SB)/8, $0x0006050400000605
+DATA constants<>+992(SB)/8, $0x0605040000000000
+DATA constants<>+1000(SB)/8, $0x0605040100000000
+DATA constants<>+1008(SB)/8, $0x0504010000000000
+DATA constants<>+1016(SB)/8, $0x0605040200000006
+DATA constants<>+1024(SB)/8, $0x0504020000000000
+DATA constants<>+1032(SB)/8, $0x0504020100000006
+DATA constants<>+1040(SB)/8, $0x0402010000000006
+DATA constants<>+1048(SB)/8, $0x0605040300000605
+DATA constants<>+1056(SB)/8, $0x0504030000000000
+DATA constants<>+1064(SB)/8, $0x0504030100000006
+DATA constants<>+1072(SB)/8, $0x0403010000000006
+DATA constants<>+1080(SB)/8, $0x0504030200000605
+DATA constants<>+1088(SB)/8, $0x0403020000000006
+DATA constants<>+1096(SB)/8, $0x0403020100000605
+DATA constants<>+1104(SB)/8, $0x0302010000000605
+DATA constants<>+1112(SB)/8, $0x0000000700060504
+DATA constants<>+1120(SB)/8, $0x0000070000000000
+DATA constants<>+1128(SB)/8, $0x0000070100000000
+DATA constants<>+1136(SB)/8, $0x0007010000000000
+DATA constants<>+1144(SB)/8, $0x0000070200000000
+DATA constants<>+1152(SB)/8, $0x0007020000000000
+DATA constants<>+1160(SB)/8, $0x0007020100000000
+DATA constants<>+1168(SB)/8, $0x0702010000000000
+DATA constants<>+1176(SB)/8, $0x0000070300000000
+DATA constants<>+1184(SB)/8, $0x0007030000000000
+DATA constants<>+1192(SB)/8, $0x0007030100000000
+DATA constants<>+1200(SB)/8, $0x0703010000000000
+DATA constants<>+1208(SB)/8, $0x0007030200000000
+DATA constants<>+1216(SB)/8, $0x0703020000000000
+DATA constants<>+1224(SB)/8, $0x0703020100000000
+DATA constants<>+1232(SB)/8, $0x0302010000000000
+DATA constants<>+1240(SB)/8, $0x0000070400000007
+DATA constants<>+1248(SB)/8, $0x0007040000000000
+DATA constants<>+1256(SB)/8, $0x0007040100000000
+DATA constants<>+1264(SB)/8, $0x0704010000000000
+DATA constants<>+1272(SB)/8, $0x0007040200000000
+DATA constants<>+1280(SB)/8, $0x0704020000000000
+DATA constants<>+1288(SB)/8, $0x0704020100000000
+DATA constants<>+1296(SB)/8, $0x0402010000000000
+DATA constants<>+1304(SB)/8, $0x0007040300000007
+DATA constants<>+1312(SB)/8, $0x0704030000000000
+DATA constants<>+1320(SB)/8, $0x0704030100000000
+DATA constants<>+1328(SB)/8, $0x0403010000000000
+DATA constants<>+1336(SB)/8, $0x0704030200000007
+DATA constants<>+1344(SB)/8, $0x0403020000000000
+DATA constants<>+1352(SB)/8, $0x0403020100000007
+DATA constants<>+1360(SB)/8, $0x0302010000000007
+DATA constants<>+1368(SB)/8, $0x0000070500000704
+DATA constants<>+1376(SB)/8, $0x0007050000000000
+DATA constants<>+1384(SB)/8, $0x0007050100000000
+DATA constants<>+1392(SB)/8, $0x0705010000000000
+DATA constants<>+1400(SB)/8, $0x0007050200000000
+DATA constants<>+1408(SB)/8, $0x0705020000000000
+DATA constants<>+1416(SB)/8, $0x0705020100000000
+DATA constants<>+1424(SB)/8, $0x0502010000000000
+DATA constants<>+1432(SB)/8, $0x0007050300000007
+DATA constants<>+1440(SB)/8, $0x0705030000000000
+DATA constants<>+1448(SB)/8, $0x0705030100000000
+DATA constants<>+1456(SB)/8, $0x0503010000000000
+DATA constants<>+1464(SB)/8, $0x0705030200000007
+DATA constants<>+1472(SB)/8, $0x0503020000000000
+DATA constants<>+1480(SB)/8, $0x0503020100000007
+DATA constants<>+1488(SB)/8, $0x0302010000000007
+DATA constants<>+1496(SB)/8, $0x0007050400000705
+DATA constants<>+1504(SB)/8, $0x0705040000000000
+DATA constants<>+1512(SB)/8, $0x0705040100000000
+DATA constants<>+1520(SB)/8, $0x0504010000000000
+DATA constants<>+1528(SB)/8, $0x0705040200000007
+DATA constants<>+1536(SB)/8, $0x0504020000000000
+DATA constants<>+1544(SB)/8, $0x0504020100000007
+DATA constants<>+1552(SB)/8, $0x0402010000000007
+DATA constants<>+1560(SB)/8, $0x0705040300000705
+DATA constants<>+1568(SB)/8, $0x0504030000000000
+DATA constants<>+1576(SB)/8, $0x0504030100000007
+DATA constants<>+1584(SB)/8, $0x0403010000000007
+DATA constants<>+1592(SB)/8, $0x0504030200000705
+DATA constants<>+1600(SB)/8, $0x0403020000000007
+DATA constants<>+1608(SB)/8, $0x0403020100000705
+DATA constants<>+1616(SB)/8, $0x0302010000000705
+DATA constants<>+1624(SB)/8, $0x0000070600070504
+DATA constants<>+1632(SB)/8, $0x0007060000000000
+DATA constants<>+1640(SB)/8, $0x0007060100000000
+DATA constants<>+1648(SB)/8, $0x0706010000000000
+DATA constants<>+1656(SB)/8, $0x0007060200000000
+DATA constants<>+1664(SB)/8, $0x0706020000000000
+DATA constants<>+1672(SB)/8, $0x0706020100000000
+DATA constants<>+1680(SB)/8, $0x0602010000000000
+DATA constants<>+1688(SB)/8, $0x0007060300000007
+DATA constants<>+1696(SB)/8, $0x0706030000000000
+DATA constants<>+1704(SB)/8, $0x0706030100000000
+DATA constants<>+1712(SB)/8, $0x0603010000000000
+DATA constants<>+1720(SB)/8, $0x0706030200000007
+DATA constants<>+1728(SB)/8, $0x0603020000000000
+DATA constants<>+1736(SB)/8, $0x0603020100000007
+DATA constants<>+1744(SB)/8, $0x0302010000000007
+DATA constants<>+1752(SB)/8, $0x0007060400000706
+DATA constants<>+1760(SB)/8, $0x0706040000000000
+DATA constants<>+1768(SB)/8, $0x0706040100000000
+DATA constants<>+1776(SB)/8, $0x0604010000000000
+DATA constants<>+1784(SB)/8, $0x0706040200000007
+DATA constants<>+1792(SB)/8, $0x0604020000000000
+DATA constants<>+1800(SB)/8, $0x0604020100000007
+DATA constants<>+1808(SB)/8, $0x0402010000000007
+DATA constants<>+1816(SB)/8, $0x0706040300000706
+DATA constants<>+1824(SB)/8, $0x0604030000000000
+DATA constants<>+1832(SB)/8, $0x0604030100000007
+DATA constants<>+1840(SB)/8, $0x0403010000000007
+DATA constants<>+1848(SB)/8, $0x0604030200000706
+DATA constants<>+1856(SB)/8, $0x0403020000000007
+DATA constants<>+1864(SB)/8, $0x0403020100000706
+DATA constants<>+1872(SB)/8, $0x0302010000000706
+DATA constants<>+1880(SB)/8, $0x0007060500070604
+DATA constants<>+1888(SB)/8, $0x0706050000000000
+DATA constants<>+1896(SB)/8, $0x0706050100000000
+DATA constants<>+1904(SB)/8, $0x0605010000000000
+DATA constants<>+1912(SB)/8, $0x0706050200000007
+DATA constants<>+1920(SB)/8, $0x0605020000000000
+DATA constants<>+1928(SB)/8, $0x0605020100000007
+DATA constants<>+1936(SB)/8, $0x0502010000000007
+DATA constants<>+1944(SB)/8, $0x0706050300000706
+DATA constants<>+1952(SB)/8, $0x0605030000000000
+DATA constants<>+1960(SB)/8, $0x0605030100000007
+DATA constants<>+1968(SB)/8, $0x0503010000000007
+DATA constants<>+1976(SB)/8, $0x0605030200000706
+DATA constants<>+1984(SB)/8, $0x0503020000000007
+DATA constants<>+1992(SB)/8, $0x0503020100000706
+DATA constants<>+2000(SB)/8, $0x0302010000000706
+DATA constants<>+2008(SB)/8, $0x0706050400070605
+DATA constants<>+2016(SB)/8, $0x0605040000000000
+DATA constants<>+2024(SB)/8, $0x0605040100000007
+DATA constants<>+2032(SB)/8, $0x0504010000000007
+DATA constants<>+2040(SB)/8, $0x0605040200000706
+DATA constants<>+2048(SB)/8, $0x0504020000000007
+DATA constants<>+2056(SB)/8, $0x0504020100000706
+DATA constants<>+2064(SB)/8, $0x0402010000000706
+DATA constants<>+2072(SB)/8, $0x0605040300070605
+DATA constants<>+2080(SB)/8, $0x0504030000000007
+DATA constants<>+2088(SB)/8, $0x0504030100000706
+DATA constants<>+2096(SB)/8, $0x0403010000000706
+DATA constants<>+2104(SB)/8, $0x0504030200070605
+DATA constants<>+2112(SB)/8, $0x0403020000000706
+DATA constants<>+2120(SB)/8, $0x0403020100070605
+DATA constants<>+2128(SB)/8, $0x0302010000070605
+DATA constants<>+2136(SB)/8, $0x3f80000007060504
+DATA constants<>+2144(SB)/8, $0x53800000bf800000
+DATA constants<>+2152(SB)/8, $0x0000040f00000008
 DATA constants<>+2160(SB)/8, $0x0000000000000000
-DATA constants<>+2168(SB)/8, $0x0000000100000001
+DATA constants<>+2168(SB)/8, $0x0000000000000000
 DATA constants<>+2176(SB)/8, $0x0000000100000001
-DATA constants<>+2184(SB)/8, $0x0000000000000001
-DATA constants<>+2192(SB)/8, $0x000000003d700000
-DATA constants<>+2200(SB)/8, $0x0000000080000000
-DATA constants<>+2208(SB)/8, $0x0000000100000000
-DATA constants<>+2216(SB)/8, $0x0000000200000001
-DATA constants<>+2224(SB)/8, $0x0000000300000002
-DATA constants<>+2232(SB)/8, $0x0000000400000003
-DATA constants<>+2240(SB)/8, $0x0000000500000004
-DATA constants<>+2248(SB)/8, $0x0000000600000005
-DATA constants<>+2256(SB)/8, $0x0000000700000006
-DATA constants<>+2264(SB)/8, $0x4700000000000007
-DATA constants<>+2272(SB)/8, $0x0000000100000000
-DATA constants<>+2280(SB)/8, $0x0000000900000008
-DATA constants<>+2288(SB)/8, $0x0000000300000002
-DATA constants<>+2296(SB)/8, $0x0000000b0000000a
-DATA constants<>+2304(SB)/8, $0x0000000500000004
-DATA constants<>+2312(SB)/8, $0x0000000d0000000c
-DATA constants<>+2320(SB)/8, $0x0000000700000006
-DATA constants<>+2328(SB)/8, $0x0000000f0000000e
-DATA constants<>+2336(SB)/8, $0x0000000100000000
-DATA constants<>+2344(SB)/8, $0x0000000500000004
-DATA constants<>+2352(SB)/8, $0x0000000900000008
-DATA constants<>+2360(SB)/8, $0x0000000d0000000c
-DATA constants<>+2368(SB)/8, $0x0000000300000002
-DATA constants<>+2376(SB)/8, $0x0000000700000006
-DATA constants<>+2384(SB)/8, $0x0000000b0000000a
-DATA constants<>+2392(SB)/8, $0x0000000f0000000e
-DATA constants<>+2400(SB)/8, $0x0000000100000000
-DATA constants<>+2408(SB)/8, $0x0000000300000002
-DATA constants<>+2416(SB)/8, $0x0000000500000004
-DATA constants<>+2424(SB)/8, $0x0000000700000006
-DATA constants<>+2432(SB)/8, $0x0000000900000008
-DATA constants<>+2440(SB)/8, $0x0000000b0000000a
-DATA constants<>+2448(SB)/8, $0x0000000d0000000c
-DATA constants<>+2456(SB)/8, $0x0000000f0000000e
-DATA constants<>+2464(SB)/8, $0x0000000000000010
-DATA constants<>+2472(SB)/8, $0x0000000000000000
-DATA constants<>+2480(SB)/8, $0x0000000100000000
-DATA constants<>+2488(SB)/8, $0x0000000100000001
-DATA constants<>+2496(SB)/8, $0x0000000200000001
-DATA constants<>+2504(SB)/8, $0x0000000200000002
-DATA constants<>+2512(SB)/8, $0x0000000300000002
-DATA constants<>+2520(SB)/8, $0x0000000300000003
-DATA constants<>+2528(SB)/8, $0x0000000000000003
-DATA constants<>+2536(SB)/8, $0x0000000100000000
-DATA constants<>+2544(SB)/8, $0x0000000200000001
-DATA constants<>+2552(SB)/8, $0x0000000300000002
-DATA constants<>+2560(SB)/8, $0x0000000400000003
-DATA constants<>+2568(SB)/8, $0x0000000500000004
-DATA constants<>+2576(SB)/8, $0x0000000600000005
-DATA constants<>+2584(SB)/8, $0x0000000700000006
-DATA constants<>+2592(SB)/8, $0x0000000800000007
-DATA constants<>+2600(SB)/8, $0x0000000900000008
-DATA constants<>+2608(SB)/8, $0x0000000a00000009
-DATA constants<>+2616(SB)/8, $0x0000000b0000000a
-DATA constants<>+2624(SB)/8, $0x0000000c0000000b
-DATA constants<>+2632(SB)/8, $0x0000000d0000000c
-DATA constants<>+2640(SB)/8, $0x0000000e0000000d
-DATA constants<>+2648(SB)/8, $0x0000000f0000000e
-DATA constants<>+2656(SB)/8, $0x000000000000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $2664
+DATA constants<>+2184(SB)/8, $0x0000000100000001
+DATA constants<>+2192(SB)/8, $0x0000000000000001
+DATA constants<>+2200(SB)/8, $0x000000003d700000
+DATA constants<>+2208(SB)/8, $0x0000000080000000
+DATA constants<>+2216(SB)/8, $0x0000000100000000
+DATA constants<>+2224(SB)/8, $0x0000000200000001
+DATA constants<>+2232(SB)/8, $0x0000000300000002
+DATA constants<>+2240(SB)/8, $0x0000000400000003
+DATA constants<>+2248(SB)/8, $0x0000000500000004
+DATA constants<>+2256(SB)/8, $0x0000000600000005
+DATA constants<>+2264(SB)/8, $0x0000000700000006
+DATA constants<>+2272(SB)/8, $0x4700000000000007
+DATA constants<>+2280(SB)/8, $0x0000000100000000
+DATA constants<>+2288(SB)/8, $0x0000000900000008
+DATA constants<>+2296(SB)/8, $0x0000000300000002
+DATA constants<>+2304(SB)/8, $0x0000000b0000000a
+DATA constants<>+2312(SB)/8, $0x0000000500000004
+DATA constants<>+2320(SB)/8, $0x0000000d0000000c
+DATA constants<>+2328(SB)/8, $0x0000000700000006
+DATA constants<>+2336(SB)/8, $0x0000000f0000000e
+DATA constants<>+2344(SB)/8, $0x0000000100000000
+DATA constants<>+2352(SB)/8, $0x0000000500000004
+DATA constants<>+2360(SB)/8, $0x0000000900000008
+DATA constants<>+2368(SB)/8, $0x0000000d0000000c
+DATA constants<>+2376(SB)/8, $0x0000000300000002
+DATA constants<>+2384(SB)/8, $0x0000000700000006
+DATA constants<>+2392(SB)/8, $0x0000000b0000000a
+DATA constants<>+2400(SB)/8, $0x0000000f0000000e
+DATA constants<>+2408(SB)/8, $0x0000000100000000
+DATA constants<>+2416(SB)/8, $0x0000000300000002
+DATA constants<>+2424(SB)/8, $0x0000000500000004
+DATA constants<>+2432(SB)/8, $0x0000000700000006
+DATA constants<>+2440(SB)/8, $0x0000000900000008
+DATA constants<>+2448(SB)/8, $0x0000000b0000000a
+DATA constants<>+2456(SB)/8, $0x0000000d0000000c
+DATA constants<>+2464(SB)/8, $0x0000000f0000000e
+DATA constants<>+2472(SB)/8, $0x0000000000000010
+DATA constants<>+2480(SB)/8, $0x0000000000000000
+DATA constants<>+2488(SB)/8, $0x0000000100000000
+DATA constants<>+2496(SB)/8, $0x0000000100000001
+DATA constants<>+2504(SB)/8, $0x0000000200000001
+DATA constants<>+2512(SB)/8, $0x0000000200000002
+DATA constants<>+2520(SB)/8, $0x0000000300000002
+DATA constants<>+2528(SB)/8, $0x0000000300000003
+DATA constants<>+2536(SB)/8, $0x0000000000000003
+DATA constants<>+2544(SB)/8, $0x0000000100000000
+DATA constants<>+2552(SB)/8, $0x0000000200000001
+DATA constants<>+2560(SB)/8, $0x0000000300000002
+DATA constants<>+2568(SB)/8, $0x0000000400000003
+DATA constants<>+2576(SB)/8, $0x0000000500000004
+DATA constants<>+2584(SB)/8, $0x0000000600000005
+DATA constants<>+2592(SB)/8, $0x0000000700000006
+DATA constants<>+2600(SB)/8, $0x0000000800000007
+DATA constants<>+2608(SB)/8, $0x0000000900000008
+DATA constants<>+2616(SB)/8, $0x0000000a00000009
+DATA constants<>+2624(SB)/8, $0x0000000b0000000a
+DATA constants<>+2632(SB)/8, $0x0000000c0000000b
+DATA constants<>+2640(SB)/8, $0x0000000d0000000c
+DATA constants<>+2648(SB)/8, $0x0000000e0000000d
+DATA constants<>+2656(SB)/8, $0x0000000f0000000e
+DATA constants<>+2664(SB)/8, $0x000000000000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $2672

@@ -11,10 +11,16 @@ type Probe struct {
 
 // NewProbe returns the probe of a circle swept from (x0, y0) to (x1, y1).
 func NewProbe(x0, y0, x1, y1, radius float32) Probe {
-	dx, dy := x1-x0, y1-y0
-	length := abs(dx) + abs(dy)
-	size := abs(x0) + abs(y0) + length + radius + Slack
-	return Probe{Line{x0, y0, dx, dy}, radius + float32(size*Slack), length}
+	line := Line{x0, y0, x1 - x0, y1 - y0}
+	return Probe{line, radius + rounding(line, radius), abs(line.DX) + abs(line.DY)}
+}
+
+// NearOrigin is a size that every ray is taken to have, since tolerances stop shrinking there.
+const NearOrigin = 0x1p-6
+
+// rounding returns the padding that a ray needs besides its radius.
+func rounding(l Line, radius float32) float32 {
+	return float32((abs(l.OX) + abs(l.OY) + (abs(l.DX) + abs(l.DY) + (radius + NearOrigin))) * Slack)
 }
 
 // Enter reports whether p may touch the box in a lane within the fraction limit

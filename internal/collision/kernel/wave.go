@@ -6,7 +6,6 @@ package kernel
 type Grid struct {
 	Cells  []int32 // a cell's first block, or 0
 	Blocks []Block
-	Next   []int32 // a block's successor in its cell, or 0
 
 	PerUnit float32 // cells in a unit of length
 	Reach   float32 // the largest radius for which one cell has every box that a ray in it can touch
@@ -21,6 +20,8 @@ type Planes [32]int32
 const (
 	// MaxCells keeps one long ray from holding up its wave.
 	MaxCells = 256
+	// MarginPads makes a ray's margin at least 64 of geom's tolerances, with room for rounding.
+	MarginPads = 34
 	// Never is a gap that no ray closes.
 	Never = 0x1p40
 	// Tiny stands in for a zero divisor.
@@ -30,6 +31,7 @@ const (
 // A Wave is a batch of rays on their way through a grid. All of them take a
 // step together, in short passes that hardly branch:
 //
+//	aim      measure each ray
 //	launch   start a walker for each ray
 //	look     list the walkers that have a block to test
 //	test     list the pairs of a walker and a box that it enters
@@ -43,9 +45,10 @@ type Wave struct {
 	Ignore [Column]int32   // a tag to pass over
 	Limit  [Column]float32 // the fraction of the ray that is of interest, at most 1
 
-	// By ray.
+	// By ray, from [Set.Aim].
 	Lines  [Column]Line
 	Extras [Column]Extra
+	Margin [Column]float32 // a fraction of the ray; see MarginPads
 
 	// By walker. A gap is the distance in cells to the next grid line, and a
 	// rate the fraction of the ray that crosses one cell, signed by direction.
@@ -55,20 +58,19 @@ type Wave struct {
 
 	// By block to test. Word is the block's offset in 8-byte words, which an
 	// address can scale, and Exit where the ray leaves the block's cell or stops.
-	WorkWalker, WorkRay, WorkBlock [Column]int32
-	WorkWord                       [Column]int32
-	WorkExit                       [Column]float32
+	WorkWalker, WorkRay, WorkWord [Column]int32
+	WorkExit                      [Column]float32
 
 	// By pair. The ray does not touch the box before the fraction Near.
 	PairWalker, PairTag [PairColumn]int32
 	PairNear            [PairColumn]float32
+	PairT               [PairColumn]float32 // from [Set.Cross]
 
 	// Skipped lists the rays that are wider than Reach or longer than MaxCells.
 	Skipped [Column]int32
 
 	Grid   Grid
 	Planes *Planes
-	Layers uint32 // a box must have all of these
 }
 
 // A Line is a ray's origin and displacement, which test reads in one load.
@@ -80,14 +82,20 @@ type Extra struct {
 	Ignore int32
 }
 
-// Walk sends valid rays through one plane of g each, and returns those that it
-// has left to the caller. The points are x, y pairs, at most Batch of them.
+// Aim prepares valid rays for any number of walks. The points are x, y pairs, at most Batch of them.
+func (s *Set) Aim(w *Wave, from, to []float32) {
+	inVectors := len(from) / 2 &^ (s.width - 1)
+	s.aim(w, from[:2*inVectors], to[:len(from)])
+	aim(w, from, to, inVectors)
+}
+
+// Walk sends those rays through one plane of g each, and returns those that it
+// has left to the caller.
 // Meet is given the number of pairs that each step has found. A box that is in
 // several cells may be found in each.
-func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, layers uint32, from, to []float32, floors []uint8, meet func(pairs int)) []int32 {
+func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, from, to []float32, floors []uint8, meet func(pairs int)) []int32 {
 	w.Grid = *g
 	w.Planes = planes
-	w.Layers = layers
 	walkers := len(floors)
 	from, to = from[:2*walkers], to[:2*walkers]
 	inVectors := walkers &^ (s.width - 1)

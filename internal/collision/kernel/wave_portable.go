@@ -5,18 +5,28 @@ import "math"
 // Row tells the compiler that an index is within a column.
 func Row(i int32) int32 { return i & (Batch - 1) }
 
+// aim measures the rays from first on.
+func aim(w *Wave, from, to []float32, first int) {
+	for n := first; n < len(from)/2; n++ {
+		i := Row(int32(n))
+		p := NewProbe(from[2*n], from[2*n+1], to[2*n], to[2*n+1], w.Radius[i])
+		w.Lines[i] = p.Line
+		w.Extras[i] = Extra{p.Pad, w.Ignore[i]}
+		w.Margin[i] = MarginPads * rounding(p.Line, w.Radius[i]) / (p.length + Tiny)
+	}
+}
+
 // launch starts the rays from first on, and returns the new count of those skipped.
 func launch(w *Wave, from, to []float32, floors []uint8, first, skipped int) int {
 	g := &w.Grid
 	for n := first; n < len(floors); n++ {
 		i := Row(int32(n))
-		p := NewProbe(from[2*n], from[2*n+1], to[2*n], to[2*n+1], w.Radius[i])
-		w.Lines[i] = p.Line
-		w.Extras[i] = Extra{p.Pad, w.Ignore[i]}
+		origin := point{from[2*n], from[2*n+1]}
+		dx, dy := to[2*n]-origin.x, to[2*n+1]-origin.y
 		w.Ray[i] = i
 		w.Block[i] = 0
 		w.Stop[i] = w.Limit[i]
-		if p.length*g.PerUnit > MaxCells || w.Radius[i] > g.Reach {
+		if (abs(dx)+abs(dy))*g.PerUnit > MaxCells || w.Radius[i] > g.Reach {
 			w.Skipped[skipped] = i
 			skipped++
 			w.Cell[i] = 0
@@ -25,8 +35,8 @@ func launch(w *Wave, from, to []float32, floors []uint8, first, skipped int) int
 			continue
 		}
 		var x, y int32
-		x, w.GapX[i], w.RateX[i] = Start(p.OX, p.DX, g.PerUnit)
-		y, w.GapY[i], w.RateY[i] = Start(p.OY, p.DY, g.PerUnit)
+		x, w.GapX[i], w.RateX[i] = Start(origin.x, dx, g.PerUnit)
+		y, w.GapY[i], w.RateY[i] = Start(origin.y, dy, g.PerUnit)
 		w.Cell[i] = w.Planes[floors[n]] | x&g.MaskX | (y*g.Width)&g.MaskY
 	}
 	return skipped
@@ -56,7 +66,7 @@ func look(w *Wave, walkers int) (work int) {
 		x, y := w.crossings(a)
 		w.WorkWalker[j] = a
 		w.WorkRay[j] = w.Ray[a]
-		w.WorkBlock[j] = block
+		w.WorkWord[j] = block * BlockWords
 		w.WorkExit[j] = number(min(x, y, order(w.Stop[a])))
 		work += OneIf(block != 0)
 	}
@@ -69,8 +79,8 @@ func test(w *Wave, work int) (pairs int) {
 	blocks, candidates := w.Grid.Blocks, 0
 	for j := range int32(work) {
 		j := Row(j)
-		ray, block := Row(w.WorkRay[j]), w.WorkBlock[j]
-		w.Block[Row(w.WorkWalker[j])] = w.Grid.Next[block]
+		ray, block := Row(w.WorkRay[j]), uint32(w.WorkWord[j])/BlockWords
+		w.Block[Row(w.WorkWalker[j])] = blocks[block].Next
 		p := w.probe(ray)
 		part, b := p.stretch(0, w.WorkExit[j]), &blocks[block]
 		sift := func(lane int) {
@@ -84,13 +94,13 @@ func test(w *Wave, work int) (pairs int) {
 	}
 	for _, candidate := range w.PairTag[:candidates] {
 		j, lane := Row(candidate/Lanes), int(uint32(candidate)%Lanes)
-		ray, b := Row(w.WorkRay[j]), &blocks[w.WorkBlock[j]]
+		ray, b := Row(w.WorkRay[j]), &blocks[uint32(w.WorkWord[j])/BlockWords]
 		p := w.probe(ray)
 		near, enters := p.Enter(b, lane, w.WorkExit[j])
 		w.PairWalker[pairs] = w.WorkWalker[j]
 		w.PairTag[pairs] = b.Tag[lane]
 		w.PairNear[pairs] = near
-		pairs += OneIf(enters) & OneIf(w.Layers&^b.Layers[lane] == 0) & OneIf(b.Tag[lane] != w.Extras[ray].Ignore)
+		pairs += OneIf(enters) & OneIf(b.Tag[lane] != w.Extras[ray].Ignore)
 	}
 	return pairs
 }

@@ -58,9 +58,16 @@ const (
 	Unsure // it is too close to call: ask the outline
 )
 
-// Crossed sets s from the signed t that kernel.Crossing gave for a line.
-func (m *Primitive) Crossed(t float32, s *Span) {
-	s.cross(math.Float32frombits(math.Float32bits(t)&^(1<<31)), facing(m.Left, t > 0))
+const signBit = 1 << 31
+
+// Fraction returns where a path crosses a line, from the signed t that kernel.Crossing gave.
+func Fraction(t float32) float32 { return math.Float32frombits(math.Float32bits(t) &^ signBit) }
+
+// Facing returns the normal of a line that faces the path, from the same t.
+func (m *Primitive) Facing(t float32) geom.Vec {
+	const minusOne = 0xbf800000
+	sign := math.Float32frombits(math.Float32bits(t)&signBit ^ minusOne)
+	return geom.Vec{X: float32(m.Left.X*sign) + 0, Y: float32(m.Left.Y*sign) + 0} // with no negative zero
 }
 
 // TestPlaced is [Primitive.Test] for one that is as [Outline.Primitive] made it, and has no skin.
@@ -68,7 +75,7 @@ func (m *Primitive) TestPlaced(kind Kind, p *Path, s *Span) Verdict {
 	if kind == Line && p.Radius == 0 {
 		t, crosses, misses := kernel.Crossing(p.From.X, p.From.Y, p.To.X, p.To.Y, m.A.X, m.A.Y, m.B.X, m.B.Y)
 		if crosses {
-			m.Crossed(t, s)
+			s.Cross(Fraction(t), m.Facing(t))
 			return Touched
 		}
 		if misses {

@@ -44,14 +44,17 @@ func (p *Path) segment(a, b geom.Vec) (Span, bool) {
 		leftwards, open = end > start, end == 0
 	}
 	var s Span
-	s.cross(t, facing(leftNormal(a, b), leftwards))
+	s.Cross(t, facing(leftNormal(a, b), leftwards))
 	s.Open = open
 	return s, true
 }
 
-// cross makes s the span of a path that crosses a segment at one point.
-func (s *Span) cross(t float32, normal geom.Vec) {
-	*s = Span{Enter: t, Exit: t, Normal: normal, ExitNormal: geom.Vec{}.Sub(normal), crosses: true}
+// Cross makes s the span of a path that crosses a segment at one point.
+func (s *Span) Cross(t float32, normal geom.Vec) {
+	s.Enter, s.Exit = t, t
+	s.Normal, s.ExitNormal = normal, geom.Vec{X: 0 - normal.X, Y: 0 - normal.Y}
+	s.crosses, s.toggles = true, false
+	s.Inside, s.Open = false, false
 }
 
 // ordered puts a segment's ends in a fixed order, so that no bit of an answer

@@ -24,11 +24,10 @@ func test(v isa) {
 	const lookAhead = 32 // blocks, enough to hide a miss in the second-level cache
 	v.begin("test", "func(w *Wave, work int) (pairs int)")
 	w := param[kernel.Wave]("w")
-	blocks, next := w.pointer("Grid", "Blocks"), Mem{Base: w.pointer("Grid", "Next")}
+	blocks := w.pointer("Grid", "Blocks")
 	work, pairs := Load(Param("work"), GP64()), zero()
 
 	// Fill up the last vector with the empty block, for a walker not in use.
-	v.store(w.at("WorkBlock", work), v.bits(0))
 	v.store(w.at("WorkWord", work), v.bits(0))
 	v.store(w.at("WorkRay", work), v.bits(0))
 	v.store(w.at("WorkWalker", work), v.bits(kernel.Column-1))
@@ -42,13 +41,13 @@ func test(v isa) {
 			ahead := blockAt(blocks, q.work("WorkWord", n+lookAhead))
 			PREFETCHT0(ahead.field("UX"))
 			PREFETCHT0(ahead.field("HU"))
-			MOVL(index(next.Idx(q.work("WorkBlock", n), 4)).As32(), w.at("Block", q.work("WorkWalker", n)))
-			q.blocks = append(q.blocks, blockAt(blocks, q.work("WorkWord", n)))
+			block := blockAt(blocks, q.work("WorkWord", n))
+			MOVL(index(block.field("Next")).As32(), w.at("Block", q.work("WorkWalker", n)))
+			q.blocks = append(q.blocks, block)
 		}
-		layers, tags := q.fields("Layers", "Tag")
-		wanted := v.unless(v.isZero(v.clear(v.splat(w.field("Layers")), layers)), v.test(VPCMPEQD, tags, q.each(extra, 1)))
 		near, met := q.clip(line, q.each(extra, 0), q.spread("WorkExit"))
-		v.pack(v.both(met, wanted), pairs, func(put func(Mem, vec)) {
+		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
+		v.pack(v.unless(met, v.test(VPCMPEQD, tags, q.each(extra, 1))), pairs, func(put func(Mem, vec)) {
 			put(w.field("PairWalker"), q.spread("WorkWalker"))
 			put(w.field("PairTag"), tags)
 			put(w.field("PairNear"), near)

@@ -18,8 +18,8 @@ type pair struct{ x, y vec }
 // cross works in float64, so on half as many lanes. It fuses nothing: it must
 // round exactly as kernel.Crossing does.
 func cross(v isa) {
-	v.begin("cross", "func(c *Crossings, segments []Segment, from, to []float32, pairs int)")
-	list := param[kernel.Crossings]("c")
+	v.begin("cross", "func(w *Wave, segments []Segment, from, to []float32, pairs int)")
+	w := param[kernel.Wave]("w")
 	segments, from, to := slice("segments"), slice("from"), slice("to")
 	half := isa{lanes: v.lanes / 2, data: v.data}
 	double := func(f float64) vec {
@@ -36,13 +36,19 @@ func cross(v isa) {
 		return pair{v.op(VCVTPS2PD, c[0]), v.op(VCVTPS2PD, c[1])}, pair{v.op(VCVTPS2PD, c[2]), v.op(VCVTPS2PD, c[3])}
 	}
 
+	segment := func(tagAt Mem) Mem {
+		tag := index(tagAt)
+		SHLL(U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Segment]().Size()))), tag.As32())
+		return segments.Idx(tag, 1)
+	}
+
+	const lookAhead = 16 // pairs, enough to hide a miss in the second-level cache
 	loop(Load(Param("pairs"), GP64()), half.lanes, func(k Register) {
-		ray := func(lane int) Register { return index(list.at("Ray", k).Offset(4 * lane)) }
-		a, b := points(func(lane int) Op {
-			tag := index(list.at("Segment", k).Offset(4 * lane))
-			SHLL(U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Segment]().Size()))), tag.As32())
-			return segments.Idx(tag, 1)
-		})
+		for lane := range half.lanes {
+			PREFETCHT0(segment(w.at("PairTag", k).Offset(4 * (lane + lookAhead))))
+		}
+		ray := func(lane int) Register { return index(w.at("Ray", index(w.at("PairWalker", k).Offset(4*lane)))) }
+		a, b := points(func(lane int) Op { return segment(w.at("PairTag", k).Offset(4 * lane)) })
 		p, q := points(func(lane int) Op {
 			i, ends := ray(lane), XMM()
 			VMOVQ(from.Idx(i, 8), ends)
@@ -58,11 +64,11 @@ func cross(v isa) {
 		t := v.op(VDIVPD, v.clear(across, double(math.Copysign(0, -1))), side)
 		if v.wide() {
 			VMOVAPD_Z(t, crosses, t)
-			half.store(list.at("T", k), half.op(VCVTPD2PS, t))
+			half.store(w.at("PairT", k), half.op(VCVTPD2PS, t))
 		} else {
 			narrow := XMM()
 			VCVTPD2PSY(v.and(t, crosses), narrow)
-			half.store(list.at("T", k), narrow)
+			half.store(w.at("PairT", k), narrow)
 		}
 	})
 	RET()

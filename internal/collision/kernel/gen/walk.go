@@ -2,7 +2,6 @@ package main
 
 import (
 	"math/bits"
-	"reflect"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -13,6 +12,39 @@ import (
 
 // The passes that take a ray, or a walker, to a lane.
 
+// ends loads the ends of a vector of rays, each as two vectors of x, y pairs.
+func ends(v isa, from, to Mem, i Register) (starts, ways [2]vec) {
+	for half := range starts {
+		pairs := func(column Mem) vec { return v.load(column.Idx(i, 8).Offset(4 * v.lanes * half)) }
+		starts[half] = pairs(from)
+		ways[half] = v.sub(pairs(to), starts[half])
+	}
+	return starts, ways
+}
+
+func aim(v isa) {
+	v.begin("aim", "func(w *Wave, from, to []float32)")
+	w := param[kernel.Wave]("w")
+	from, to, rays := slice("from"), slice("to"), Load(Param("from").Len(), GP64())
+	SHRQ(U8(1), rays)
+	loop(rays, v.lanes, func(i Register) {
+		starts, ways := ends(v, from, to, i)
+		for half := range starts {
+			v.storeZipped(w.field("Lines").Idx(doubled(i), 8).Offset(8*v.lanes*half), 2, starts[half], ways[half])
+		}
+		sum := func(pairs [2]vec) vec {
+			x, y := v.unzip(v.abs(pairs[0]), v.abs(pairs[1]))
+			return v.add(x, y)
+		}
+		radius, length := v.load(w.at("Radius", i)), sum(ways)
+		size := v.add(sum(starts), v.add(length, v.add(radius, v.float(kernel.NearOrigin))))
+		rounding := v.mul(size, v.float(kernel.Slack))
+		v.storeZipped(w.field("Extras").Idx(i, 8), 1, v.add(radius, rounding), v.load(w.at("Ignore", i)))
+		v.store(w.at("Margin", i), v.div(v.mul(rounding, v.float(kernel.MarginPads)), v.add(length, v.float(kernel.Tiny))))
+	})
+	RET()
+}
+
 func launch(v isa) {
 	v.begin("launch", "func(w *Wave, from, to []float32, floors []uint8) (skipped int)")
 	w := param[kernel.Wave]("w")
@@ -20,18 +52,10 @@ func launch(v isa) {
 	grid := func(name string) vec { return v.splat(w.field("Grid", name)) }
 	skipped := zero()
 	loop(Load(Param("floors").Len(), GP64()), v.lanes, func(i Register) {
-		var starts, ends [2]vec
-		for half := range starts {
-			pairs := func(column Mem) vec { return v.load(column.Idx(i, 8).Offset(4 * v.lanes * half)) }
-			starts[half], ends[half] = pairs(from), pairs(to)
-			v.storeZipped(w.field("Lines").Idx(doubled(i), 8).Offset(8*v.lanes*half), 2, starts[half], v.sub(ends[half], starts[half]))
-		}
+		starts, ways := ends(v, from, to, i)
 		x0, y0 := v.unzip(starts[0], starts[1])
-		x1, y1 := v.unzip(ends[0], ends[1])
-		dx, dy := v.sub(x1, x0), v.sub(y1, y0)
+		dx, dy := v.unzip(ways[0], ways[1])
 		radius, length := v.load(w.at("Radius", i)), v.add(v.abs(dx), v.abs(dy))
-		size := v.add(v.add(v.abs(x0), v.abs(y0)), v.add(v.add(length, radius), v.float(kernel.Slack)))
-		v.storeZipped(w.field("Extras").Idx(i, 8), 1, v.addProduct(v.op(VMOVAPS, radius), size, v.float(kernel.Slack)), v.load(w.at("Ignore", i)))
 		v.store(w.at("Ray", i), v.rows(i))
 		v.store(w.at("Block", i), v.bits(0))
 		v.store(w.at("Stop", i), v.load(w.at("Limit", i)))
@@ -102,8 +126,7 @@ func look(v isa) {
 		v.pack(v.unless(live, v.isZero(block)), work, func(put func(Mem, vec)) {
 			put(w.field("WorkWalker"), rows)
 			put(w.field("WorkRay"), v.load(w.at("Ray", a)))
-			put(w.field("WorkBlock"), block)
-			put(w.field("WorkWord"), v.op(VPSLLD, U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Block]().Size()/8))), block))
+			put(w.field("WorkWord"), v.op(VPSLLD, U8(bits.TrailingZeros(kernel.BlockWords)), block))
 			put(w.field("WorkExit"), v.min(v.min(x, y), w.at("Stop", a)))
 		})
 	})
