@@ -5,7 +5,6 @@ import (
 
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
-	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -19,24 +18,29 @@ type Volley struct {
 }
 
 // Spawn writes the rows of volleys, which are in order of Row.
-func Spawn(volleys []Volley, rows components.Columns) { spawn(volleys, &rows, 0, rows.Len()) }
+func Spawn(volleys []Volley, rows components.Columns) {
+	if len(volleys) > 0 {
+		spawn(kernel.Portable(), volleys, &rows, 0, rows.Len())
+	}
+}
 
 // spawn writes those from lo up to hi.
-func spawn(volleys []Volley, rows *components.Columns, lo, hi int) {
+func spawn(set *kernel.Set, volleys []Volley, rows *components.Columns, lo, hi int) {
 	first := sort.Search(len(volleys), func(i int) bool { return volleys[i].Row+volleys[i].Rows > lo })
 	for i := first; i < len(volleys) && volleys[i].Row < hi; i++ {
 		v := &volleys[i]
 		from := max(v.Row, lo)
-		v.write(rows.Slice(from, min(v.Row+v.Rows, hi)), uint32(from-v.Row))
+		v.write(set, rows.Slice(from, min(v.Row+v.Rows, hi)), uint32(from-v.Row))
 	}
 }
 
-func (v *Volley) write(rows components.Columns, skipped uint32) {
+func (v *Volley) write(set *kernel.Set, rows components.Columns, skipped uint32) {
 	p := &v.First
 	tick, index := p.ID.Tick(), p.ID.Index()+skipped
-	for i, dir := range rows.Velocity[:len(rows.ID)] {
-		rows.ID[i], rows.Velocity[i] = components.NewID(tick, index+uint32(i)), gunnery.Aimed(dir, v.Speed).Add(v.Inherited)
+	for i := range rows.ID {
+		rows.ID[i] = components.NewID(tick, index+uint32(i))
 	}
+	set.Headings(kernel.Pairs(rows.Velocity), v.Speed, v.Inherited.X, v.Inherited.Y)
 	kernel.Fill(rows.Kind, p.Kind)
 	kernel.Fill(rows.Position, p.Position)
 	kernel.Fill(rows.Floor, p.Floor)

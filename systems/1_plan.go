@@ -16,19 +16,13 @@ func (w *worker) plan(touches []Touch) {
 	kernel.Fill(r.during[:n], w.window(0, 1))
 	copy(r.ignore[:n], collision.Handles(w.rows.Owner))
 
-	tunings, flights, lives, penetrations := w.rules.Tunings, w.rows.Flight[:n], w.rows.Life[:n], w.rows.Penetration[:n]
-	carry, others := points(&w.motion.Carry)[:n], 0
-	for i := range flights {
-		flight, life := &flights[i], &lives[i]
-		tuning := tunings[flight.Tuning]
-		w.motion.Travel[i], w.motion.Keep[i] = tuning.whole.travel, tuning.whole.keep
-		carry[i] = geom.Vec(flight.Carry)
-		r.radius[i], r.classes[i] = tuning.spec.Radius, tuning.meets
-		r.deep[i] = mayPierce(penetrations[i], flight.Bounces)
-		if !tuning.plain || flight.Status != 0 || life.Wait != 0 || !(life.Left > 1) {
-			w.listed[kernel.Row(int32(others))] = int32(i)
-			others++
-		}
+	tunings, flights, others := w.rules.Tunings, w.rows.Flight[:n], 0
+	for lo := 0; lo < n; {
+		tuning := tunings[flights[lo].Tuning]
+		var hi int
+		hi, others = w.planRun(lo, others, tuning.plain)
+		w.planKind(lo, hi, tuning)
+		lo = hi
 	}
 	for _, i := range w.listed[:others] {
 		if flights[i].Status&hasTouches != 0 {
@@ -43,6 +37,40 @@ func (w *worker) plan(touches []Touch) {
 			w.planned[i] = true
 		}
 	}
+}
+
+// planRun takes the rows from lo on that have one tuning, and returns where they
+// end. It lists those that need planRow, after so many others.
+func (w *worker) planRun(lo, others int, plain bool) (hi, listed int) {
+	n := min(w.rows.Len(), kernel.Batch)
+	flights, lives, penetrations := w.rows.Flight[:n], w.rows.Life[:n], w.rows.Penetration[:n]
+	carry, tuning := points(&w.motion.Carry)[:n], flights[lo].Tuning
+	for hi = lo; hi < n && flights[hi].Tuning == tuning; hi++ {
+		flight, life := &flights[hi], &lives[hi]
+		carry[hi] = geom.Vec(flight.Carry)
+		w.rays.deep[hi] = mayPierce(penetrations[hi], flight.Bounces)
+		if !plain || flight.Status != 0 || life.Wait != 0 || !(life.Left > 1) {
+			w.listed[kernel.Row(int32(others))] = int32(hi)
+			others++
+		}
+	}
+	return hi, others
+}
+
+// planKind fills in what such a run has in common.
+func (w *worker) planKind(lo, hi int, t *Tuning) {
+	const short = 8 // rows, for which four calls cost more than they save
+	if hi-lo < short {
+		for i := lo; i < hi; i++ {
+			w.motion.Travel[i], w.motion.Keep[i] = t.whole.travel, t.whole.keep
+			w.rays.radius[i], w.rays.classes[i] = t.spec.Radius, t.meets
+		}
+		return
+	}
+	kernel.Fill(w.motion.Travel[lo:hi], t.whole.travel)
+	kernel.Fill(w.motion.Keep[lo:hi], t.whole.keep)
+	kernel.Fill(w.rays.radius[lo:hi], t.spec.Radius)
+	kernel.Fill(w.rays.classes[lo:hi], t.meets)
 }
 
 // mayPierce guesses whether a projectile will want more than its first crossing.

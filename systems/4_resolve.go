@@ -20,7 +20,7 @@ func (w *worker) resolveRows() {
 	w.flyOn(w.listed[back+1:])
 
 	for rows := w.listed[:front]; len(rows) > 0; { // in order, so that their events are
-		if stopped := w.countStopped(rows); stopped > 0 {
+		if stopped := w.listStops(rows); stopped > 0 {
 			w.stop(rows[:stopped])
 			rows = rows[stopped:]
 		}

@@ -62,7 +62,7 @@ type Spec struct {
 	BlastRadius, BlastInner, BlastDamage float32
 }
 
-func (s *Surface) scales() bool { return s.Harmless || s.DamageScale != 0 }
+func (s Surface) scales() bool { return s.Harmless || s.DamageScale != 0 }
 
 // scale returns the damage that a hit does to the surface.
 func (s *Surface) scale(damage float32) float32 {

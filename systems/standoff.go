@@ -1,10 +1,10 @@
 package systems
 
 import (
-	"math"
 	"slices"
 
 	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
 	"github.com/salvo-sim/salvo/internal/geom"
 )
@@ -82,23 +82,10 @@ func (f *flight) crowded(fraction float32, others int) bool {
 	return f.graze <= fraction || others < len(f.crossings) && f.crossings[others].Near <= fraction
 }
 
-// lifted returns the point at a fraction of the leg, moved along a normal by just
-// more than the rounding of both: half a float32 step of the way there, and of the point.
+// lifted returns the point at a fraction of the leg, just off a surface and on the side of its normal.
 func (f *flight) lifted(fraction float32, normal geom.Vec) geom.Vec {
-	return lift(f.leg.from, f.leg.to, fraction, normal)
-}
-
-func lift(start, end geom.Vec, fraction float32, normal geom.Vec) geom.Vec {
-	const (
-		halfStep = 0x1p-24
-		margin   = 1.5
-		least    = 0x1p-32 // near the origin, where steps shrink without end
-	)
-	from, n := start.Wide(), normal.Wide()
-	way := end.Wide().Sub(from).Scale(float64(fraction))
-	point := from.Add(way)
-	rounding := math.Abs(way.Dot(n)) + point.Abs().Dot(n.Abs())
-	return point.Add(n.Scale(float64(margin*halfStep*rounding) + least)).Narrow()
+	l := &f.leg
+	return geom.V(kernel.Lift(l.from.X, l.from.Y, l.to.X, l.to.Y, fraction, normal.X, normal.Y))
 }
 
 // backOff tries points ever further back along the leg, until the way to one is

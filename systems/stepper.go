@@ -100,7 +100,7 @@ func (s *Stepper) run(worker, chunk int) {
 	defer s.finish(w, chunk) // even on a panic, or later chunks would wait for ever
 
 	s.labels.enter(spawning)
-	spawn(s.volleys, &s.rows, lo, hi)
+	spawn(w.set, s.volleys, &s.rows, lo, hi)
 	s.labels.enter(planning)
 	w.plan(s.touches)
 	s.labels.enter(moving)

@@ -12,19 +12,24 @@ import (
 // rules end at its first has no next, so it stays in the columns, and its stop is
 // applied there, with those of its neighbours.
 
-// countStopped returns how many of the first rows end at a crossing that has
-// nothing to sort out: it stands alone, in the open, on a leg that move has given.
-func (w *worker) countStopped(rows []int32) int {
-	n, rules, counts := min(w.rows.Len(), kernel.Batch), w.rules, w.caster.Counts()
+// stops holds what a run of stops has in hand, side by side for the vector kernel.
+type stops struct {
+	point, to, normal [kernel.Batch]geom.Vec
+	fraction          [kernel.Batch]float32
+	fixture           [kernel.Batch]*collision.Fixture
+	unsteady          [kernel.Batch]int32
+}
+
+// listStops returns how many of the first rows end at a crossing that has nothing
+// to sort out: it stands alone, in the open, on a leg that move has given.
+func (w *worker) listStops(rows []int32) int {
+	n, rules, s := min(w.rows.Len(), kernel.Batch), w.rules, &w.stops
 	flights, penetrations := w.rows.Flight[:n], w.rows.Penetration[:n]
-	for k, i := range rows {
+	for k, i := range rows[:min(len(rows), kernel.Batch)] {
 		i, flight := kernel.Row(i), &flights[i]
-		if counts[i] != 1 || w.planned[i] || flight.Status&hasTouches != 0 || !(w.motion.Distance[i] > 0) {
-			return k
-		}
-		c := w.caster.First(i)
-		if c.Class > collision.Body || c.Intricate || c.Enter == 0 || w.caster.Graze(i) <= c.Enter ||
-			c.Moved && (c.Seals() || w.motion.Keep[i] != 1) {
+		c := w.caster.Lone(i)
+		if c == nil || w.planned[i] || flight.Status&hasTouches != 0 || !(w.motion.Distance[i] > 0) ||
+			c.Class > collision.Body || c.Moved && (c.Seals() || w.motion.Keep[i] != 1) {
 			return k
 		}
 		surface := &rules.Surfaces[c.Material]
@@ -32,51 +37,51 @@ func (w *worker) countStopped(rows []int32) int {
 		if outcome != components.OutcomeStopped || rules.Tunings[flight.Tuning].lingers || rules.Asks != nil && rules.asks(w.rows.Kind[i]) {
 			return k
 		}
+		s.point[k], s.to[k] = w.rays.from[i], w.rays.to[i]
+		s.fraction[k], s.normal[k] = c.Enter, c.Normal
+		s.fixture[k] = c.Fixture
 	}
 	return len(rows)
 }
 
-// stop ends rows at their first crossings. It writes the events in place and a few
-// fields at a time, so that each loop keeps its columns in registers.
+// stop ends the rows that listStops has counted. It writes the events in place and
+// a few fields at a time, so that each loop keeps its columns in registers.
 func (w *worker) stop(rows []int32) {
-	n, r, events := min(w.rows.Len(), kernel.Batch), &w.rows, w.out.extend(len(rows))[:len(rows)]
-	ids, kinds, owners, users := r.ID[:n], r.Kind[:n], r.Owner[:n], r.User[:n]
+	rows = rows[:min(len(rows), kernel.Batch)]
+	n, r, s := min(w.rows.Len(), kernel.Batch), &w.rows, &w.stops
+	w.set.Lifts(kernel.Pairs(s.point[:len(rows)]), kernel.Pairs(s.to[:]), s.fraction[:], kernel.Pairs(s.normal[:]))
+
+	events := w.out.extend(len(rows))[:len(rows)]
+	ids, kinds, owners, users, positions := r.ID[:n], r.Kind[:n], r.Owner[:n], r.User[:n], r.Position[:n]
 	for k, i := range rows {
 		e := &events[k]
-		e.ID, e.Kind = ids[i], kinds[i]
+		e.ID, e.Time = ids[i], s.fraction[k]
+		e.Position = spatial.Vec(s.point[k])
+		positions[i] = e.Position // an Impact hook sees the row
+		involve(e, s.fixture[k], s.normal[k])
 		e.Owner, e.User = owners[i], users[i]
-		e.Floor, e.Height = w.rays.floor[kernel.Row(i)], 0
-		e.Type, e.Outcome = components.Hit, components.OutcomeStopped
-		e.End = components.EndStopped
+		e.Height, e.Kind = 0, kinds[i]
+		e.Floor, e.Type = w.rays.floor[kernel.Row(i)], components.Hit
+		e.Outcome, e.End = components.OutcomeStopped, components.EndStopped
 		w.order.early[kernel.Row(i)] = 1
 	}
 	for k := 0; k < len(rows) && r.Height != nil; k++ {
 		events[k].Height = r.Height[rows[k]]
 	}
 
-	positions := r.Position[:n]
-	for k, i := range rows {
-		e, c := &events[k], w.caster.First(i)
-		involve(e, c.Fixture, c.Normal)
-		e.Time = c.Enter // for now, a fraction of the leg
-		e.Position = spatial.Vec(lift(geom.Vec(positions[i]), w.rays.to[kernel.Row(i)], c.Enter, c.Normal))
-		positions[i] = e.Position // an Impact hook sees the row
-	}
-
 	velocities, damages, lives, flights := r.Velocity[:n], r.Damage[:n], r.Life[:n], r.Flight[:n]
-	adjusted := 0
+	tunings, scaled, adjusted := w.rules.Tunings, w.scaled, 0
 	for k, i := range rows {
 		e, life, flight := &events[k], &lives[i], &flights[i]
 		e.Velocity, e.Damage = velocities[i], damages[i]
 		life.Flown += float32(w.motion.Distance[kernel.Row(i)] * e.Time)
 		flight.Status |= components.Ended
-		steady := life.Wait == 0 && w.motion.Keep[kernel.Row(i)] == 1
-		if !steady || w.rules.Tunings[flight.Tuning].spec.Falloff != 0 || w.rules.Surfaces[e.Material].scales() {
-			w.unsteady[kernel.Row(int32(adjusted))] = int32(k)
+		if life.Wait != 0 || !tunings[flight.Tuning].steady || scaled {
+			s.unsteady[kernel.Row(int32(adjusted))] = int32(k)
 			adjusted++
 		}
 	}
-	for _, k := range w.unsteady[:adjusted] {
+	for _, k := range s.unsteady[:adjusted] {
 		w.adjust(&events[k], rows[k])
 	}
 }

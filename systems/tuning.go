@@ -23,6 +23,7 @@ type Tuning struct {
 	rehit       float32 // in ticks
 	meets       collision.Class
 	plain       bool // its whole tick is always the same glide
+	steady      bool // it keeps its speed and its damage
 	explodes    bool // or has fragments
 	lingers     bool // a stop is not simply the end
 }
@@ -62,6 +63,7 @@ func NewTuning(spec Spec, seconds float64) *Tuning {
 		t.curve = newDragCurve(&t.spec, seconds)
 	}
 	t.plain = t.curve == nil && t.legs == 0 && spec.RestSpeed == 0
+	t.steady = t.curve == nil && spec.Drag == 0 && spec.Falloff == 0
 	return t
 }
 

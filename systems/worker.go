@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
@@ -26,6 +28,7 @@ type worker struct {
 	firstRow int
 	out      *Result
 	part     *part // that holds out, if one does
+	scaled   bool  // some surface changes the damage of a hit
 	order    order
 	rays     rays
 
@@ -34,11 +37,11 @@ type worker struct {
 	flightOf [kernel.Batch]*flight // if it is planned
 	memory   [kernel.Batch][]Touch // if its status says that it has touches
 	listed   [kernel.Batch]int32   // working memory for a list of rows
-	unsteady [kernel.Batch]int32   // and for one of stops
 
 	flights          []flight // each for one row; the first few are in use
 	inUse            int
 	active, requeued []*flight // those that have been cast, and those that wait for that
+	stops            stops
 	asking           asking
 	blasts           blasts
 
@@ -79,6 +82,7 @@ func newWorker(k spatial.Kernel, l *labels) *worker {
 func (w *worker) begin(rules *Rules, rows components.Columns, firstRow int) {
 	w.rules, w.view = rules, rules.view()
 	w.rows, w.firstRow = rows, firstRow
+	w.scaled = slices.ContainsFunc(rules.Surfaces, Surface.scales)
 	w.inUse = 0
 	w.requeued = w.requeued[:0]
 	w.stays.reset()

@@ -136,6 +136,19 @@ func (c *Caster) Crossings(ray int32) []Crossing {
 // First returns the first crossing of a ray that has any.
 func (c *Caster) First(ray int32) *Crossing { return &c.found[c.first[kernel.Row(ray)]] }
 
+// Lone returns a ray's crossing if it has just one, which it comes at from the open
+// with nothing else near. Otherwise it returns nil, as it may on one kernel and not another.
+func (c *Caster) Lone(ray int32) *Crossing {
+	if c.count[kernel.Row(ray)] != 1 {
+		return nil
+	}
+	x := c.First(ray)
+	if x.Intricate || !(0 < x.Enter && x.Enter < c.graze[kernel.Row(ray)]) {
+		return nil
+	}
+	return x
+}
+
 // Complete reports whether a ray's crossings are all that it has.
 func (c *Caster) Complete(ray int32) bool { return c.rays.Deep[ray] || c.count[kernel.Row(ray)] == 0 }
 

@@ -14,7 +14,7 @@ import (
 func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
 	const (
 		margin = 0.125 // of its size, all round: enough for one that shuffles on the spot
-		ahead  = 5     // ticks at its present velocity, though never more than its size
+		ahead  = 8     // ticks at its present velocity, though never more than its size
 	)
 	p, proxy := &s.places[root], broadphase.Proxy{Tag: root}
 	extent := geom.NoBounds()
@@ -31,6 +31,9 @@ func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
 	size := max(extent.Size().X, extent.Size().Y)
 	lead := geom.Bounds{}.Grow(size).Clamp(m.Shift().Scale(ahead))
 	leeway := geom.Around(m.Start.Position, m.End.Position).With(m.End.Position.Add(lead)).Grow(float32(margin * size))
+	if both := leeway.Union(p.leeway); both.Size().X <= size && both.Size().Y <= size { // one that dodges comes back
+		leeway = both
+	}
 	if m.Shift().Len() > size {
 		s.proxies.stretched = append(s.proxies.stretched, root)
 	}

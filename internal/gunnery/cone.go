@@ -1,17 +1,14 @@
 package gunnery
 
 import (
-	"math"
-
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
 // Aimed returns the velocity of the given speed along dir, which is not zero.
 func Aimed(dir spatial.Vec, speed float32) spatial.Vec {
-	x, y := float64(dir.X), float64(dir.Y)
-	scale := float64(speed) / math.Sqrt(float64(x*x)+float64(y*y))
-	return spatial.Vec{X: float32(x * scale), Y: float32(y * scale)}
+	return spatial.V(kernel.Heading(dir.X, dir.Y, speed))
 }
 
 // Scatter turns an aimed velocity into that of one pellet. Each has its own

@@ -34,16 +34,15 @@ func (b band) rect() rect {
 }
 
 // strips yields the cells of the band, a row or a column at a time, from a
-// towards b. With each come the fractions of the way between which the box
-// touches it.
-func (b band) strips(yield func(cells rect, from, to float64) bool) {
+// towards b. With each comes the fraction of the way at which the box reaches it.
+func (b band) strips(yield func(cells rect, from float64) bool) {
 	d := b.b.Sub(b.a)
 	steep := math.Abs(d.Y) > math.Abs(d.X)
 	if steep {
 		b, d = band{flip(b.a), flip(b.b), flip(b.half)}, flip(d)
 	}
 	if d.X == 0 {
-		yield(b.rect(), 0, 1)
+		yield(b.rect(), 0)
 		return
 	}
 	step, lead := int32(1), b.half.X
@@ -62,7 +61,7 @@ func (b band) strips(yield func(cells rect, from, to float64) bool) {
 		if steep {
 			strip = rect{strip.y0, x, strip.y1, x}
 		}
-		if !yield(strip, t0, t1) {
+		if !yield(strip, t0) {
 			return
 		}
 	}

@@ -68,7 +68,7 @@ const blur = 1.0 / 256
 func (g *grid) reset(cell, reach float64, width, height int32) {
 	*g = grid{chains: append(g.chains[:0], chain{}), Grid: kernel.Grid{
 		Cells:   append(g.Cells[:0], make([]int32, width*height)...),
-		Blocks:  append(g.Blocks[:0], kernel.Block{}),
+		Blocks:  append(g.Blocks[:0], emptyBlock()),
 		PerUnit: float32(1 / cell), Reach: float32(cell * reach),
 		MaskX: width - 1, MaskY: (height - 1) * width, Width: width,
 	}}
@@ -108,13 +108,16 @@ func (g *grid) newBlock() int32 {
 		g.spare = g.Blocks[block].Next
 		return block
 	}
-	var empty kernel.Block
-	for i := range kernel.Lanes {
-		empty.Clear(i)
-	}
-	g.Blocks = append(g.Blocks, empty)
+	g.Blocks = append(g.Blocks, emptyBlock())
 	g.chains = append(g.chains, chain{})
 	return int32(len(g.Blocks) - 1)
+}
+
+func emptyBlock() (b kernel.Block) {
+	for i := range kernel.Lanes {
+		b.Clear(i)
+	}
+	return b
 }
 
 // pop empties a lane that is in no list, by moving its cell's newest box there.

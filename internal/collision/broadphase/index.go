@@ -126,7 +126,7 @@ func (x *Index) enter(id ID, cover band) {
 	e.cells = cover.rect()
 	for floor := range e.Mask.Floors() {
 		plane := g.plane(classOf(e.Mask), floor)
-		cover.strips(func(r rect, _, _ float64) bool {
+		cover.strips(func(r rect, _ float64) bool {
 			for row := r.y0; row <= r.y1; row++ {
 				for column := r.x0; column <= r.x1; column++ {
 					e.lanes = g.push(g.cell(plane, column, row), id, e.lanes)

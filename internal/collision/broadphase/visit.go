@@ -1,6 +1,7 @@
 package broadphase
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
@@ -23,10 +24,14 @@ type Visitor func(tag int32, near float32) (limit float32)
 
 // A visit is one ray on its way through an index.
 type visit struct {
-	probe  kernel.Probe
-	limit  float32
-	ignore int32
-	recent [32]int32 // by their low bits, tags already met, which other cells are likely to hold too
+	kernel.Scan
+	waiting int       // blocks
+	recent  [16]int32 // by their low bits, tags already met, which other cells are likely to hold too
+}
+
+func (v *visit) begin(r *Ray) {
+	v.Probe = kernel.NewProbe(r.From.X, r.From.Y, r.To.X, r.To.Y, r.Radius)
+	v.Limit, v.Ignore = r.Limit, r.Ignore
 }
 
 // Visit walks one ray, roughly from near to far. It may meet a tag more than once.
@@ -35,17 +40,16 @@ func (x *Index) Visit(r *Ray, meet Visitor) {
 		return
 	}
 	g := &x.grid
-	v := visit{limit: r.Limit, ignore: r.Ignore}
-	v.probe = kernel.NewProbe(r.From.X, r.From.Y, r.To.X, r.To.Y, r.Radius)
+	var v visit
+	v.begin(r)
 	for _, id := range x.oversized {
 		v.proxy(&x.entries[id].Proxy, r.Filter.All, meet)
 	}
 
-	d := r.To.Sub(r.From).Wide().Abs()
-	thin := r.Radius <= g.Reach && (d.X+d.Y)*float64(g.PerUnit) <= kernel.MaxCells
+	thin := r.Radius <= g.Reach && v.Length()*g.PerUnit <= kernel.MaxCells
 	var swept band
 	if !thin {
-		beyond := atLeastZero(float64(v.probe.Pad - g.Reach))
+		beyond := atLeastZero(float64(v.Pad - g.Reach))
 		swept = band{r.From.Wide(), r.To.Wide(), geom.V64(beyond, beyond)}.inCells(float64(g.PerUnit), 0)
 		if swept.cells() > float64(len(x.entries)) { // there is less to read without the grid
 			for id := range x.entries {
@@ -63,70 +67,84 @@ func (x *Index) Visit(r *Ray, meet Visitor) {
 			}
 		}
 	}
+	v.flush(g, meet)
 }
 
 // line walks the cells under the ray's centre, as a wave does.
 func (v *visit) line(g *grid, plane int32, meet Visitor) {
-	column, gapX, rateX := kernel.Start(v.probe.OX, v.probe.DX, g.PerUnit)
-	row, gapY, rateY := kernel.Start(v.probe.OY, v.probe.DY, g.PerUnit)
+	column, gapX, rateX := kernel.Start(v.OX, v.DX, g.PerUnit)
+	row, gapY, rateY := kernel.Start(v.OY, v.DY, g.PerUnit)
 	stepX, stepY := kernel.Direction(rateX), kernel.Direction(rateY)
 	rateX, rateY = rateX*float32(stepX), rateY*float32(stepY)
-	for entry := float32(0); entry <= v.limit; {
-		nextX, nextY := gapX*rateX, gapY*rateY
-		exit := min(nextX, nextY)
-		if block := g.Cells[g.cell(plane, column, row)]; block != 0 {
-			v.chain(g, block, entry, min(exit, 1), meet)
+	for v.Limit >= 0 {
+		v.wait(g.Cells[g.cell(plane, column, row)])
+		if v.waiting == kernel.ScanBlocks {
+			v.flush(g, meet)
+		}
+		nextX, nextY := math.Float32bits(gapX*rateX), math.Float32bits(gapY*rateY) // which compare as the numbers do
+		if min(nextX, nextY) > math.Float32bits(v.Limit) {
+			return
 		}
 		alongX := int32(kernel.OneIf(nextX < nextY))
 		column, gapX = column+alongX*stepX, gapX+float32(alongX)
 		row, gapY = row+(1-alongX)*stepY, gapY+float32(1-alongX)
-		entry = exit
 	}
 }
 
 // band walks every cell that a wide or long ray sweeps.
 func (v *visit) band(g *grid, plane int32, swept band, meet Visitor) {
-	swept.strips(func(r rect, from, to float64) bool {
-		if from > float64(v.limit) {
+	swept.strips(func(r rect, from float64) bool {
+		if from > float64(v.Limit) {
 			return false
 		}
 		for row := r.y0; row <= r.y1; row++ {
 			for column := r.x0; column <= r.x1; column++ {
-				v.chain(g, g.Cells[g.cell(plane, column, row)], float32(from), float32(to), meet)
+				v.wait(g.Cells[g.cell(plane, column, row)])
+				if v.waiting == kernel.ScanBlocks {
+					v.flush(g, meet)
+				}
 			}
 		}
 		return true
 	})
 }
 
-// chain tries the boxes of one cell, which the ray is in between two fractions.
-func (v *visit) chain(g *grid, first int32, from, to float32, meet Visitor) {
-	for at := first; at != 0; at = g.Blocks[at].Next {
-		block := &g.Blocks[at]
-		for lanes := v.probe.Candidates(block, from, to); lanes != 0; lanes &= lanes - 1 {
-			v.lane(block, bits.TrailingZeros(lanes)%kernel.Lanes, meet)
+// wait lists a block for the next flush, unless it is none.
+func (v *visit) wait(block int32) {
+	v.Words[v.waiting] = block * kernel.BlockWords
+	v.waiting += kernel.OneIf(block != 0)
+}
+
+// flush tries the boxes of the blocks that wait, and of those that follow them in their cells.
+func (v *visit) flush(g *grid, meet Visitor) {
+	for v.waiting > 0 {
+		tested := v.waiting
+		for k, tag := range v.Tags[:v.Test(g.Blocks, tested)] {
+			v.try(tag, v.Nears[k], meet)
+		}
+		v.waiting = 0
+		for _, next := range v.Words[:tested] {
+			v.wait(next / kernel.BlockWords)
 		}
 	}
 }
 
-func (v *visit) lane(block *kernel.Block, lane int, meet Visitor) {
-	tag := block.Tag[lane]
-	recent := &v.recent[uint32(tag)%uint32(len(v.recent))]
-	if *recent == tag || tag == v.ignore {
-		return
-	}
-	if near, enters := v.probe.Enter(block, lane, v.limit); enters {
+func (v *visit) try(tag int32, near float32, meet Visitor) {
+	if recent := &v.recent[uint32(tag)%uint32(len(v.recent))]; *recent != tag && near <= v.Limit {
 		*recent = tag
-		v.limit = meet(tag, near)
+		v.Limit = meet(tag, near)
 	}
 }
 
 // proxy tries a box that is not read from the grid.
 func (v *visit) proxy(p *Proxy, all layers.Mask, meet Visitor) {
-	if p.Mask != 0 && p.Mask&all == all {
-		var block kernel.Block
-		block.Set(0, p.Box, p.Tag)
-		v.lane(&block, 0, meet)
+	if p.Mask == 0 || p.Mask&all != all || p.Tag == v.Ignore {
+		return
+	}
+	var block kernel.Block
+	block.Set(0, p.Box, p.Tag)
+	if near, enters := v.Enter(&block, 0, v.Limit); enters {
+		v.try(p.Tag, near, meet)
 	}
 }
 

@@ -42,8 +42,8 @@ func (x *Index) Walk(b *Batch) {
 	}
 	for i := 0; i < len(b.From) && len(x.oversized) > 0; i++ {
 		r := b.ray(int32(i))
-		v := visit{limit: r.Limit, ignore: r.Ignore}
-		v.probe = kernel.NewProbe(r.From.X, r.From.Y, r.To.X, r.To.Y, r.Radius)
+		var v visit
+		v.begin(&r)
 		for _, id := range x.oversized {
 			v.proxy(&x.entries[id].Proxy, r.Filter.All, b.alone(int32(i)))
 		}

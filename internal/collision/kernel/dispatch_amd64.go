@@ -10,14 +10,16 @@ func avx2() *Set {
 		return nil
 	}
 	return &Set{
-		width:   8,
-		aim:     aimAVX2,
-		launch:  launchAVX2,
-		look:    lookAVX2,
-		test:    testAVX2,
-		advance: advanceAVX2,
-		cross:   crossAVX2,
-		move:    moveAVX2,
+		width:    8,
+		aim:      aimAVX2,
+		launch:   launchAVX2,
+		look:     lookAVX2,
+		test:     testAVX2,
+		advance:  advanceAVX2,
+		cross:    crossAVX2,
+		move:     moveAVX2,
+		headings: headingsAVX2,
+		lifts:    liftsAVX2,
 	}
 }
 
@@ -27,13 +29,23 @@ func avx512() *Set {
 		return nil
 	}
 	return &Set{
-		width:   16,
-		aim:     aimAVX512,
-		launch:  launchAVX512,
-		look:    lookAVX512,
-		test:    testAVX512,
-		advance: advanceAVX512,
-		cross:   crossAVX512,
-		move:    moveAVX512,
+		width:    16,
+		aim:      aimAVX512,
+		launch:   launchAVX512,
+		look:     lookAVX512,
+		test:     testAVX512,
+		advance:  advanceAVX512,
+		cross:    crossAVX512,
+		move:     moveAVX512,
+		headings: headingsAVX2,
+		lifts:    liftsAVX2,
 	}
+}
+
+// scanFastest needs no [Set], since a single query has none and its answer is the same on all.
+func scanFastest(s *Scan, blocks []Block, n int) int {
+	if cpuid.CPU.Has(cpuid.AVX2) && cpuid.CPU.Has(cpuid.FMA3) {
+		return scanAVX2(s, blocks, n)
+	}
+	return scan(s, blocks, n)
 }

@@ -13,26 +13,31 @@ import "unsafe"
 
 // A Set is one instruction set's implementation of every pass.
 type Set struct {
-	width   int // aim, launch and move take a multiple of this many rows
-	aim     func(w *Wave, from, to []float32)
-	launch  func(w *Wave, from, to []float32, floors []uint8) (skipped int)
-	look    func(w *Wave, walkers int) (work int)
-	test    func(w *Wave, work int) (pairs int)
-	advance func(w *Wave, walkers int) (left int)
-	cross   func(w *Wave, segments []Segment, from, to []float32, pairs int)
-	move    func(m *Motion, position, velocity, carry []float32) (strays bool)
+	width    int // aim, launch and move take a multiple of this many rows
+	aim      func(w *Wave, from, to []float32)
+	launch   func(w *Wave, from, to []float32, floors []uint8) (skipped int)
+	look     func(w *Wave, walkers int) (work int)
+	test     func(w *Wave, work int) (pairs int)
+	advance  func(w *Wave, walkers int) (left int)
+	cross    func(w *Wave, segments []Segment, from, to []float32, pairs int)
+	move     func(m *Motion, position, velocity, carry []float32) (strays bool)
+	headings func(directions []float32, speed, x, y float32)
+	lifts    func(points, to, t, normals []float32)
 }
 
-func portable() *Set {
+// Portable returns the implementation in plain Go.
+func Portable() *Set {
 	return &Set{
-		width:   1,
-		aim:     func(w *Wave, from, to []float32) { aim(w, from, to, 0) },
-		launch:  func(w *Wave, from, to []float32, floors []uint8) int { return launch(w, from, to, floors, 0, 0) },
-		look:    look,
-		test:    test,
-		advance: advance,
-		cross:   crossAll,
-		move:    func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
+		width:    1,
+		aim:      func(w *Wave, from, to []float32) { aim(w, from, to, 0) },
+		launch:   func(w *Wave, from, to []float32, floors []uint8) int { return launch(w, from, to, floors, 0, 0) },
+		look:     look,
+		test:     test,
+		advance:  advance,
+		cross:    crossAll,
+		move:     func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
+		headings: headings,
+		lifts:    lifts,
 	}
 }
 
@@ -55,7 +60,7 @@ const (
 func Named(name string) *Set {
 	switch name {
 	case "portable":
-		return portable()
+		return Portable()
 	case "avx2":
 		return avx2()
 	case "avx512":
@@ -79,14 +84,14 @@ func Bytes[B ~uint8](values []B) []uint8 {
 	return unsafe.Slice((*uint8)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
 }
 
-// Fill sets every element, by doubling copies once those are long enough to pay.
+// Fill sets every element, eight at a time: the compiler copies those in vector registers.
 func Fill[T any](dst []T, v T) {
-	const few = 16
-	for i := range dst[:min(len(dst), few)] {
-		dst[i] = v
+	eight := [8]T{v, v, v, v, v, v, v, v}
+	for ; len(dst) >= len(eight); dst = dst[len(eight):] {
+		*(*[8]T)(dst) = eight
 	}
-	for n := few; n < len(dst); n *= 2 {
-		copy(dst[n:], dst[:n])
+	for i := range dst {
+		dst[i] = v
 	}
 }
 

@@ -26,6 +26,15 @@ func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, pairs 
 func moveAVX2(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
 
 //go:noescape
+func headingsAVX2(directions []float32, speed float32, x float32, y float32)
+
+//go:noescape
+func liftsAVX2(points []float32, to []float32, t []float32, normals []float32)
+
+//go:noescape
+func scanAVX2(s *Scan, blocks []Block, n int) (found int)
+
+//go:noescape
 func aimAVX512(w *Wave, from []float32, to []float32)
 
 //go:noescape

@@ -767,6 +767,191 @@ check:
 	MOVB  AL, strays+80(FP)
 	RET
 
+// func headingsAVX2(directions []float32, speed float32, x float32, y float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·headingsAVX2(SB), NOSPLIT, $0-36
+	MOVQ         directions_base+0(FP), AX
+	MOVSS        y+32(FP), X0
+	MOVSS        x+28(FP), X1
+	VUNPCKLPS    X0, X1, X0
+	VMOVDDUP     X0, X0
+	MOVSS        speed+24(FP), X1
+	VBROADCASTSS X1, X1
+	VCVTPS2PD    X1, Y1
+	MOVQ         directions_len+8(FP), CX
+	XORL         DX, DX
+	JMP          check
+
+body:
+	VCVTPS2PD  (AX)(DX*4), Y2
+	VCVTPS2PD  16(AX)(DX*4), Y3
+	VMULPD     Y3, Y3, Y4
+	VMULPD     Y2, Y2, Y5
+	VHADDPD    Y4, Y5, Y4
+	VSQRTPD    Y4, Y4
+	VDIVPD     Y4, Y1, Y4
+	VPERMILPD  $0x00, Y4, Y5
+	VMULPD     Y5, Y2, Y2
+	VCVTPD2PSY Y2, X2
+	VADDPS     X0, X2, X2
+	VMOVUPS    X2, (AX)(DX*4)
+	VPERMILPD  $0x0f, Y4, Y2
+	VMULPD     Y2, Y3, Y2
+	VCVTPD2PSY Y2, X2
+	VADDPS     X0, X2, X2
+	VMOVUPS    X2, 16(AX)(DX*4)
+	ADDQ       $0x08, DX
+
+check:
+	CMPQ DX, CX
+	JLT  body
+	VZEROUPPER
+	RET
+
+// func liftsAVX2(points []float32, to []float32, t []float32, normals []float32)
+// Requires: AVX
+TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
+	MOVQ         points_base+0(FP), AX
+	MOVQ         to_base+24(FP), CX
+	MOVQ         t_base+48(FP), DX
+	MOVQ         normals_base+72(FP), BX
+	VBROADCASTSD constants<>+2204(SB), Y0
+	VBROADCASTSD constants<>+2280(SB), Y1
+	VBROADCASTSD constants<>+2288(SB), Y2
+	MOVQ         points_len+8(FP), SI
+	XORL         DI, DI
+	JMP          check
+
+body:
+	VMOVQ      (DX)(DI*2), X3
+	VUNPCKLPS  X3, X3, X3
+	VCVTPS2PD  (AX)(DI*4), Y4
+	VCVTPS2PD  (BX)(DI*4), Y5
+	VCVTPS2PD  (CX)(DI*4), Y6
+	VSUBPD     Y4, Y6, Y6
+	VCVTPS2PD  X3, Y3
+	VMULPD     Y3, Y6, Y3
+	VADDPD     Y3, Y4, Y4
+	VMULPD     Y5, Y3, Y3
+	VPERMILPD  $0x05, Y3, Y6
+	VADDPD     Y6, Y3, Y3
+	VANDNPS    Y3, Y0, Y3
+	VMULPD     Y5, Y4, Y6
+	VANDNPS    Y6, Y0, Y6
+	VPERMILPD  $0x05, Y6, Y7
+	VADDPD     Y7, Y6, Y6
+	VADDPD     Y6, Y3, Y3
+	VMULPD     Y1, Y3, Y3
+	VADDPD     Y2, Y3, Y3
+	VMULPD     Y3, Y5, Y3
+	VADDPD     Y3, Y4, Y3
+	VCVTPD2PSY Y3, X3
+	VMOVUPS    X3, (AX)(DI*4)
+	ADDQ       $0x04, DI
+
+check:
+	CMPQ DI, SI
+	JLT  body
+	VZEROUPPER
+	RET
+
+// func scanAVX2(s *Scan, blocks []Block, n int) (found int)
+// Requires: AVX, AVX2, FMA3, POPCNT
+TEXT ·scanAVX2(SB), NOSPLIT, $0-48
+	MOVQ           s+0(FP), AX
+	MOVQ           blocks_base+8(FP), CX
+	XORL           DX, DX
+	VBROADCASTF128 (AX), Y0
+	MOVQ           n+32(FP), BX
+	XORL           SI, SI
+	JMP            check
+
+body:
+	MOVL           32(AX)(SI*4), DI
+	MOVL           112(CX)(DI*8), R8
+	SHLL           $0x04, R8
+	MOVL           R8, 32(AX)(SI*4)
+	MOVL           36(AX)(SI*4), R8
+	MOVL           112(CX)(R8*8), R9
+	SHLL           $0x04, R9
+	MOVL           R9, 36(AX)(SI*4)
+	VBROADCASTSS   16(AX), Y1
+	VBROADCASTSS   24(AX), Y2
+	VBROADCASTF128 (CX)(DI*8), Y3
+	VINSERTF128    $0x01, (CX)(R8*8), Y3, Y3
+	VBROADCASTF128 16(CX)(DI*8), Y4
+	VINSERTF128    $0x01, 16(CX)(R8*8), Y4, Y4
+	VPSHUFD        $0xaa, Y0, Y5
+	VPSHUFD        $0xff, Y0, Y6
+	VBROADCASTSS   constants<>+48(SB), Y7
+	VMOVAPS        Y7, Y7
+	VFMADD231PS    Y3, Y5, Y7
+	VFMADD231PS    Y4, Y6, Y7
+	VBROADCASTSS   constants<>+48(SB), Y8
+	VMOVAPS        Y8, Y8
+	VFMADD231PS    Y3, Y6, Y8
+	VFNMADD231PS   Y4, Y5, Y8
+	VBROADCASTSS   constants<>+2140(SB), Y5
+	VDIVPS         Y7, Y5, Y5
+	VBROADCASTSS   constants<>+2140(SB), Y6
+	VDIVPS         Y8, Y6, Y6
+	VPSHUFD        $0x00, Y0, Y7
+	VPSHUFD        $0x55, Y0, Y8
+	VBROADCASTF128 32(CX)(DI*8), Y9
+	VINSERTF128    $0x01, 32(CX)(R8*8), Y9, Y9
+	VBROADCASTF128 48(CX)(DI*8), Y10
+	VINSERTF128    $0x01, 48(CX)(R8*8), Y10, Y10
+	VFNMADD231PS   Y3, Y7, Y9
+	VFNMADD231PS   Y4, Y8, Y9
+	VFNMADD231PS   Y3, Y8, Y10
+	VFMADD231PS    Y4, Y7, Y10
+	VBROADCASTSS   constants<>+84(SB), Y3
+	VBROADCASTF128 64(CX)(DI*8), Y4
+	VINSERTF128    $0x01, 64(CX)(R8*8), Y4, Y4
+	VBROADCASTF128 80(CX)(DI*8), Y7
+	VINSERTF128    $0x01, 80(CX)(R8*8), Y7, Y7
+	VMULPS         Y5, Y9, Y8
+	VADDPS         Y4, Y1, Y4
+	VBROADCASTSS   constants<>+32(SB), Y9
+	VANDPS         Y5, Y9, Y5
+	VMOVAPS        Y8, Y9
+	VFNMADD231PS   Y5, Y4, Y9
+	VMAXPS         Y3, Y9, Y3
+	VFMADD231PS    Y5, Y4, Y8
+	VMINPS         Y2, Y8, Y2
+	VMULPS         Y6, Y10, Y4
+	VADDPS         Y7, Y1, Y1
+	VBROADCASTSS   constants<>+32(SB), Y5
+	VANDPS         Y6, Y5, Y5
+	VMOVAPS        Y4, Y6
+	VFNMADD231PS   Y5, Y1, Y6
+	VMAXPS         Y3, Y6, Y3
+	VFMADD231PS    Y5, Y1, Y4
+	VMINPS         Y2, Y4, Y1
+	VCMPPS         $0x12, Y1, Y3, Y1
+	VBROADCASTF128 96(CX)(DI*8), Y2
+	VINSERTF128    $0x01, 96(CX)(R8*8), Y2, Y2
+	VBROADCASTSS   28(AX), Y4
+	VPCMPEQD       Y2, Y4, Y4
+	VANDNPS        Y1, Y4, Y1
+	VMOVMSKPS      Y1, DI
+	LEAQ           constants<>+92(SB), R8
+	VPMOVZXBD      (R8)(DI*8), Y1
+	VPERMPS        Y2, Y1, Y2
+	VMOVUPS        Y2, 64(AX)(DX*4)
+	VPERMPS        Y3, Y1, Y1
+	VMOVUPS        Y1, 192(AX)(DX*4)
+	POPCNTQ        DI, DI
+	ADDQ           DI, DX
+	ADDQ           $0x02, SI
+
+check:
+	CMPQ SI, BX
+	JLT  body
+	VZEROUPPER
+	MOVQ DX, found+40(FP)
+	RET
+
 // func aimAVX512(w *Wave, from []float32, to []float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·aimAVX512(SB), NOSPLIT, $0-56
@@ -786,18 +971,18 @@ body:
 	VMOVUPS      64(DX)(SI*8), Z3
 	VSUBPS       Z2, Z3, Z3
 	LEAQ         (SI)(SI*1), DI
-	VMOVUPS      constants<>+2280(SB), Z4
+	VMOVUPS      constants<>+2296(SB), Z4
 	VPERMPS      Z0, Z4, Z4
-	VMOVUPS      constants<>+2280(SB), Z5
+	VMOVUPS      constants<>+2296(SB), Z5
 	VPERMPS      Z1, Z5, Z5
 	VUNPCKLPD    Z5, Z4, Z6
 	VMOVUPS      Z6, 12480(AX)(DI*8)
 	VUNPCKHPD    Z5, Z4, Z4
 	VMOVUPS      Z4, 12544(AX)(DI*8)
 	LEAQ         (SI)(SI*1), DI
-	VMOVUPS      constants<>+2280(SB), Z4
+	VMOVUPS      constants<>+2296(SB), Z4
 	VPERMPS      Z2, Z4, Z4
-	VMOVUPS      constants<>+2280(SB), Z5
+	VMOVUPS      constants<>+2296(SB), Z5
 	VPERMPS      Z3, Z5, Z5
 	VUNPCKLPD    Z5, Z4, Z6
 	VMOVUPS      Z6, 12608(AX)(DI*8)
@@ -809,10 +994,10 @@ body:
 	VBROADCASTSS constants<>+32(SB), Z5
 	VANDPS       Z3, Z5, Z3
 	VSHUFPS      $0x88, Z3, Z1, Z5
-	VMOVUPS      constants<>+2344(SB), Z6
+	VMOVUPS      constants<>+2360(SB), Z6
 	VPERMPS      Z5, Z6, Z5
 	VSHUFPS      $0xdd, Z3, Z1, Z1
-	VMOVUPS      constants<>+2344(SB), Z3
+	VMOVUPS      constants<>+2360(SB), Z3
 	VPERMPS      Z1, Z3, Z1
 	VADDPS       Z1, Z5, Z1
 	VBROADCASTSS constants<>+32(SB), Z3
@@ -820,10 +1005,10 @@ body:
 	VBROADCASTSS constants<>+32(SB), Z3
 	VANDPS       Z2, Z3, Z2
 	VSHUFPS      $0x88, Z2, Z0, Z3
-	VMOVUPS      constants<>+2344(SB), Z5
+	VMOVUPS      constants<>+2360(SB), Z5
 	VPERMPS      Z3, Z5, Z3
 	VSHUFPS      $0xdd, Z2, Z0, Z0
-	VMOVUPS      constants<>+2344(SB), Z2
+	VMOVUPS      constants<>+2360(SB), Z2
 	VPERMPS      Z0, Z2, Z0
 	VADDPS       Z0, Z3, Z0
 	VBROADCASTSS constants<>+36(SB), Z2
@@ -834,9 +1019,9 @@ body:
 	VMULPS       Z2, Z0, Z0
 	VADDPS       Z0, Z4, Z2
 	VMOVUPS      4160(AX)(SI*4), Z3
-	VMOVUPS      constants<>+2280(SB), Z4
+	VMOVUPS      constants<>+2296(SB), Z4
 	VPERMPS      Z2, Z4, Z2
-	VMOVUPS      constants<>+2280(SB), Z4
+	VMOVUPS      constants<>+2296(SB), Z4
 	VPERMPS      Z3, Z4, Z3
 	VUNPCKLPS    Z3, Z2, Z4
 	VMOVUPS      Z4, 29120(AX)(SI*8)
@@ -877,16 +1062,16 @@ body:
 	VMOVUPS      64(DX)(R9*8), Z12
 	VSUBPS       Z11, Z12, Z12
 	VSHUFPS      $0x88, Z11, Z0, Z13
-	VMOVUPS      constants<>+2344(SB), Z14
+	VMOVUPS      constants<>+2360(SB), Z14
 	VPERMPS      Z13, Z14, Z13
 	VSHUFPS      $0xdd, Z11, Z0, Z0
-	VMOVUPS      constants<>+2344(SB), Z11
+	VMOVUPS      constants<>+2360(SB), Z11
 	VPERMPS      Z0, Z11, Z0
 	VSHUFPS      $0x88, Z12, Z1, Z11
-	VMOVUPS      constants<>+2344(SB), Z14
+	VMOVUPS      constants<>+2360(SB), Z14
 	VPERMPS      Z11, Z14, Z11
 	VSHUFPS      $0xdd, Z12, Z1, Z1
-	VMOVUPS      constants<>+2344(SB), Z12
+	VMOVUPS      constants<>+2360(SB), Z12
 	VPERMPS      Z1, Z12, Z1
 	VMOVUPS      (AX)(R9*4), Z12
 	VBROADCASTSS constants<>+32(SB), Z14
@@ -896,7 +1081,7 @@ body:
 	VADDPS       Z15, Z14, Z14
 	VMOVQ        R9, X15
 	VPBROADCASTD X15, Z15
-	VPADDD       constants<>+2408(SB), Z15, Z15
+	VPADDD       constants<>+2424(SB), Z15, Z15
 	VMOVUPS      Z15, 41600(AX)(R9*4)
 	VBROADCASTSS constants<>+84(SB), Z15
 	VMOVUPS      Z15, 49920(AX)(R9*4)
@@ -916,7 +1101,7 @@ body:
 	KMOVW        K2, R10
 	VMOVQ        R9, X12
 	VPBROADCASTD X12, Z12
-	VPADDD       constants<>+2408(SB), Z12, Z12
+	VPADDD       constants<>+2424(SB), Z12, Z12
 	VMOVAPS      Z12, Z12
 	VCOMPRESSPS  Z12, K2, Z12
 	VMOVUPS      Z12, 157312(AX)(DI*4)
@@ -1009,7 +1194,7 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2408(SB), Z0, Z0
+	VPADDD       constants<>+2424(SB), Z0, Z0
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         SI, SI
@@ -1086,7 +1271,7 @@ body:
 	VMOVUPS      Z3, 87360(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2472(SB), Z3
+	VBROADCASTSS constants<>+2488(SB), Z3
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
@@ -1165,7 +1350,7 @@ body:
 	MOVL            74892(AX)(SI*4), R12
 	MOVL            R11, 49920(AX)(R12*4)
 	VPSHUFD         $0x00, Z5, Z6
-	VMOVUPS         constants<>+2476(SB), Z7
+	VMOVUPS         constants<>+2492(SB), Z7
 	VPERMPS         87360(AX)(SI*4), Z7, Z7
 	VBROADCASTF64X4 (CX)(DI*8), Z8
 	VINSERTF64X4    $0x01, (CX)(R8*8), Z8, Z8
@@ -1226,7 +1411,7 @@ body:
 	VPCMPEQD        Z4, Z5, K2
 	KANDNW          K1, K2, K1
 	KMOVW           K1, DI
-	VMOVUPS         constants<>+2476(SB), Z5
+	VMOVUPS         constants<>+2492(SB), Z5
 	VPERMPS         74880(AX)(SI*4), Z5, Z5
 	VMOVAPS         Z5, Z5
 	VCOMPRESSPS     Z5, K1, Z5
@@ -1257,7 +1442,7 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2408(SB), Z0, Z0
+	VPADDD       constants<>+2424(SB), Z0, Z0
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
@@ -1336,7 +1521,7 @@ body:
 	VMOVUPS      Z8, 70720(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2472(SB), Z8
+	VBROADCASTSS constants<>+2488(SB), Z8
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
@@ -1541,7 +1726,7 @@ body:
 	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      (CX)(R8*8), Z1
 	VMOVUPS      (DX)(R8*8), Z2
-	VMOVUPS      constants<>+2540(SB), Z3
+	VMOVUPS      constants<>+2556(SB), Z3
 	VPERMPS      (AX)(R8*4), Z3, Z3
 	VMULPS       Z3, Z2, Z3
 	VADDPS       (BX)(R8*8), Z3, Z4
@@ -1550,7 +1735,7 @@ body:
 	VSUBPS       Z1, Z5, Z6
 	VSUBPS       Z6, Z4, Z4
 	VMOVUPS      Z4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2540(SB), Z4
+	VMOVUPS      constants<>+2556(SB), Z4
 	VPERMPS      4160(AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z2, Z2
 	VMOVUPS      Z2, 16640(AX)(R8*8)
@@ -1563,7 +1748,7 @@ body:
 	VPMAXSD      Z1, Z0, Z0
 	VMOVUPS      64(CX)(R8*8), Z1
 	VMOVUPS      64(DX)(R8*8), Z3
-	VMOVUPS      constants<>+2604(SB), Z4
+	VMOVUPS      constants<>+2620(SB), Z4
 	VPERMPS      (AX)(R8*4), Z4, Z4
 	VMULPS       Z4, Z3, Z4
 	VADDPS       64(BX)(R8*8), Z4, Z5
@@ -1572,7 +1757,7 @@ body:
 	VSUBPS       Z1, Z6, Z7
 	VSUBPS       Z7, Z5, Z5
 	VMOVUPS      Z5, 25024(AX)(R8*8)
-	VMOVUPS      constants<>+2604(SB), Z5
+	VMOVUPS      constants<>+2620(SB), Z5
 	VPERMPS      4160(AX)(R8*4), Z5, Z5
 	VMULPS       Z5, Z3, Z3
 	VMOVUPS      Z3, 16704(AX)(R8*8)
@@ -1584,10 +1769,10 @@ body:
 	VPMAXSD      Z1, Z4, Z1
 	VPMAXSD      Z1, Z0, Z0
 	VSHUFPS      $0x88, Z3, Z2, Z1
-	VMOVUPS      constants<>+2344(SB), Z4
+	VMOVUPS      constants<>+2360(SB), Z4
 	VPERMPS      Z1, Z4, Z1
 	VSHUFPS      $0xdd, Z3, Z2, Z2
-	VMOVUPS      constants<>+2344(SB), Z3
+	VMOVUPS      constants<>+2360(SB), Z3
 	VPERMPS      Z2, Z3, Z2
 	VADDPS       Z2, Z1, Z1
 	VSQRTPS      Z1, Z1
@@ -1892,53 +2077,55 @@ DATA constants<>+2248(SB)/8, $0x0000000500000004
 DATA constants<>+2256(SB)/8, $0x0000000600000005
 DATA constants<>+2264(SB)/8, $0x0000000700000006
 DATA constants<>+2272(SB)/8, $0x4700000000000007
-DATA constants<>+2280(SB)/8, $0x0000000100000000
-DATA constants<>+2288(SB)/8, $0x0000000900000008
-DATA constants<>+2296(SB)/8, $0x0000000300000002
-DATA constants<>+2304(SB)/8, $0x0000000b0000000a
-DATA constants<>+2312(SB)/8, $0x0000000500000004
-DATA constants<>+2320(SB)/8, $0x0000000d0000000c
-DATA constants<>+2328(SB)/8, $0x0000000700000006
-DATA constants<>+2336(SB)/8, $0x0000000f0000000e
-DATA constants<>+2344(SB)/8, $0x0000000100000000
-DATA constants<>+2352(SB)/8, $0x0000000500000004
-DATA constants<>+2360(SB)/8, $0x0000000900000008
-DATA constants<>+2368(SB)/8, $0x0000000d0000000c
-DATA constants<>+2376(SB)/8, $0x0000000300000002
-DATA constants<>+2384(SB)/8, $0x0000000700000006
-DATA constants<>+2392(SB)/8, $0x0000000b0000000a
-DATA constants<>+2400(SB)/8, $0x0000000f0000000e
-DATA constants<>+2408(SB)/8, $0x0000000100000000
-DATA constants<>+2416(SB)/8, $0x0000000300000002
-DATA constants<>+2424(SB)/8, $0x0000000500000004
-DATA constants<>+2432(SB)/8, $0x0000000700000006
-DATA constants<>+2440(SB)/8, $0x0000000900000008
-DATA constants<>+2448(SB)/8, $0x0000000b0000000a
-DATA constants<>+2456(SB)/8, $0x0000000d0000000c
-DATA constants<>+2464(SB)/8, $0x0000000f0000000e
-DATA constants<>+2472(SB)/8, $0x0000000000000010
-DATA constants<>+2480(SB)/8, $0x0000000000000000
-DATA constants<>+2488(SB)/8, $0x0000000100000000
-DATA constants<>+2496(SB)/8, $0x0000000100000001
-DATA constants<>+2504(SB)/8, $0x0000000200000001
-DATA constants<>+2512(SB)/8, $0x0000000200000002
-DATA constants<>+2520(SB)/8, $0x0000000300000002
-DATA constants<>+2528(SB)/8, $0x0000000300000003
-DATA constants<>+2536(SB)/8, $0x0000000000000003
-DATA constants<>+2544(SB)/8, $0x0000000100000000
-DATA constants<>+2552(SB)/8, $0x0000000200000001
-DATA constants<>+2560(SB)/8, $0x0000000300000002
-DATA constants<>+2568(SB)/8, $0x0000000400000003
-DATA constants<>+2576(SB)/8, $0x0000000500000004
-DATA constants<>+2584(SB)/8, $0x0000000600000005
-DATA constants<>+2592(SB)/8, $0x0000000700000006
-DATA constants<>+2600(SB)/8, $0x0000000800000007
-DATA constants<>+2608(SB)/8, $0x0000000900000008
-DATA constants<>+2616(SB)/8, $0x0000000a00000009
-DATA constants<>+2624(SB)/8, $0x0000000b0000000a
-DATA constants<>+2632(SB)/8, $0x0000000c0000000b
-DATA constants<>+2640(SB)/8, $0x0000000d0000000c
-DATA constants<>+2648(SB)/8, $0x0000000e0000000d
-DATA constants<>+2656(SB)/8, $0x0000000f0000000e
-DATA constants<>+2664(SB)/8, $0x000000000000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $2672
+DATA constants<>+2280(SB)/8, $0x3e78000000000000
+DATA constants<>+2288(SB)/8, $0x3df0000000000000
+DATA constants<>+2296(SB)/8, $0x0000000100000000
+DATA constants<>+2304(SB)/8, $0x0000000900000008
+DATA constants<>+2312(SB)/8, $0x0000000300000002
+DATA constants<>+2320(SB)/8, $0x0000000b0000000a
+DATA constants<>+2328(SB)/8, $0x0000000500000004
+DATA constants<>+2336(SB)/8, $0x0000000d0000000c
+DATA constants<>+2344(SB)/8, $0x0000000700000006
+DATA constants<>+2352(SB)/8, $0x0000000f0000000e
+DATA constants<>+2360(SB)/8, $0x0000000100000000
+DATA constants<>+2368(SB)/8, $0x0000000500000004
+DATA constants<>+2376(SB)/8, $0x0000000900000008
+DATA constants<>+2384(SB)/8, $0x0000000d0000000c
+DATA constants<>+2392(SB)/8, $0x0000000300000002
+DATA constants<>+2400(SB)/8, $0x0000000700000006
+DATA constants<>+2408(SB)/8, $0x0000000b0000000a
+DATA constants<>+2416(SB)/8, $0x0000000f0000000e
+DATA constants<>+2424(SB)/8, $0x0000000100000000
+DATA constants<>+2432(SB)/8, $0x0000000300000002
+DATA constants<>+2440(SB)/8, $0x0000000500000004
+DATA constants<>+2448(SB)/8, $0x0000000700000006
+DATA constants<>+2456(SB)/8, $0x0000000900000008
+DATA constants<>+2464(SB)/8, $0x0000000b0000000a
+DATA constants<>+2472(SB)/8, $0x0000000d0000000c
+DATA constants<>+2480(SB)/8, $0x0000000f0000000e
+DATA constants<>+2488(SB)/8, $0x0000000000000010
+DATA constants<>+2496(SB)/8, $0x0000000000000000
+DATA constants<>+2504(SB)/8, $0x0000000100000000
+DATA constants<>+2512(SB)/8, $0x0000000100000001
+DATA constants<>+2520(SB)/8, $0x0000000200000001
+DATA constants<>+2528(SB)/8, $0x0000000200000002
+DATA constants<>+2536(SB)/8, $0x0000000300000002
+DATA constants<>+2544(SB)/8, $0x0000000300000003
+DATA constants<>+2552(SB)/8, $0x0000000000000003
+DATA constants<>+2560(SB)/8, $0x0000000100000000
+DATA constants<>+2568(SB)/8, $0x0000000200000001
+DATA constants<>+2576(SB)/8, $0x0000000300000002
+DATA constants<>+2584(SB)/8, $0x0000000400000003
+DATA constants<>+2592(SB)/8, $0x0000000500000004
+DATA constants<>+2600(SB)/8, $0x0000000600000005
+DATA constants<>+2608(SB)/8, $0x0000000700000006
+DATA constants<>+2616(SB)/8, $0x0000000800000007
+DATA constants<>+2624(SB)/8, $0x0000000900000008
+DATA constants<>+2632(SB)/8, $0x0000000a00000009
+DATA constants<>+2640(SB)/8, $0x0000000b0000000a
+DATA constants<>+2648(SB)/8, $0x0000000c0000000b
+DATA constants<>+2656(SB)/8, $0x0000000d0000000c
+DATA constants<>+2664(SB)/8, $0x0000000e0000000d
+DATA constants<>+2672(SB)/8, $0x0000000f0000000e
+DATA constants<>+2680(SB)/8, $0x000000000000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $2688

@@ -15,6 +15,9 @@ func NewProbe(x0, y0, x1, y1, radius float32) Probe {
 	return Probe{line, radius + rounding(line, radius), abs(line.DX) + abs(line.DY)}
 }
 
+// Length returns no less than the length of the ray.
+func (p *Probe) Length() float32 { return p.length }
+
 // NearOrigin is a size that every ray is taken to have, since tolerances stop shrinking there.
 const NearOrigin = 0x1p-6
 
@@ -43,13 +46,6 @@ func slab(centre, half, displacement float32) (near, far int32) {
 	r := 1 / (displacement + Tiny)
 	a, b := order((centre-half)*r), order((centre+half)*r)
 	return min(a, b), max(a, b)
-}
-
-// Candidates returns a bit for each lane of b that p may touch between two
-// fractions. It checks one axis only; [Probe.Enter] has the last word.
-func (p *Probe) Candidates(b *Block, from, to float32) uint {
-	s := p.stretch(from, to)
-	return uint(s.near(b, 0) | s.near(b, 1)<<1 | s.near(b, 2)<<2 | s.near(b, 3)<<3)
 }
 
 func (p *Probe) stretch(from, to float32) stretch {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"math/bits"
 	"reflect"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -54,6 +55,33 @@ func test(v isa) {
 		})
 	})
 	Store(pairs, Return("pairs"))
+	RET()
+}
+
+// scan is test for the blocks of one ray.
+func scan(v isa) {
+	v.begin("scan", "func(s *Scan, blocks []Block, n int) (found int)")
+	s, blocks, found := param[kernel.Scan]("s"), Load(Param("blocks").Base(), GP64()), zero()
+	line := v.vec()
+	VBROADCASTF128(s.field("Probe", "Line"), line)
+	loop(Load(Param("n"), GP64()), v.lanes/kernel.Lanes, func(j Register) {
+		q := quads{isa: v}
+		for n := range v.lanes / kernel.Lanes {
+			word := s.at("Words", j).Offset(4 * n)
+			block := blockAt(blocks, index(word))
+			next := index(block.field("Next")).As32()
+			SHLL(U8(bits.TrailingZeros(kernel.BlockWords)), next)
+			MOVL(next, word)
+			q.blocks = append(q.blocks, block)
+		}
+		near, met := q.clip(line, v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))
+		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
+		v.pack(v.unless(met, v.test(VPCMPEQD, tags, v.splat(s.field("Ignore")))), found, func(put func(Mem, vec)) {
+			put(s.field("Tags"), tags)
+			put(s.field("Nears"), near)
+		})
+	})
+	Store(found, Return("found"))
 	RET()
 }
 

@@ -22,9 +22,6 @@ func cross(v isa) {
 	w := param[kernel.Wave]("w")
 	segments, from, to := slice("segments"), slice("from"), slice("to")
 	half := isa{lanes: v.lanes / 2, data: v.data}
-	double := func(f float64) vec {
-		return v.op(VBROADCASTSD, v.data.table(uint32(math.Float64bits(f)), uint32(math.Float64bits(f)>>32)))
-	}
 	add := func(a, b vec) vec { return v.op(VADDPD, b, a) }
 	sub := func(a, b vec) vec { return v.op(VSUBPD, b, a) }
 	mul := func(a, b vec) vec { return v.op(VMULPD, b, a) }
@@ -60,8 +57,8 @@ func cross(v isa) {
 		side, across, along := area(away, e), area(e, d), area(away, d)
 		size := add(add(square(e), square(d)), square(away))
 		least := v.op(VMINPD, mul(side, sub(across, side)), mul(along, sub(across, along)))
-		crosses := v.test(VCMPPD, U8(greater), mul(mul(size, size), double(kernel.Margin)), least)
-		t := v.op(VDIVPD, v.clear(across, double(math.Copysign(0, -1))), side)
+		crosses := v.test(VCMPPD, U8(greater), mul(mul(size, size), v.double(kernel.Margin)), least)
+		t := v.op(VDIVPD, v.clear(across, v.double(math.Copysign(0, -1))), side)
 		if v.wide() {
 			VMOVAPD_Z(t, crosses, t)
 			half.store(w.at("PairT", k), half.op(VCVTPD2PS, t))
