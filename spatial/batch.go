@@ -168,7 +168,7 @@ func (c *Caster) load(v View, rays *Rays, lo, hi int) {
 	}
 	c.rays = collision.Rays{
 		From: geom.Vecs(rays.From[lo:hi]), To: geom.Vecs(rays.To[lo:hi]), Floor: rays.Floor[lo:hi],
-		During: c.during[:n], Classes: c.classes[:n], Deep: c.deep[:n],
+		During: c.during[:n], Classes: c.classes[:n], Among: c.classes[0], Deep: c.deep[:n],
 		Radius: part(rays.Radius, lo, hi), Height: part(rays.Height, lo, hi),
 		Ignore: collision.Handles(part(rays.Ignore, lo, hi)), Filters: part(rays.Filters, lo, hi),
 		Filter: rays.Filter,
@@ -183,16 +183,19 @@ func (c *Caster) load(v View, rays *Rays, lo, hi int) {
 
 func (c *Caster) appendHits(dst []RayHit, lo, hi int) []RayHit {
 	n := 0
-	for i, count := range c.caster.Counts()[:hi-lo] {
+	for i, enter := range c.caster.Enter[:hi-lo] {
 		c.listed[kernel.Row(int32(n))] = int32(i)
-		n += kernel.OneIf(count > 0)
+		n += kernel.OneIf(enter < collision.Clear)
 	}
 	dst = slices.Grow(dst, n)
 	hits := dst[len(dst):][:n]
 	for k := range hits {
-		i := c.listed[kernel.Row(int32(k))]
-		hits[k].Ray = lo + int(i)
-		hits[k].set(c.caster.First(i))
+		i, h := kernel.Row(c.listed[kernel.Row(int32(k))]), &hits[k]
+		h.Ray = lo + int(i)
+		h.setCollider(c.caster.Fixture[i])
+		h.T, h.Normal = c.caster.Enter[i], Vec(c.caster.Normal[i])
+		first, _ := c.caster.Listed(i)
+		h.Inside, h.Moved = first != nil && first.Inside, first != nil && first.Moved
 	}
 	return dst[:len(dst)+n]
 }

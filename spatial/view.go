@@ -86,7 +86,8 @@ func (v View) cast(r *Ray) (hit Hit, err error) {
 	if err := v.ray(&inner, r); err != nil {
 		return Hit{}, err
 	}
-	if first := v.view.First(&inner); first.Fixture != nil {
+	var first collision.Crossing
+	if v.view.First(&inner, &first) {
 		hit.set(&first)
 	}
 	return hit, nil

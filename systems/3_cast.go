@@ -24,7 +24,7 @@ func (w *worker) cast(n int) {
 	r.batch = collision.Rays{
 		From: r.from[:n], To: r.to[:n], Floor: r.floor[:n], Radius: r.radius[:n],
 		During: r.during[:n], Classes: r.classes[:n], Deep: r.deep[:n], Ignore: r.ignore[:n],
-		Filter: layers.Filter{All: layers.Projectile},
+		Among: collision.Wall | collision.Body, Filter: layers.Filter{All: layers.Projectile},
 	}
 	if w.rows.Height != nil {
 		r.batch.Height, r.batch.Filters = r.height[:n], r.filter[:n]

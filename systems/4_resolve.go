@@ -2,6 +2,7 @@ package systems
 
 import (
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -9,10 +10,10 @@ import (
 // resolveRows follows each row's first leg. Whether a row meets anything is a
 // toss of a coin, so those that do and those that do not have a loop each.
 func (w *worker) resolveRows() {
-	n, counts := min(w.rows.Len(), kernel.Batch), w.caster.Counts()
+	n, enters := min(w.rows.Len(), kernel.Batch), &w.caster.Enter
 	front, back := 0, kernel.Batch-1
 	for i := range n {
-		eventful := kernel.OneIf(counts[i] > 0) | kernel.OneIf(w.planned[i])
+		eventful := kernel.OneIf(enters[i] < collision.Clear) | kernel.OneIf(w.planned[i])
 		w.listed[kernel.Row(int32(back))] = int32(i)
 		w.listed[kernel.Row(int32(front))] = int32(i)
 		front, back = front+eventful, back-1+eventful
@@ -20,7 +21,7 @@ func (w *worker) resolveRows() {
 	w.flyOn(w.listed[back+1:])
 
 	for rows := w.listed[:front]; len(rows) > 0; { // in order, so that their events are
-		if stopped := w.listStops(rows); stopped > 0 {
+		if stopped := w.countStops(rows); stopped > 0 {
 			w.stop(rows[:stopped])
 			rows = rows[stopped:]
 		}

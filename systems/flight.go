@@ -5,7 +5,6 @@ import (
 
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
-	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
@@ -203,7 +202,7 @@ func (f *flight) proceed() {
 // slowDown takes the speed that is owed for piercing.
 func (f *flight) slowDown() {
 	if f.owed > 0 {
-		f.velocity = f.velocity.Scale(float32(detmath.Exp(f.tuning.speedDecay * float64(f.owed))))
+		f.velocity = f.velocity.Scale(f.w.decays.exp(f.tuning.speedDecay * float64(f.owed)))
 	}
 	f.owed, f.newMedium = 0, false
 	f.settle()

@@ -3,7 +3,6 @@ package systems
 import (
 	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
-	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -119,7 +118,7 @@ func (f *flight) bore(to float32) bool {
 func (f *flight) spend(cost float32) {
 	f.penetration -= cost
 	if f.tuning.damageDecay != 0 && cost != 0 {
-		f.damage *= float32(detmath.Exp(f.tuning.damageDecay * float64(cost)))
+		f.damage *= f.w.decays.exp(f.tuning.damageDecay * float64(cost))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
-	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -12,58 +11,51 @@ import (
 // rules end at its first has no next, so it stays in the columns, and its stop is
 // applied there, with those of its neighbours.
 
-// stops holds what a run of stops has in hand, side by side for the vector kernel.
-type stops struct {
-	point, to, normal [kernel.Batch]geom.Vec
-	fraction          [kernel.Batch]float32
-	fixture           [kernel.Batch]*collision.Fixture
-	unsteady          [kernel.Batch]int32
-}
-
-// listStops returns how many of the first rows end at a crossing that has nothing
+// countStops returns how many of the first rows end at a crossing that has nothing
 // to sort out: it stands alone, in the open, on a leg that move has given.
-func (w *worker) listStops(rows []int32) int {
-	n, rules, s := min(w.rows.Len(), kernel.Batch), w.rules, &w.stops
+func (w *worker) countStops(rows []int32) int {
+	n, rules, caster := min(w.rows.Len(), kernel.Batch), w.rules, w.caster
 	flights, penetrations := w.rows.Flight[:n], w.rows.Penetration[:n]
-	for k, i := range rows[:min(len(rows), kernel.Batch)] {
+	for k, i := range rows {
 		i, flight := kernel.Row(i), &flights[i]
-		c := w.caster.Lone(i)
-		if c == nil || w.planned[i] || flight.Status&hasTouches != 0 || !(w.motion.Distance[i] > 0) ||
-			c.Class > collision.Body || c.Moved && (c.Seals() || w.motion.Keep[i] != 1) {
+		if w.planned[i] || flight.Status&hasTouches != 0 || !(w.motion.Distance[i] > 0) || !(caster.Enter[i] < caster.Graze(i)) {
 			return k
 		}
-		surface := &rules.Surfaces[c.Material]
+		if c, count := caster.Listed(i); c != nil && (count > 1 || c.Intricate || c.Enter == 0 || c.Moved && (c.Seals() || w.motion.Keep[i] != 1)) {
+			return k
+		}
+		obstacle := caster.Fixture[i]
+		surface := &rules.Surfaces[obstacle.Material]
 		outcome, _ := surface.decide(penetrations[i], false, surface.mayBounce(flight.Bounces > 0))
-		if outcome != components.OutcomeStopped || rules.Tunings[flight.Tuning].lingers || rules.Asks != nil && rules.asks(w.rows.Kind[i]) {
+		if obstacle.Class > collision.Body || outcome != components.OutcomeStopped ||
+			rules.Tunings[flight.Tuning].lingers || rules.Asks != nil && rules.asks(w.rows.Kind[i]) {
 			return k
 		}
-		s.point[k], s.to[k] = w.rays.from[i], w.rays.to[i]
-		s.fraction[k], s.normal[k] = c.Enter, c.Normal
-		s.fixture[k] = c.Fixture
 	}
 	return len(rows)
 }
 
-// stop ends the rows that listStops has counted. It writes the events in place and
+// stop ends the rows that countStops has counted. It writes the events in place and
 // a few fields at a time, so that each loop keeps its columns in registers.
 func (w *worker) stop(rows []int32) {
-	rows = rows[:min(len(rows), kernel.Batch)]
-	n, r, s := min(w.rows.Len(), kernel.Batch), &w.rows, &w.stops
-	w.set.Lifts(kernel.Pairs(s.point[:len(rows)]), kernel.Pairs(s.to[:]), s.fraction[:], kernel.Pairs(s.normal[:]))
+	n, r, first := min(w.rows.Len(), kernel.Batch), &w.rows, &w.caster.Firsts
+	// The rows between these have flown on, and have no more use for their rays.
+	lo, hi, points := rows[0], rows[len(rows)-1]+1, &w.rays.from
+	w.set.Lifts(kernel.Pairs(points[lo:hi]), kernel.Pairs(w.rays.to[lo:]), first.Enter[lo:], kernel.Pairs(first.Normal[lo:]))
 
 	events := w.out.extend(len(rows))[:len(rows)]
 	ids, kinds, owners, users, positions := r.ID[:n], r.Kind[:n], r.Owner[:n], r.User[:n], r.Position[:n]
 	for k, i := range rows {
-		e := &events[k]
-		e.ID, e.Time = ids[i], s.fraction[k]
-		e.Position = spatial.Vec(s.point[k])
+		e, i := &events[k], kernel.Row(i)
+		e.ID, e.Time = ids[i], first.Enter[i]
+		e.Position = spatial.Vec(points[i])
 		positions[i] = e.Position // an Impact hook sees the row
-		involve(e, s.fixture[k], s.normal[k])
+		involve(e, first.Fixture[i], first.Normal[i])
 		e.Owner, e.User = owners[i], users[i]
 		e.Height, e.Kind = 0, kinds[i]
-		e.Floor, e.Type = w.rays.floor[kernel.Row(i)], components.Hit
+		e.Floor, e.Type = w.rays.floor[i], components.Hit
 		e.Outcome, e.End = components.OutcomeStopped, components.EndStopped
-		w.order.early[kernel.Row(i)] = 1
+		w.order.early[i] = 1
 	}
 	for k := 0; k < len(rows) && r.Height != nil; k++ {
 		events[k].Height = r.Height[rows[k]]
@@ -77,11 +69,11 @@ func (w *worker) stop(rows []int32) {
 		life.Flown += float32(w.motion.Distance[kernel.Row(i)] * e.Time)
 		flight.Status |= components.Ended
 		if life.Wait != 0 || !tunings[flight.Tuning].steady || scaled {
-			s.unsteady[kernel.Row(int32(adjusted))] = int32(k)
+			w.unsteady[kernel.Row(int32(adjusted))] = int32(k)
 			adjusted++
 		}
 	}
-	for _, k := range s.unsteady[:adjusted] {
+	for _, k := range w.unsteady[:adjusted] {
 		w.adjust(&events[k], rows[k])
 	}
 }

@@ -37,14 +37,15 @@ type worker struct {
 	flightOf [kernel.Batch]*flight // if it is planned
 	memory   [kernel.Batch][]Touch // if its status says that it has touches
 	listed   [kernel.Batch]int32   // working memory for a list of rows
+	unsteady [kernel.Batch]int32   // and for one of stops
 
 	flights          []flight // each for one row; the first few are in use
 	inUse            int
 	active, requeued []*flight // those that have been cast, and those that wait for that
-	stops            stops
 	asking           asking
 	blasts           blasts
 
+	decays decays
 	stays   arena[stay]
 	touches arena[Touch]
 	spans   []narrowphase.Span

@@ -57,7 +57,7 @@ type sights struct {
 	floor    [kernel.Batch]layers.Floor
 	during   [kernel.Batch]Window
 	height   [kernel.Batch]float32
-	ignore   [kernel.Batch]Handle
+	ignore   [kernel.Batch]int32
 	filter   [kernel.Batch]layers.Filter
 	classes  [kernel.Batch]Class
 	deep     [kernel.Batch]bool // never
@@ -182,7 +182,7 @@ func (b *Blaster) nearest(blast *Blast, tag int32, owned bool) (best Victim) {
 		}
 	}
 	s := b.view.space
-	if f := &s.placed[tag]; !b.view.past() && s.proxies.bySlot[tag].home == stillWalls && f.kind != narrowphase.Complex {
+	if f := &s.placed[tag]; !b.view.past() && f.Class != 0 && f.kind != narrowphase.Complex {
 		if blast.hurts(f, owned) {
 			point, normal := f.primitive.Closest(f.kind, blast.Centre)
 			consider(f, point, normal)
@@ -234,7 +234,7 @@ func (b *Blaster) look(blast *Blast, victim int, to geom.Vec) {
 	s.floor[s.n] = blast.Floor
 	s.during[s.n] = Instant(blast.Time)
 	s.height[s.n] = blast.Height
-	s.ignore[s.n] = b.victims[victim].Handle
+	s.ignore[s.n] = b.victims[victim].whole
 	s.filter[s.n].None = blast.Ignore
 	s.n++
 }
@@ -247,14 +247,14 @@ func (b *Blaster) cast() {
 	}
 	s.n = 0
 	s.rays = Rays{
-		From: s.from[:n], To: s.to[:n], Floor: s.floor[:n], During: s.during[:n], Classes: s.classes[:n], Deep: s.deep[:n],
-		Height: s.height[:n], Ignore: s.ignore[:n], Filters: s.filter[:n], Filter: layers.Filter{All: layers.Projectile},
+		From: s.from[:n], To: s.to[:n], Floor: s.floor[:n], During: s.during[:n], Classes: s.classes[:n], Among: Wall, Deep: s.deep[:n],
+		Height: s.height[:n], ignoredTags: s.ignore[:n], Filters: s.filter[:n], Filter: layers.Filter{All: layers.Projectile},
 	}
 	b.caster.Cast(b.view, &s.rays)
 	for i, victim := range s.victim[:n] {
-		v, walls := &b.victims[victim], b.caster.Crossings(int32(i))
+		v, wall := &b.victims[victim], b.caster.Enter[i]
 		// A wall is not shielded by a neighbour that shares the point. A body is.
-		if len(walls) == 0 || v.Class == Wall && float32((1-walls[0].Enter)*v.Distance) <= sharedPoint*geom.Tolerance(s.from[i], s.to[i]) {
+		if wall == Clear || v.Class == Wall && float32((1-wall)*v.Distance) <= sharedPoint*geom.Tolerance(s.from[i], s.to[i]) {
 			v.reached = true
 		}
 	}

@@ -17,6 +17,7 @@ type Rays struct {
 	Floor    []layers.Floor
 	During   []Window
 	Classes  []Class
+	Among    Class // holds each of those
 	// Deep asks for all of a ray's crossings. Any other ray gets only the first,
 	// with those that come within [TieReach] of that.
 	Deep []bool
@@ -27,6 +28,8 @@ type Rays struct {
 	Filters        []layers.Filter
 
 	Filter layers.Filter // which every ray must match too
+
+	ignoredTags []int32 // in place of Ignore, for a caller that has them at hand
 }
 
 // TieReach returns the fraction of a ray within which crossings may be taken for one point.
@@ -52,19 +55,29 @@ type Caster struct {
 	uniform bool // one comparison of a mask does for the filter of every ray
 
 	// By ray.
-	first, count [kernel.Batch]int32 // in found
+	Firsts
+	near         [kernel.Batch]float32 // of the crossing in Firsts, while that is in no list
+	first, count [kernel.Batch]int32   // of its list in found
 	graze        [kernel.Batch]float32
 	recent       [kernel.Batch][4]int32 // by their low bits, tags already met, which the next cells may hold too
 
 	forgetful bool // recent is that of an earlier batch
 
 	found   []Crossing
-	several []int32 // the rays that have more than one
+	listing []int32 // the rays that have a list
+}
+
+// Firsts holds how each ray's first crossing begins. For most rays that is a still
+// segment and all that there is, and it is kept only here until someone asks for more.
+type Firsts struct {
+	Enter   [kernel.Batch]float32 // [Clear] if there is none
+	Normal  [kernel.Batch]geom.Vec
+	Fixture [kernel.Batch]*Fixture
 }
 
 // NewCaster returns a caster that runs on a kernel.
 func NewCaster(set *kernel.Set) *Caster {
-	c := &Caster{found: make([]Crossing, 0, 4*kernel.Batch), several: make([]int32, 0, kernel.Batch)}
+	c := &Caster{found: make([]Crossing, 0, 4*kernel.Batch), listing: make([]int32, 0, kernel.Batch)}
 	c.batch.Kernel, c.batch.Meet = set, c.meet
 	c.reserve()
 	return c
@@ -77,10 +90,12 @@ const Clear = 2
 func (c *Caster) Cast(v View, rays *Rays) {
 	n, b := len(rays.From), &c.batch
 	c.view, c.rays = v, rays
-	c.found, c.several = c.found[:0], c.several[:0]
+	c.found, c.listing = c.found[:0], c.listing[:0]
 	clear(c.count[:n])
 	c.forgetful = true
 	kernel.Fill(c.graze[:n], Clear)
+	kernel.Fill(c.Enter[:n], Clear)
+	kernel.Fill(c.near[:n], Clear)
 
 	b.From, b.To, b.Floor = rays.From, rays.To[:n], rays.Floor[:n]
 	b.All = rays.Filter.All & layers.AllLayers
@@ -92,24 +107,20 @@ func (c *Caster) Cast(v View, rays *Rays) {
 	b.Aim()
 	c.uniform = rays.Filters == nil && rays.Height == nil && rays.Filter.Any == 0 && rays.Filter.All&rays.Filter.None == 0
 
-	var classes Class
-	for _, class := range rays.Classes[:n] {
-		classes |= class
-	}
 	var indexes [homes]*broadphase.Index
-	for _, x := range v.indexes(classes, &indexes) {
+	for _, x := range v.indexes(rays.Among, &indexes) {
 		c.cached = v.cached(x)
 		x.Walk(b)
 	}
-	for _, i := range c.several {
-		c.order(i)
+	for _, i := range c.listing {
+		c.complete(kernel.Row(i))
 	}
 }
 
 func (c *Caster) setIgnored(n int) {
 	tags := c.batch.Wave.Ignore[:n]
 	if c.rays.Ignore == nil {
-		clear(tags)
+		clear(tags[copy(tags, c.rays.ignoredTags):])
 		return
 	}
 	last, tag := Handle(0), int32(0)
@@ -121,36 +132,57 @@ func (c *Caster) setIgnored(n int) {
 	}
 }
 
-// Counts returns the number of crossings of each ray.
-func (c *Caster) Counts() *[kernel.Batch]int32 { return &c.count }
+// complete gives a ray's list the crossing that Firsts has, and then Firsts the first of the list.
+func (c *Caster) complete(i int32) {
+	if c.Enter[i] <= c.batch.Wave.Limit[i] {
+		c.list(i)
+	} else {
+		c.graze[i] = lesser(c.graze[i], c.near[i])
+	}
+	if c.count[i] > 1 {
+		c.order(i)
+	}
+	x := &c.found[c.first[i]]
+	c.Enter[i], c.Normal[i] = x.Enter, x.Normal
+	c.Fixture[i] = x.Fixture
+}
+
+// list adds the crossing that Firsts has to a ray's list.
+func (c *Caster) list(i int32) {
+	x := c.add()
+	x.Fixture, x.Whole = c.Fixture[i], c.Fixture[i].Handle
+	x.Cross(c.Enter[i], c.Normal[i])
+	x.Near = c.near[i]
+	x.Moved, x.Intricate = false, false
+	c.link(i, x)
+}
 
 // Crossings returns those of a ray, in order. The caller may change them.
 func (c *Caster) Crossings(ray int32) []Crossing {
-	first, count := c.first[kernel.Row(ray)], c.count[kernel.Row(ray)]
-	if count == 0 {
+	i := kernel.Row(ray)
+	if c.Enter[i] == Clear {
 		return nil
 	}
-	return c.found[first : first+count : first+count]
+	if c.count[i] == 0 {
+		c.list(i)
+	}
+	end := c.first[i] + c.count[i]
+	return c.found[c.first[i]:end:end]
 }
 
-// First returns the first crossing of a ray that has any.
-func (c *Caster) First(ray int32) *Crossing { return &c.found[c.first[kernel.Row(ray)]] }
-
-// Lone returns a ray's crossing if it has just one, which it comes at from the open
-// with nothing else near. Otherwise it returns nil, as it may on one kernel and not another.
-func (c *Caster) Lone(ray int32) *Crossing {
-	if c.count[kernel.Row(ray)] != 1 {
-		return nil
+// Listed returns the first of a ray's crossings and their number, or nil if Firsts says all that there
+// is to say of it: it is the only one, is entered from outside, and has not moved.
+func (c *Caster) Listed(ray int32) (first *Crossing, count int32) {
+	if c.count[kernel.Row(ray)] == 0 {
+		return nil, 0
 	}
-	x := c.First(ray)
-	if x.Intricate || !(0 < x.Enter && x.Enter < c.graze[kernel.Row(ray)]) {
-		return nil
-	}
-	return x
+	return &c.found[c.first[kernel.Row(ray)]], c.count[kernel.Row(ray)]
 }
 
 // Complete reports whether a ray's crossings are all that it has.
-func (c *Caster) Complete(ray int32) bool { return c.rays.Deep[ray] || c.count[kernel.Row(ray)] == 0 }
+func (c *Caster) Complete(ray int32) bool {
+	return c.rays.Deep[ray] || c.Enter[kernel.Row(ray)] == Clear
+}
 
 // Graze returns a fraction before which a ray stays a few float32 steps clear of
 // all that seals and is not among its crossings. It differs between kernels.
@@ -190,8 +222,8 @@ func (c *Caster) link(i int32, x *Crossing) {
 	x.next, c.first[i] = c.first[i], int32(len(c.found))
 	c.found = c.found[:len(c.found)+1]
 	c.count[i]++
-	if c.count[i] == 2 {
-		c.several = append(c.several, i)
+	if c.count[i] == 1 {
+		c.listing = append(c.listing, i)
 	}
 }
 

@@ -2,11 +2,11 @@ package collision
 
 import (
 	"math"
-	"slices"
 	"unsafe"
 
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/layers"
 )
 
 // A pair is a ray and a collider that it may touch.
@@ -28,6 +28,7 @@ type pending struct {
 // list is then taken in a loop of its own, whose branches the CPU can learn.
 type narrowPhase struct {
 	others [kernel.PairColumn]int32 // the wave's pairs that the vector kernel has not settled
+	lines  [kernel.PairColumn]int32 // and those that it has, whose crossings go in lists
 	byKind [narrowphase.Kinds][]pending
 	spans  []narrowphase.Span
 }
@@ -74,8 +75,13 @@ func (c *Caster) dropRepeats(pairs []int32) []int32 {
 // meets applies a ray's filter.
 func (c *Caster) meets(i int32, f *Fixture) bool {
 	r := c.rays
-	return f.Class&^r.Classes[i] == 0 && f.Mask>>(r.Floor[i]&63)&1 != 0 && r.Filter.Match(f.Mask) &&
-		(r.Filters == nil || r.Filters[i].Match(f.Mask)) && (r.Height == nil || !f.Below(r.Height[i]))
+	need := r.Filter.All | 1<<(r.Floor[i]%layers.Floors)
+	return f.Class&^r.Classes[i] == 0 && f.Mask&need == need && f.Mask&r.Filter.None == 0 && (c.uniform || r.admits(i, f))
+}
+
+// admits applies the rarer parts of that.
+func (r *Rays) admits(i int32, f *Fixture) bool {
+	return r.Filter.Match(f.Mask) && (r.Filters == nil || r.Filters[i].Match(f.Mask)) && (r.Height == nil || !f.Below(r.Height[i]))
 }
 
 func (c *Caster) pair(k int32, f *Fixture) pair {
@@ -101,7 +107,8 @@ func (c *Caster) sortWholes(pairs []int32) {
 	var w whole
 	var t trial
 	for _, k := range pairs {
-		if !c.view.whole(c.batch.Wave.PairTag[k], &w) {
+		tag := c.batch.Wave.PairTag[k]
+		if c.passes(k, tag) || !c.view.whole(tag, &w) {
 			continue
 		}
 		p := c.pair(k, &w.first.Fixture)
@@ -115,6 +122,22 @@ func (c *Caster) sortWholes(pairs []int32) {
 			}
 		}
 	}
+}
+
+// passes reports whether a ray stays well clear of a whole. Its loose box may
+// have been met; this asks only its place, and spares reading its hitboxes.
+func (c *Caster) passes(k, tag int32) bool {
+	p, w := &c.view.space.places[tag], &c.batch.Wave
+	if c.view.past() {
+		return false
+	}
+	i := kernel.Row(w.Ray[kernel.Row(w.PairWalker[k])])
+	path := c.path(i)
+	start := p.End.Position
+	if p.editedAt == c.view.stamp {
+		start = p.Start.Position
+	}
+	return path.Passes(start, p.End.Position, float64(p.reach)+float64(w.Extras[i].Pad))
 }
 
 // queue returns a new place in the list of a kind, for the caller to fill in.
@@ -135,38 +158,41 @@ func (c *Caster) crossLines(pairs int) (others []int32) {
 	w, placed := &c.batch.Wave, c.view.space.placed
 	segments := unsafe.Slice((*kernel.Segment)(unsafe.Pointer(unsafe.SliceData(placed))), len(placed))
 	c.batch.Kernel.Cross(w, segments, kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
-	c.found = slices.Grow(c.found, pairs)
 
+	classes, deep := c.rays.Classes, c.rays.Deep[:len(c.rays.Classes)]
 	need, tested := c.rays.Filter.All, c.rays.Filter.All|c.rays.Filter.None
-	n := 0
+	n, listed := 0, 0
 	for k, t := range w.PairT[:pairs] {
-		walker := w.PairWalker[k]
-		i, f := kernel.Row(w.Ray[kernel.Row(walker)]), &placed[w.PairTag[k]]
+		walker := kernel.Row(w.PairWalker[k])
+		i, f := kernel.Row(w.Ray[walker]), &placed[w.PairTag[k]]
 		if t == 0 || f.kind != narrowphase.Line || w.Radius[i] != 0 {
 			c.others[n] = int32(k)
 			n++
 			continue
 		}
-		if c.uniform && (f.Mask&tested != need || f.Class&^c.rays.Classes[i] != 0) || !c.uniform && !c.meets(i, f) {
+		if f.Mask&tested != need || f.Class&^classes[i] != 0 || !c.uniform && !c.rays.admits(i, f) {
 			continue
 		}
-		enter, near := narrowphase.Fraction(t), w.PairNear[k]
-		if enter > w.Limit[i] {
-			c.graze[i] = lesser(c.graze[i], near)
-			continue
+		enter := narrowphase.Fraction(t)
+		switch limit := enter + w.Margin[i]; {
+		case enter > w.Limit[i]:
+			c.graze[i] = lesser(c.graze[i], w.PairNear[k])
+		case deep[i] || !(limit < c.Enter[i]):
+			c.lines[listed] = int32(k)
+			listed++
+		default: // what it replaces is now of no interest
+			c.graze[i] = lesser(c.graze[i], c.near[i])
+			c.Enter[i], c.near[i] = enter, w.PairNear[k]
+			c.Fixture[i], c.Normal[i] = f, f.primitive.Facing(t)
+			limit = lesser(limit, w.Limit[i])
+			w.Limit[i], w.Stop[walker] = limit, limit
 		}
-		x := &c.found[:len(c.found)+1][len(c.found)]
-		if c.count[i] == 1 && enter+w.Margin[i] < c.found[c.first[i]].Enter && !c.rays.Deep[i] {
-			x = &c.found[c.first[i]] // which is now of no interest
-			c.graze[i] = lesser(c.graze[i], x.Near)
-		} else {
-			c.link(i, x)
-		}
-		x.Fixture, x.Whole = f, f.Handle
-		x.Cross(enter, f.primitive.Facing(t))
-		x.Near = near
-		x.Moved, x.Intricate = false, false
-		c.cutShort(i, walker, enter)
+	}
+	for _, k := range c.lines[:listed] {
+		f, t, x := &placed[w.PairTag[k]], w.PairT[k], c.add()
+		p := c.pair(k, f)
+		x.Cross(narrowphase.Fraction(t), f.primitive.Facing(t))
+		c.crossed(&p, x)
 	}
 	return c.others[:n]
 }

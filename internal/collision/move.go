@@ -15,7 +15,8 @@ type place struct {
 	// Leeway holds the positions at which the body is surely within both its
 	// proxy and the world, so that a move there needs no other check. A still wall has none.
 	leeway     geom.Bounds
-	generation uint32 // zero if the slot is empty
+	reach      float32 // from its position to the furthest point of its hitboxes, with their padding
+	generation uint32  // zero if the slot is empty
 	root       int32
 }
 

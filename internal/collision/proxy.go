@@ -91,6 +91,9 @@ func (s *Space) refit(slot int32) {
 	s.saveSlot(slot)
 	r, p := &s.records[slot], &s.places[slot]
 	motion, moved := p.motionIn(s.history.stamp())
+	if s.proxies.bySlot[slot].home == stillWalls {
+		s.placed[slot].Class = 0
+	}
 	switch {
 	case !r.live || r.root != slot:
 		s.rehouse(slot, stillWalls, broadphase.Proxy{})

@@ -17,16 +17,18 @@ func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
 		ahead  = 8     // ticks at its present velocity, though never more than its size
 	)
 	p, proxy := &s.places[root], broadphase.Proxy{Tag: root}
-	extent := geom.NoBounds()
+	extent, reach := geom.NoBounds(), 0.0
 	for slot := root; slot != 0; slot = s.records[slot].next {
 		r := &s.records[slot]
 		proxy.Mask |= r.Mask
-		if p.turns {
-			extent = extent.Union(geom.Bounds{}.Grow(float32(r.shape.Reach())))
-		} else {
+		reach = max(reach, r.shape.Reach())
+		if !p.turns {
 			turned := r.shape.At(narrowphase.Pose{Angle: m.End.Angle})
 			extent = extent.Union(turned.Bounds())
 		}
+	}
+	if p.turns {
+		extent = geom.Bounds{}.Grow(float32(reach))
 	}
 	size := max(extent.Size().X, extent.Size().Y)
 	lead := geom.Bounds{}.Grow(size).Clamp(m.Shift().Scale(ahead))
@@ -41,6 +43,7 @@ func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
 	u := interval{float64(leeway.Lo.X) + float64(extent.Lo.X), float64(leeway.Hi.X) + float64(extent.Hi.X)}
 	v := interval{float64(leeway.Lo.Y) + float64(extent.Lo.Y), float64(leeway.Hi.Y) + float64(extent.Hi.Y)}
 	proxy.Box = paddedBox(geom.V(1, 0), u, v)
+	p.reach = float32(reach + float64(2*padding(u, v)))
 
 	world := geom.Bounds{}.Grow(geom.MaxCoordinate - 1) // a unit short of the edge, which covers all rounding
 	p.leeway = leeway.Intersect(world).Intersect(geom.Bounds{Lo: world.Lo.Sub(extent.Lo), Hi: world.Hi.Sub(extent.Hi)})
@@ -81,9 +84,13 @@ func project(o *narrowphase.Outline, axis geom.Vec) (u, v interval) {
 	return u, v
 }
 
+// padding is twice the slack of a box, which also covers the skin of what moves.
+func padding(u, v interval) float64 {
+	return float64(2 * kernel.Slack * (u.magnitude() + v.magnitude() + kernel.NearOrigin))
+}
+
 func paddedBox(axis geom.Vec, u, v interval) kernel.Box {
-	// Twice the slack also covers the skin of what moves, which stops shrinking near the origin.
-	pad := float64(2 * kernel.Slack * (u.magnitude() + v.magnitude() + 0x1p-6))
+	pad := padding(u, v)
 	return kernel.Box{
 		UX: axis.X, UY: axis.Y,
 		CU: float32(u.middle()), CV: float32(v.middle()),

@@ -119,26 +119,27 @@ func (v View) visit(x *broadphase.Index, q *broadphase.Ray, r *Ray, meet func(*r
 	})
 }
 
-// First returns how the ray's first crossing begins, or one with no Fixture.
-func (v View) First(r *Ray) Crossing { return v.first(r, false) }
+// First sets c to how the ray's first crossing begins, and reports whether it has one.
+func (v View) First(r *Ray, c *Crossing) bool { return v.first(r, c, false) }
 
 // Blocked reports whether the ray touches anything.
-func (v View) Blocked(r *Ray) bool { return v.first(r, true).Fixture != nil }
+func (v View) Blocked(r *Ray) bool { return v.first(r, new(Crossing), true) }
 
-func (v View) first(r *Ray, anyWillDo bool) (first Crossing) {
+func (v View) first(r *Ray, first *Crossing, anyWillDo bool) bool {
 	q := broadphase.Ray{From: r.From, To: r.To, Radius: r.Radius, Filter: r.Filter, Ignore: v.tagOf(r.Ignore), Limit: 1}
-	keep := func(c *Crossing) {
-		if first.Fixture == nil || c.Compare(&first) < 0 {
-			first, q.Limit = *c, c.Enter
+	var c Crossing
+	first.Fixture = nil
+	keep := func() {
+		if first.Fixture == nil || c.Compare(first) < 0 {
+			*first, q.Limit = c, c.Enter
 		}
 		if anyWillDo {
 			q.Limit = -1
 		}
 	}
 	meet := func(part *record, w whole) float32 {
-		var c Crossing
 		if v.enter(r, part, &w, &c) {
-			keep(&c)
+			keep()
 		}
 		return q.Limit
 	}
@@ -153,10 +154,10 @@ func (v View) first(r *Ray, anyWillDo bool) (first Crossing) {
 			if !r.meets(f) {
 				return q.Limit
 			}
-			c := Crossing{Fixture: f, Whole: f.Handle}
 			switch f.primitive.TestPlaced(f.kind, &r.Path, &c.Span) {
 			case narrowphase.Touched:
-				keep(&c)
+				c.Fixture, c.Whole = f, f.Handle
+				keep()
 			case narrowphase.Unsure:
 				var w whole
 				v.whole(tag, &w)
@@ -165,7 +166,7 @@ func (v View) first(r *Ray, anyWillDo bool) (first Crossing) {
 			return q.Limit
 		})
 	}
-	return first
+	return first.Fixture != nil
 }
 
 // cached reports whether the shape cache holds what the view finds in an index.

@@ -29,7 +29,7 @@ type Space struct {
 	// where they are, so that a move touches little memory.
 	records []record
 	places  []place
-	placed  []Fixture // the shape cache: each still wall's fixture, with its shape in place
+	placed  []Fixture // the shape cache: each still wall's fixture, with its shape in place; any other has no Class
 
 	free      []int32
 	live      int

@@ -137,6 +137,9 @@ func (v View) Whole(h Handle) Handle {
 
 // tagOf returns the tag that stands for h's body in the broad phase, or 0.
 func (v View) tagOf(h Handle) int32 {
+	if h == 0 {
+		return 0
+	}
 	if slot := uint(uint32(h)); !v.past() && slot < uint(len(v.space.places)) && v.space.places[slot].generation == h.generation() {
 		return v.space.places[slot].root
 	}

@@ -18,7 +18,9 @@ func Exp(x float64) float64 {
 	}
 	k := math.Round(x / math.Ln2)
 	r := x - float64(k*math.Ln2)
-	return math.Ldexp(1+float64(r*Phi(1, r)), int(k))
+	const bias, mantissaBits = 1023, 52
+	twoToTheK := math.Float64frombits(uint64(bias+int(k)) << mantissaBits)
+	return float64((1 + float64(r*Phi(1, r))) * twoToTheK)
 }
 
 // Phi returns the sum of x**k / (k+n)! over k, for |x| <= 1 and n of 1 or 2.

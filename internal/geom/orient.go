@@ -10,6 +10,9 @@ func Orient(a, b, c Vec) float64 {
 	if area := left - right; math.Abs(area) > 0x1p-24*math.Abs(left) {
 		return area
 	}
+	if c == a || c == b { // as at every shared vertex
+		return 0
+	}
 	return orientExactly(a.Wide(), b.Wide(), c.Wide())
 }
 

@@ -1,7 +1,6 @@
 package broadphase
 
 import (
-	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
 )
@@ -22,53 +21,48 @@ func (x *Index) AppendTags(dst []int32, d *Disc) []int32 {
 		return dst
 	}
 	g, need := &x.grid, layers.Shots(d.Floor).All
-	probe := kernel.NewProbe(d.Centre.X, d.Centre.Y, d.Centre.X, d.Centre.Y, d.Radius)
-	try := func(p *Proxy) {
-		if p.Mask&need == need && probe.Covers(p.Box) {
-			dst = append(dst, p.Tag)
-		}
+	var v visit
+	v.begin(&Ray{From: d.Centre, To: d.Centre, Radius: d.Radius, Limit: 1})
+	meet := func(tag int32, _ float32) float32 {
+		dst = append(dst, tag)
+		return 1
 	}
 	for _, id := range x.oversized {
-		try(&x.entries[id].Proxy)
+		v.proxy(&x.entries[id].Proxy, need, meet)
 	}
-	pad := float64(probe.Pad)
+	pad := float64(v.Pad)
 	area := band{d.Centre.Wide(), d.Centre.Wide(), geom.V64(pad, pad)}.inCells(float64(g.PerUnit), 0)
 	const cellsPerProxy = 4 // reading an entry costs about as much as this many cells, most of which are skipped or empty
 	if area.cells() > float64(cellsPerProxy*len(x.entries)) {
 		for id := range x.entries {
-			try(&x.entries[id].Proxy)
+			v.proxy(&x.entries[id].Proxy, need, meet)
 		}
-		return dst
-	}
-	if plane := g.planes[stopsShots][d.Floor]; plane != 0 {
-		dst = g.appendTags(dst, plane, area.rect(), &probe, d.Skip)
+	} else if plane := g.planes[stopsShots][d.Floor]; plane != 0 {
+		v.area(g, plane, area.rect(), d.Skip, meet)
+		v.flush(g, meet)
 	}
 	return dst
 }
 
-// appendTags halves a block of cells until it is small or can be skipped.
-func (g *grid) appendTags(dst []int32, plane int32, r rect, probe *kernel.Probe, skip func(geom.Bounds) bool) []int32 {
+// area halves a block of cells until it is small or can be skipped.
+func (v *visit) area(g *grid, plane int32, r rect, skip func(geom.Bounds) bool, meet Visitor) {
 	const small = 2 // cells to a side: reading them costs about as much as asking
 	if skip != nil && skip(g.boundsOf(r)) {
-		return dst
+		return
 	}
-	if width, height := r.x1-r.x0+1, r.y1-r.y0+1; skip != nil && max(width, height) > small {
-		first, second := r, r
-		if width > height {
-			first.x1, second.x0 = r.x0+width/2-1, r.x0+width/2
-		} else {
-			first.y1, second.y0 = r.y0+height/2-1, r.y0+height/2
-		}
-		return g.appendTags(g.appendTags(dst, plane, first, probe, skip), plane, second, probe, skip)
+	width, height := r.x1-r.x0+1, r.y1-r.y0+1
+	if skip == nil || max(width, height) <= small {
+		v.rect(g, plane, r, meet)
+		return
 	}
-	for row := r.y0; row <= r.y1; row++ {
-		for column := r.x0; column <= r.x1; column++ {
-			for at := g.Cells[g.cell(plane, column, row)]; at != 0; at = g.Blocks[at].Next {
-				dst = probe.AppendCovered(dst, &g.Blocks[at])
-			}
-		}
+	first, second := r, r
+	if width > height {
+		first.x1, second.x0 = r.x0+width/2-1, r.x0+width/2
+	} else {
+		first.y1, second.y0 = r.y0+height/2-1, r.y0+height/2
 	}
-	return dst
+	v.area(g, plane, first, skip, meet)
+	v.area(g, plane, second, skip, meet)
 }
 
 func (g *grid) boundsOf(r rect) geom.Bounds {

@@ -35,7 +35,7 @@ type style struct {
 // level. Loose boxes overlap more, and are what wide rounds are fired into.
 func (x *Index) style() style {
 	if x.Loose {
-		return style{boxesPerCell: 1.6, reach: 1.0 / 8, sparsest: 8}
+		return style{boxesPerCell: 1.6, reach: 1.0 / 8, sparsest: 14}
 	}
 	return style{boxesPerCell: 2.3, reach: 1.0 / 20, sparsest: math.MaxFloat32}
 }

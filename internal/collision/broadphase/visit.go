@@ -1,7 +1,6 @@
 package broadphase
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
@@ -70,25 +69,51 @@ func (x *Index) Visit(r *Ray, meet Visitor) {
 	v.flush(g, meet)
 }
 
+// An axis is a ray's way along one axis of the grid. Its fractions are in
+// fixed point, so that the next cell is chosen by masks and not by a branch.
+type axis struct {
+	next, perCell int64 // the fraction at the next grid line, and between two
+	offset, step  int32 // in Cells, before wrapping
+}
+
+// fixedOne leaves room to add a few fractions of the largest size.
+const fixedOne = 1 << 40
+
+func newAxis(origin, d, perUnit float32, stride int32) axis {
+	const never = 1 << 20 // rays, which is further than any walk goes
+	cell, gap, rate := kernel.Start(origin, d, perUnit)
+	step := kernel.Direction(rate)
+	perCell := float64(rate * float32(step))
+	if perCell > never { // it may still cross one line
+		return axis{int64(min(float64(gap)*perCell, never) * fixedOne), never * fixedOne, cell * stride, step * stride}
+	}
+	return axis{int64(float64(gap) * perCell * fixedOne), int64(perCell * fixedOne), cell * stride, step * stride}
+}
+
 // line walks the cells under the ray's centre, as a wave does.
 func (v *visit) line(g *grid, plane int32, meet Visitor) {
-	column, gapX, rateX := kernel.Start(v.OX, v.DX, g.PerUnit)
-	row, gapY, rateY := kernel.Start(v.OY, v.DY, g.PerUnit)
-	stepX, stepY := kernel.Direction(rateX), kernel.Direction(rateY)
-	rateX, rateY = rateX*float32(stepX), rateY*float32(stepY)
-	for v.Limit >= 0 {
-		v.wait(g.Cells[g.cell(plane, column, row)])
-		if v.waiting == kernel.ScanBlocks {
-			v.flush(g, meet)
-		}
-		nextX, nextY := math.Float32bits(gapX*rateX), math.Float32bits(gapY*rateY) // which compare as the numbers do
-		if min(nextX, nextY) > math.Float32bits(v.Limit) {
-			return
-		}
-		alongX := int32(kernel.OneIf(nextX < nextY))
-		column, gapX = column+alongX*stepX, gapX+float32(alongX)
-		row, gapY = row+(1-alongX)*stepY, gapY+float32(1-alongX)
+	x, y := newAxis(v.OX, v.DX, g.PerUnit, 1), newAxis(v.OY, v.DY, g.PerUnit, g.Width)
+	for entry := int64(0); entry <= int64(v.Limit*fixedOne); v.flush(g, meet) {
+		entry = v.listCells(g, plane, &x, &y)
 	}
+}
+
+// listCells lists blocks until enough wait, and returns where the ray enters the next cell.
+func (v *visit) listCells(g *grid, plane int32, alongX, alongY *axis) (entry int64) {
+	x, y := *alongX, *alongY
+	cells, limit, waiting := g.Cells, int64(v.Limit*fixedOne), v.waiting
+	for entry <= limit && waiting < kernel.ScanBlocks {
+		block := cells[plane|x.offset&g.MaskX|y.offset&g.MaskY]
+		v.Words[waiting] = block * kernel.BlockWords
+		waiting += kernel.OneIf(block != 0)
+		entry = min(x.next, y.next)
+		xFirst := (x.next - y.next) >> 63
+		x.next, x.offset = x.next+x.perCell&xFirst, x.offset+x.step&int32(xFirst)
+		y.next, y.offset = y.next+y.perCell&^xFirst, y.offset+y.step&^int32(xFirst)
+	}
+	*alongX, *alongY = x, y
+	v.waiting = waiting
+	return entry
 }
 
 // band walks every cell that a wide or long ray sweeps.
@@ -97,16 +122,20 @@ func (v *visit) band(g *grid, plane int32, swept band, meet Visitor) {
 		if from > float64(v.Limit) {
 			return false
 		}
-		for row := r.y0; row <= r.y1; row++ {
-			for column := r.x0; column <= r.x1; column++ {
-				v.wait(g.Cells[g.cell(plane, column, row)])
-				if v.waiting == kernel.ScanBlocks {
-					v.flush(g, meet)
-				}
-			}
-		}
+		v.rect(g, plane, r, meet)
 		return true
 	})
+}
+
+func (v *visit) rect(g *grid, plane int32, r rect, meet Visitor) {
+	for row := r.y0; row <= r.y1; row++ {
+		for column := r.x0; column <= r.x1; column++ {
+			v.wait(g.Cells[g.cell(plane, column, row)])
+			if v.waiting == kernel.ScanBlocks {
+				v.flush(g, meet)
+			}
+		}
+	}
 }
 
 // wait lists a block for the next flush, unless it is none.

@@ -80,22 +80,3 @@ func order(x float32) int32 { return int32(math.Float32bits(x)) }
 func number(x int32) float32 { return math.Float32frombits(uint32(x)) }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-
-// Covers reports whether p, at its origin, may touch a box.
-func (p *Probe) Covers(box Box) bool {
-	u := abs(box.CU - float32(p.OX*box.UX) - float32(p.OY*box.UY))
-	v := abs(box.CV + float32(p.OX*box.UY) - float32(p.OY*box.UX))
-	u, v = number(max(order(u-box.HU), 0)), number(max(order(v-box.HV), 0))
-	return float32(u*u)+float32(v*v) <= 1.001*p.Pad*p.Pad // a thousandth covers the rounding of the squares
-}
-
-// AppendCovered appends the tags of the boxes of b that [Probe.Covers].
-func (p *Probe) AppendCovered(dst []int32, b *Block) []int32 {
-	n := len(dst)
-	dst = append(dst, 0, 0, 0, 0)
-	for lane := range Lanes {
-		dst[n] = b.Tag[lane]
-		n += OneIf(p.Covers(b.Box(lane)))
-	}
-	return dst[:n]
-}

@@ -93,7 +93,7 @@ func (o *Outline) clearance(p *Path) float64 {
 func (o *Outline) touch(p *Path, edge int) (s Span, touches bool) {
 	a, b := o.Edge(edge)
 	if radius := o.clearance(p); radius > 0 {
-		return s, !p.passes(a, b, radius) && p.round(&rounded{a: a.Wide(), b: b.Wide(), radius: radius}, &s)
+		return s, !p.Passes(a, b, radius) && p.round(&rounded{a: a.Wide(), b: b.Wide(), radius: radius}, &s)
 	}
 	s, touches = p.segment(a, b)
 	s.edge = uint16(edge)

@@ -92,7 +92,7 @@ func (m *Primitive) Test(kind Kind, p *Path, skin float32, s *Span) Verdict {
 	case kind == Complex:
 		return Unsure
 	case radius > 0:
-		if kind != Box && p.passes(m.A, m.B, radius) {
+		if kind != Box && p.Passes(m.A, m.B, radius) {
 			return Missed
 		}
 		return Verdict(kernel.OneIf(p.round(&rounded{m.A.Wide(), m.B.Wide(), radius, kind == Box}, s)))
@@ -104,10 +104,10 @@ func (m *Primitive) Test(kind Kind, p *Path, skin float32, s *Span) Verdict {
 	return Verdict(kernel.OneIf(touched))
 }
 
-// passes reports whether the segment from a to b is plainly more than a radius
+// Passes reports whether the segment from a to b is plainly more than a radius
 // from the path: to one side of it, behind it or beyond it. That takes no root
 // and no division, and settles most pairs.
-func (p *Path) passes(a, b geom.Vec, radius float64) bool {
+func (p *Path) Passes(a, b geom.Vec, radius float64) bool {
 	const rounding = 1 + 0x1p-20
 	from, d := p.From.Wide(), p.delta()
 	toA, toB := a.Wide().Sub(from), b.Wide().Sub(from)

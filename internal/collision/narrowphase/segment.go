@@ -26,6 +26,12 @@ func (p *Path) segment(a, b geom.Vec) (Span, bool) {
 	}
 	leftwards, open := t > 0, false
 	t = max(t, -t)
+	if endsOnVertex := p.To == a || p.To == b; !crosses && endsOnVertex { // as many a blast's line of sight does
+		if start := geom.Orient(a, b, p.From); start != 0 {
+			t, leftwards = 1, start < 0
+			crosses, open = true, true
+		}
+	}
 	if !crosses {
 		sideA, sideB := geom.Orient(p.From, p.To, a), geom.Orient(p.From, p.To, b)
 		start, end := geom.Orient(a, b, p.From), geom.Orient(a, b, p.To)

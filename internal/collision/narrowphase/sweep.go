@@ -119,7 +119,7 @@ func (o *Outline) skirts(p *Path, margin float64) bool {
 		outer := rounded{a: a.Wide(), b: b.Wide(), radius: clearance + margin}
 		inner := rounded{a: a.Wide(), b: b.Wide(), radius: clearance - margin}
 		deep := inner.radius > 0 && inner.holds(p.From.Wide()) && inner.holds(p.To.Wide())
-		if !deep && !p.passes(a, b, outer.radius) && p.round(&outer, &unused) {
+		if !deep && !p.Passes(a, b, outer.radius) && p.round(&outer, &unused) {
 			return true
 		}
 	}
