@@ -18,6 +18,11 @@ func (s *Store) Gather(first int, rows []int32) {
 	if first, rows = first+inPlace, rows[inPlace:]; len(rows) == 0 {
 		return
 	}
+	const longRun = 24 // rows, from which one call for each column beats a loop over them
+	if dropped := int(rows[len(rows)-1]-rows[0]) + 1 - len(rows); dropped*longRun < len(rows) {
+		s.gatherRuns(first, rows)
+		return
+	}
 	for i := range s.columns {
 		switch c := &s.columns[i]; c.size {
 		case 1:
@@ -37,6 +42,19 @@ func (s *Store) Gather(first int, rows []int32) {
 				copy(c.bytes(first+k, first+k+1), c.bytes(int(from), int(from)+1))
 			}
 		}
+	}
+}
+
+// gatherRuns is Gather for rows with few gaps between them.
+func (s *Store) gatherRuns(first int, rows []int32) {
+	for len(rows) > 0 {
+		from := int(rows[0])
+		run := sort.Search(len(rows), func(i int) bool { return int(rows[i]) != from+i })
+		for i := range s.columns {
+			c := &s.columns[i]
+			copy(c.bytes(first, first+run), c.bytes(from, from+run))
+		}
+		first, rows = first+run, rows[run:]
 	}
 }
 

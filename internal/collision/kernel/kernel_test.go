@@ -1,0 +1,296 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// eachVectorSet runs a test of each vector kernel that this CPU has, on many seeds.
+// Every test starts a pass and its twin from the same state, and compares what they leave.
+func eachVectorSet(t *testing.T, test func(t *testing.T, set *Set, random *rand.Rand)) {
+	for _, name := range []string{"avx2", "avx512"} {
+		t.Run(name, func(t *testing.T) {
+			if Named(name) == nil {
+				t.Skip("this CPU or build lacks it")
+			}
+			for seed := range uint64(20) {
+				test(t, Named(name), rand.New(rand.NewPCG(seed, 0)))
+			}
+		})
+	}
+}
+
+const side = 32 // of the test grid, whose cells are one unit
+
+// numbers returns n numbers within a size. Some are whole, so that rays lie along grid lines and end on segments.
+func numbers(random *rand.Rand, n int, size float32) []float32 {
+	all := make([]float32, n)
+	for i := range all {
+		all[i] = (2*random.Float32() - 1) * size
+		if random.IntN(4) == 0 {
+			all[i] = float32(math.Round(float64(all[i])))
+		}
+	}
+	return all
+}
+
+// sameBits fails unless two columns agree in every bit.
+func sameBits(t *testing.T, name string, got, want []float32) {
+	t.Helper()
+	for i := range want {
+		if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
+			t.Fatalf("%s[%d] is %g, and the twin's %g", name, i, got[i], want[i])
+		}
+	}
+}
+
+// alike fails unless two columns agree to within what fusing a product may change.
+func alike(t *testing.T, name string, got, want []float32) {
+	t.Helper()
+	for i := range want {
+		if !(math.Abs(float64(got[i]-want[i])) <= 1e-6*math.Abs(float64(want[i]))) {
+			t.Fatalf("%s[%d] is %g, and the twin's %g", name, i, got[i], want[i])
+		}
+	}
+}
+
+func equal[E int32 | Line | Extra](t *testing.T, name string, got, want []E) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Fatalf("%s is\n%v\nand the twin's\n%v", name, got, want)
+	}
+}
+
+// randomGrid has two planes, in which a cell has up to three blocks of boxes that lie near it.
+func randomGrid(random *rand.Rand) (g Grid, planes Planes) {
+	g = Grid{Cells: make([]int32, 3*side*side), PerUnit: 1, Reach: 0.25, MaskX: side - 1, MaskY: (side - 1) * side, Width: side}
+	planes[0], planes[31] = side*side, 2*side*side
+	var empty Block
+	for lane := range Lanes {
+		empty.Clear(lane)
+	}
+	g.Blocks = append(g.Blocks, empty)
+	for cell := side * side; cell < len(g.Cells); cell++ {
+		for range random.IntN(6) - 2 {
+			b := empty
+			for lane := range 1 + random.IntN(Lanes) {
+				sin, cos := math.Sincos(random.Float64() * 7)
+				x, y := float64(cell%side)+random.Float64(), float64(cell/side%side)+random.Float64()
+				box := Box{float32(cos), float32(sin), float32(x*cos + y*sin), float32(y*cos - x*sin), random.Float32(), random.Float32() / 8}
+				b.Set(lane, box, int32(len(g.Blocks)*Lanes+lane))
+			}
+			b.Next, g.Cells[cell] = g.Cells[cell], int32(len(g.Blocks))
+			g.Blocks = append(g.Blocks, b)
+		}
+	}
+	return g, planes
+}
+
+type testRays struct {
+	from, to []float32
+	floors   []uint8
+}
+
+// randomWave returns a wave that has its inputs, for whole vectors of rays.
+func randomWave(random *rand.Rand) (*Wave, testRays) {
+	n, w := widest*(1+random.IntN(Batch/widest)), new(Wave)
+	grid, planes := randomGrid(random)
+	w.Grid, w.Planes = grid, &planes
+	rays := testRays{numbers(random, 2*n, side), numbers(random, 2*n, side), make([]uint8, n)}
+	for i := range n {
+		rays.floors[i] = []uint8{0, 0, 31, 5}[random.IntN(4)]
+		w.Radius[i] = []float32{0, 0, 0.25, 0.5}[random.IntN(4)]
+		w.Limit[i] = min(2*random.Float32(), 1)
+		w.Ignore[i] = random.Int32N(int32(len(grid.Blocks) * Lanes))
+		if random.IntN(20) == 0 {
+			rays.to[2*i] *= MaxCells
+		}
+	}
+	return w, rays
+}
+
+func clone(w *Wave) *Wave {
+	twin := *w
+	return &twin
+}
+
+func TestAimIsItsTwin(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
+		w, rays := randomWave(random)
+		twin, n := clone(w), len(rays.floors)
+		set.aim(w, rays.from, rays.to)
+		aim(twin, rays.from, rays.to, 0)
+		equal(t, "Lines", w.Lines[:n], twin.Lines[:n])
+		equal(t, "Extras", w.Extras[:n], twin.Extras[:n])
+		sameBits(t, "Margin", w.Margin[:n], twin.Margin[:n])
+	})
+}
+
+func sameWalkers(t *testing.T, w, twin *Wave, n int) {
+	t.Helper()
+	equal(t, "Ray", w.Ray[:n], twin.Ray[:n])
+	equal(t, "Cell", w.Cell[:n], twin.Cell[:n])
+	equal(t, "Block", w.Block[:n], twin.Block[:n])
+	sameBits(t, "Stop", w.Stop[:n], twin.Stop[:n])
+	alike(t, "GapX", w.GapX[:n], twin.GapX[:n])
+	alike(t, "GapY", w.GapY[:n], twin.GapY[:n])
+	alike(t, "RateX", w.RateX[:n], twin.RateX[:n])
+	alike(t, "RateY", w.RateY[:n], twin.RateY[:n])
+}
+
+func TestThePassesOfAWaveAreTheirTwins(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
+		w, rays := randomWave(random)
+		set.aim(w, rays.from, rays.to)
+		twin, walkers, met := clone(w), len(rays.floors), 0
+		skipped := set.launch(w, rays.from, rays.to, rays.floors)
+		equal(t, "Skipped", w.Skipped[:skipped], twin.Skipped[:launch(twin, rays.from, rays.to, rays.floors, 0, 0)])
+		sameWalkers(t, w, twin, walkers)
+
+		for step := 0; walkers > 0 && step < 12; step++ {
+			twin = clone(w)
+			work := set.look(w, walkers)
+			equal(t, "WorkWalker", w.WorkWalker[:work], twin.WorkWalker[:look(twin, walkers)])
+			equal(t, "WorkRay", w.WorkRay[:work], twin.WorkRay[:work])
+			equal(t, "WorkWord", w.WorkWord[:work], twin.WorkWord[:work])
+			sameBits(t, "WorkExit", w.WorkExit[:work], twin.WorkExit[:work])
+
+			pairs := set.test(w, work)
+			met += pairs
+			sameBoxes(t, pairsOf(w, pairs), pairsOf(twin, test(twin, work)))
+			equal(t, "Block", w.Block[:walkers], twin.Block[:walkers])
+
+			left := set.advance(w, walkers)
+			if want := advance(twin, walkers); left != want {
+				t.Fatalf("%d walkers are left, and of the twin's %d", left, want)
+			}
+			sameWalkers(t, w, twin, left)
+			walkers = left
+		}
+		if met == 0 && len(rays.floors) > 100 {
+			t.Fatal("no ray met a box")
+		}
+	})
+}
+
+type walkerAndTag struct{ walker, tag int32 }
+
+func pairsOf(w *Wave, n int) map[walkerAndTag]float32 {
+	pairs := map[walkerAndTag]float32{}
+	for k := range n {
+		pairs[walkerAndTag{w.PairWalker[k], w.PairTag[k]}] = w.PairNear[k]
+	}
+	return pairs
+}
+
+// sameBoxes compares the boxes that rays enter, and where. A graze may go either
+// way, since padding covers that, but these seeds have none.
+func sameBoxes(t *testing.T, got, want map[walkerAndTag]float32) {
+	t.Helper()
+	for pair, near := range want {
+		if own, found := got[pair]; !found || math.Abs(float64(own-near)) > 1e-3 {
+			t.Fatalf("%+v is entered at %g (%t), and by the twin at %g", pair, own, found, near)
+		}
+	}
+	if len(got) != len(want) {
+		t.Fatalf("%d boxes are entered, and by the twin %d", len(got), len(want))
+	}
+}
+
+func TestScanIsItsTwin(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, _ *Set, random *rand.Rand) {
+		grid, _ := randomGrid(random)
+		met := 0
+		for range 500 {
+			ends := numbers(random, 4, side)
+			s := Scan{Probe: NewProbe(ends[0], ends[1], ends[2], ends[3], 4*random.Float32()), Limit: min(2*random.Float32(), 1)}
+			n := 1 + random.IntN(ScanBlocks)
+			for j := range n {
+				s.Words[j] = random.Int32N(int32(len(grid.Blocks))) * BlockWords
+			}
+			s.Ignore = grid.Blocks[s.Words[0]/BlockWords].Tag[0]
+			boxes := func(s *Scan, found int) map[walkerAndTag]float32 {
+				all := map[walkerAndTag]float32{}
+				for k, tag := range s.Tags[:found] {
+					all[walkerAndTag{tag: tag}] = s.Nears[k]
+				}
+				return all
+			}
+			twin := s
+			found := s.Test(grid.Blocks, n)
+			met += found
+			sameBoxes(t, boxes(&s, found), boxes(&twin, scan(&twin, grid.Blocks, n)))
+			equal(t, "Words", s.Words[:n], twin.Words[:n])
+		}
+		if met == 0 {
+			t.Fatal("no ray met a box")
+		}
+	})
+}
+
+func TestCrossIsItsTwin(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
+		w, segments := new(Wave), make([]Segment, 100)
+		from, to := numbers(random, 2*Batch, 4), numbers(random, 2*Batch, 4)
+		for i := range segments {
+			ends := numbers(random, 4, 4)
+			segments[i] = Segment{AX: ends[0], AY: ends[1], BX: ends[2], BY: ends[3]}
+		}
+		pairs := 100 + random.IntN(Batch*Lanes-100)
+		for k := range pairs {
+			w.Ray[k%Batch] = random.Int32N(Batch)
+			w.PairWalker[k], w.PairTag[k] = int32(k%Batch), random.Int32N(int32(len(segments)))
+		}
+		twin := clone(w)
+		set.Cross(w, segments, from, to, pairs)
+		Portable().Cross(twin, segments, from, to, pairs)
+		sameBits(t, "PairT", w.PairT[:pairs], twin.PairT[:pairs])
+		if !slices.ContainsFunc(w.PairT[:pairs], func(t float32) bool { return t != 0 }) {
+			t.Fatal("no ray crossed a segment")
+		}
+	})
+}
+
+func TestMoveIsItsTwin(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
+		n, m := 1+random.IntN(Batch), new(Motion)
+		position, velocity, carry := numbers(random, 2*n, 1000), numbers(random, 2*n, 900), numbers(random, 2*n, 1e-4)
+		copy(m.Travel[:], numbers(random, n, 1))
+		copy(m.Keep[:], numbers(random, n, 1))
+		position[random.IntN(2*n)] = []float32{0, Limit + 1}[random.IntN(2)]
+		twin := *m
+		if got, want := set.Move(m, position, velocity, carry), Portable().Move(&twin, position, velocity, carry); got != want {
+			t.Fatalf("strays is %t, and the twin's %t", got, want)
+		}
+		sameBits(t, "To", m.To[:2*n], twin.To[:2*n])
+		sameBits(t, "Velocity", m.Velocity[:2*n], twin.Velocity[:2*n])
+		sameBits(t, "Carry", m.Carry[:2*n], twin.Carry[:2*n])
+		sameBits(t, "Distance", m.Distance[:n], twin.Distance[:n])
+	})
+}
+
+func TestHeadingsAreTheirTwin(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
+		got := numbers(random, 2*(1+random.IntN(100)), 1e6)
+		want, terms := slices.Clone(got), numbers(random, 3, 900)
+		set.Headings(got, terms[0], terms[1], terms[2])
+		Portable().Headings(want, terms[0], terms[1], terms[2])
+		sameBits(t, "directions", got, want)
+	})
+}
+
+func TestLiftsAreTheirTwin(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
+		for _, size := range []float32{1e-3, 10, 30_000} {
+			n := 1 + random.IntN(100)
+			got, to := numbers(random, 2*n, size), numbers(random, 2*n, size)
+			want, fractions, normals := slices.Clone(got), numbers(random, n, 1), numbers(random, 2*n, 1)
+			set.Lifts(got, to, fractions, normals)
+			Portable().Lifts(want, to, fractions, normals)
+			sameBits(t, fmt.Sprint("points within ", size), got, want)
+		}
+	})
+}
