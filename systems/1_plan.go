@@ -74,7 +74,7 @@ func (w *worker) planKind(lo, hi int, t *Tuning) {
 }
 
 // mayPierce guesses whether a projectile will want more than its first crossing.
-// One that does after all is cast again, so this changes no result.
+// One that does after all is cast again.
 func mayPierce(penetration float32, bounces uint16) bool {
 	const usualCost = 1
 	return penetration > usualCost && bounces == 0

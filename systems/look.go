@@ -43,7 +43,11 @@ func (f *flight) look(crossings []collision.Crossing, complete bool, graze float
 
 // halve plans half of the leg, if that is too long for a mover that it crosses.
 func (f *flight) halve() bool {
-	for k := range f.crossings {
+	considered := f.crossings
+	if !mayPierce(f.penetration, f.bounces) { // the cast may or may not have looked further
+		considered = considered[:min(len(considered), 1)]
+	}
+	for k := range considered {
 		if c := &f.crossings[k]; c.Moved && f.leg.skews(f.surfaceVelocity(c, f.leg.from.Lerp(f.leg.to, c.Enter))) {
 			f.planLeg((f.leg.start + f.leg.finish) / 2)
 			return true

@@ -56,7 +56,7 @@ func (f *flight) nudgeAnchors() {
 		if motion.Still() || !f.w.view.Fixture(host).Seals() {
 			continue
 		}
-		spot := spot{view: f.w.view, ray: f.ray(), skin: motion.Skin(geom.Around(point, point), point), with: &motion}
+		spot := spot{view: f.w.view, ray: f.ray(), skin: motion.Skin(geom.Around(point, point), point), with: motion, hosted: true}
 		spot.ray.From, spot.ray.During = point, f.w.window(f.now, 1)
 		spot.ray.Classes, spot.ray.Height = collision.Wall|collision.Body, f.heightAt(f.now)
 		if point, found = spot.roomier(); found {
@@ -69,12 +69,14 @@ func (f *flight) nudgeAnchors() {
 type spot struct {
 	view collision.View
 	ray  collision.Ray
-	skin float32             // for walls that have less
-	with *narrowphase.Motion // if set, walls that move otherwise do not count
+	skin float32 // for walls that have less
+
+	hosted bool // walls count only if they move with this
+	with   narrowphase.Motion
 }
 
 func (s *spot) counts(c *collision.Crossing) bool {
-	return c.Seals() && (s.with == nil || s.view.Motion(c.Handle) == *s.with)
+	return c.Seals() && (!s.hosted || s.view.Motion(c.Handle) == s.with)
 }
 
 // eachEdge calls visit with each edge that is nearby, perhaps more than once.

@@ -45,7 +45,7 @@ type worker struct {
 	asking           asking
 	blasts           blasts
 
-	decays decays
+	decays  decays
 	stays   arena[stay]
 	touches arena[Touch]
 	spans   []narrowphase.Span

@@ -15,13 +15,14 @@ import (
 
 // These tests fly the same shots in two ways that must agree.
 
-func TestShortCutGivesTheBitsOfTheTracer(t *testing.T) {
+// A row that move can take, or that simply stops, stays in the columns. Any other gets a flight.
+func TestColumnsGiveTheBitsOfAFlight(t *testing.T) {
 	roll.Check(t, []float32{8, 64, 256}, func(t *rapid.T, d *roll.Dice) {
 		w := randomWorld(t, d, 20, 60, 128)
-		traced := must(salvo.New(w.Config()))
-		traced.AddSystem(func(b salvo.Batch) {
+		inFlights := must(salvo.New(w.Config()))
+		inFlights.AddSystem(func(b salvo.Batch) {
 			for i := range b.Flight {
-				b.Flight[i].Status |= components.Embedded // only the tracer knows what to do with those
+				b.Flight[i].Status |= components.Embedded // which gives any row a flight
 			}
 		})
 		for range d.Times("ticks", 3, 8) {
@@ -31,18 +32,24 @@ func TestShortCutGivesTheBitsOfTheTracer(t *testing.T) {
 			}
 			kicked := w.Projectiles().Velocity
 			kicked[d.IntN(len(kicked))] = roll.Pick(d, d.Offset(1), salvo.Vec{})
-			check(traced.Restore(must(w.AppendSnapshot(nil))))
+			check(inFlights.Restore(must(w.AppendSnapshot(nil))))
 
-			if got, want := w.Step(), traced.Step(); !slices.Equal(got, want) {
-				t.Fatalf("events:\n%+v\nbut traced:\n%+v", got, want)
-			}
-			got, want := w.Projectiles(), traced.Projectiles()
-			for row := range got.Len() {
-				if fmt.Sprint(got.Get(row)) != fmt.Sprint(want.Get(row)) { // == would take -0 for 0
-					t.Fatalf("row:\n%+v\nbut traced:\n%+v", got.Get(row), want.Get(row))
+			events, flown := w.Step(), inFlights.Step()
+			for i := range min(len(events), len(flown)) {
+				if events[i] != flown[i] {
+					t.Fatalf("event %d:\n%+v\nbut in a flight:\n%+v", i, events[i], flown[i])
 				}
 			}
-			if !bytes.Equal(must(w.AppendSnapshot(nil)), must(traced.AppendSnapshot(nil))) {
+			if len(events) != len(flown) {
+				t.Fatalf("%d events, but %d in flights", len(events), len(flown))
+			}
+			got, want := w.Projectiles(), inFlights.Projectiles()
+			for row := range got.Len() {
+				if fmt.Sprint(got.Get(row)) != fmt.Sprint(want.Get(row)) { // == would take -0 for 0
+					t.Fatalf("row:\n%+v\nbut in a flight:\n%+v", got.Get(row), want.Get(row))
+				}
+			}
+			if !bytes.Equal(must(w.AppendSnapshot(nil)), must(inFlights.AppendSnapshot(nil))) {
 				t.Fatal("the snapshots differ")
 			}
 		}
