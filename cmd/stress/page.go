@@ -89,8 +89,8 @@ func purposes() map[string]string {
 		"plan":    "time of flight, and drag",
 		"move":    "movement",
 		"cast":    "the batched ray cast",
-		"resolve": "plain misses and stops",
-		"trace":   "penetration, bounces, links and blasts",
+		"resolve": "hits, penetration, bounces and links",
+		"blast":   "what explosions reach",
 		"join":    "ordering events, and retiring rows",
 		"read":    "reading and hashing events",
 	}
