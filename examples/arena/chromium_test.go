@@ -118,9 +118,20 @@ func (p *tab) await(condition string) {
 // pointAt moves the mouse to a place in the level.
 func (p *tab) pointAt(x, y float64) {
 	p.t.Helper()
-	pixel, err := p.Eval(`(x, y) => [(x - camera.x) * camera.scale, (y - camera.y) * camera.scale]`, x, y)
+	pixel, err := p.Eval(`(x, y) => [(x - camera.x) * camera.scale, (y - camera.y) * camera.scale + camera.canvas.offsetTop]`, x, y)
 	check(p.t, err)
 	check(p.t, p.Mouse.MoveTo(proto.Point{X: pixel.Value.Get("0").Num(), Y: pixel.Value.Get("1").Num()}))
+}
+
+// fireUntil clicks at a place in the level, time and again.
+func (p *tab) fireUntil(x, y float64, condition string) {
+	p.t.Helper()
+	p.pointAt(x, y)
+	await(p.t, condition, func() bool {
+		check(p.t, p.Mouse.Click(proto.InputMouseButtonLeft, 1))
+		p.checkConsole()
+		return p.eval("Boolean("+condition+")") == "true"
+	})
 }
 
 func await(t *testing.T, what string, done func() bool) {

@@ -12,6 +12,9 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/salvo-sim/salvo/arsenal"
@@ -48,12 +51,22 @@ func parseFlags() options {
 		o.tiled.Solid = append(o.tiled.Solid, rule)
 		return rule.Validate()
 	})
-	scale := flag.Float64("scale", 1, "the length of a Tiled map's pixel, in `metres`")
+	scale := flag.Float64("scale", 0, "the length of a Tiled map's pixel, in `metres` (default 1/32)")
 	flag.Parse()
-	if *scale != 1 {
-		o.tiled.Scale = float32(*scale)
-	}
+	o.tiled.Scale = float32(*scale)
 	return o
+}
+
+// loadLevel guesses the scale of a map that has been given none: at a metre to
+// the pixel, a player would see nothing but empty ground.
+func loadLevel(o options, warn func(string)) (*level.Level, error) {
+	isMap := slices.Contains([]string{".tmx", ".tmj", ".json"}, strings.ToLower(filepath.Ext(o.level)))
+	if isMap && o.tiled.Scale == 0 {
+		o.tiled.Scale = 1.0 / 32
+		warn("taking 32 pixels of the map for a metre: for tiles of 16 pixels, try -scale 0.0625")
+	}
+	o.tiled.Warn = warn
+	return level.Load(o.level, o.tiled)
 }
 
 // run serves the arena until ctx is done. It calls ready once players can join.
@@ -61,8 +74,7 @@ func run(ctx context.Context, o options, ready func(url string)) (err error) {
 	warn := func(warning string) { log.Print(warning) }
 	config := host.Config{Level: host.Building(), Bots: o.bots, Warn: warn}
 	if o.level != "" {
-		o.tiled.Warn = warn
-		if config.Level, err = level.Load(o.level, o.tiled); err != nil {
+		if config.Level, err = loadLevel(o, warn); err != nil {
 			return err
 		}
 	}

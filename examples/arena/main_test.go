@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 
@@ -77,6 +78,71 @@ func TestPlayersInChromium(t *testing.T) {
 	shooter.await(`document.getElementById("notice").textContent.startsWith("Connection lost")`)
 }
 
+// In the yard, which is given no scale, player 1 stands at (4, 3) and player 2 at (12, 3).
+// Player 3 is between them, and of player 1's team. A wall 2 m high runs along y = 8.
+func TestTeamsAndGrenadesInChromium(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the client and starts a browser")
+	}
+	browser := startChromium(t)
+	url, _ := serve(t, options{level: "testdata/yard.tmx"})
+	shooter := openTab(t, browser, url, 1024, 600)
+	enemy := openTab(t, browser, url, 400, 300)
+	friend := openTab(t, browser, url, 400, 300)
+	_, err := shooter.Activate()
+	check(t, err)
+	shooter.await(`frame.fighters.map((f) => f.team).sort().join() === "0,0,1"`)
+	shooter.eval(`{
+		window.cues = [];
+		addEventListener("arenaframe", (e) => cues.push(...e.detail.frame.cues));
+	}`)
+
+	shooter.fireUntil(12, 3, "frame.fighters.find((f) => f.id === 2)?.health < 100")
+	enemy.await("frame.me.health < 100")
+	if got := friend.eval("frame.me.health"); got != "100" {
+		t.Errorf("the team-mate in the line of fire has health %s", got)
+	}
+
+	shooter.fireUntil(4, 13, `cues.some((cue) => cue.material === "brick")`)
+	check(t, shooter.Keyboard.Type(input.Digit5))
+	shooter.await(`frame.weapons[frame.gun.weapon] === "thrown"`)
+	shooter.fireUntil(4, 13, `cues.some((cue) => cue.type === "blast")`)
+	if got := shooter.eval(`Math.round(cues.find((cue) => cue.type === "blast").at.Y)`); got != "13" {
+		t.Errorf("the grenade exploded at y = %s, and not beyond the wall where it was aimed", got)
+	}
+
+	checkSmallWindow(shooter)
+	shooter.checkConsole()
+}
+
+// checkSmallWindow checks that nothing is hidden or cut off, and that the arrows only walk.
+func checkSmallWindow(p *tab) {
+	const hidden = `[...document.querySelectorAll("header, footer, aside")].filter((e) => {
+		const box = e.getBoundingClientRect(), view = document.getElementById("view").getBoundingClientRect();
+		const covers = box.left < view.right - 1 && box.top < view.bottom - 1 && box.bottom > view.top + 1;
+		return covers || box.bottom > innerHeight + 1 || e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth;
+	}).map((e) => e.tagName)`
+	if got := p.eval(hidden); got != "[]" {
+		p.t.Errorf("%s cover the view or are cut off", got)
+	}
+	p.eval(`document.getElementById("latency").focus()`)
+	check(p.t, p.Keyboard.Press(input.ArrowRight))
+	p.await("frame.me.at.X > 4.2")
+	check(p.t, p.Keyboard.Release(input.ArrowRight))
+	if got := p.eval(`document.getElementById("latency").valueAsNumber`); got != "0" {
+		p.t.Errorf("walking has set the round trip to %s", got)
+	}
+}
+
+func TestAMapWithNoScaleGetsOneAndAHint(t *testing.T) {
+	var hint string
+	l, err := loadLevel(options{level: "testdata/yard.tmx"}, func(warning string) { hint += warning })
+	check(t, err)
+	if at := l.Spawns[0].Position; at.X != 4 || !strings.Contains(hint, "-scale") {
+		t.Errorf("the first spawn point is at %v, and the hint is %q", at, hint)
+	}
+}
+
 // watchShot keeps the first frame after a click, and notes any refusal.
 const watchShot = `{
 	const shot = window.shot = { ammo: frame.gun.ammo };
@@ -125,12 +191,7 @@ func drawEverything(p *tab) {
 		addEventListener("arenaframe", (e) => e.detail.frame.cues.forEach((cue) => played[cue.type]++));
 	}`)
 	check(p.t, p.Keyboard.Type(input.Digit9))
-	p.pointAt(10, 5)
-	await(p.t, "a blast", func() bool {
-		check(p.t, p.Mouse.Click(proto.InputMouseButtonLeft, 1))
-		p.checkConsole()
-		return p.eval("played.blast > 0") == "true"
-	})
+	p.fireUntil(10, 5, "played.blast > 0")
 	p.eval(`document.getElementById("salvo").click()`)
 	p.await("played.muzzle > 300 && !frame.salvo")
 }

@@ -21,8 +21,9 @@ export class Camera {
     this.y = within(target.Y, lo.Y, hi.Y, height) - height / 2 / this.scale;
   }
 
+  // toWorld takes a place in the window.
   toWorld(x, y) {
-    return { X: this.x + x / this.scale, Y: this.y + y / this.scale };
+    return { X: this.x + x / this.scale, Y: this.y + (y - this.canvas.offsetTop) / this.scale };
   }
 
   // begin clears the canvas and returns a context that draws in metres.

@@ -45,9 +45,16 @@ export class Effects {
 }
 
 // A tracer is the stretch that a round flew in one frame. Its older end is fainter.
-function tracer({ from, to, kind }, elapsed) {
+function tracer({ from, to, height, kind }, elapsed) {
   const colour = tracerColour(kind);
-  if (kind === "thrown") return (ctx, age) => disc(ctx, to, 0.16 * (1 - age) ** 3, colour);
+  if (kind === "thrown") {
+    // It is drawn above the spot that it is over, and larger as it rises.
+    const aloft = { X: to.X, Y: to.Y - height / 2 };
+    return (ctx, age) => {
+      disc(ctx, to, 0.07 * (1 - age), "#4a5a30");
+      disc(ctx, aloft, (0.13 + 0.04 * height) * (1 - age) ** 3, colour);
+    };
+  }
   const width = { sniper: 0.12, explosive: 0.16, gauge: 0.04 }[kind] ?? 0.065;
   return (ctx, age) => {
     const fade = ctx.createLinearGradient(from.X, from.Y, to.X, to.Y);

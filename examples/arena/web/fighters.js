@@ -1,18 +1,19 @@
-import { along, disc, fighterColour, glow, label, line, ring } from "./paint.js";
+import { along, disc, fighterColour, glow, label, line, ring, teams } from "./paint.js";
 
 export function drawFighters(ctx, { fighters, me }, radius) {
   for (const f of fighters) {
-    if (f.floor !== me.floor) disc(ctx, f.at, radius, fighterColour(f, me) + "18");
+    if (f.floor !== me.floor) disc(ctx, f.at, radius, fighterColour(f) + "18");
   }
   for (const f of fighters) {
     if (f.floor !== me.floor) continue;
-    const colour = fighterColour(f, me);
-    if (f.id === me.id) glow(ctx, f.at, radius * 4, "#2a6f94");
-    drawBody(ctx, f, radius, colour);
+    const colour = fighterColour(f);
+    if (f.id === me.id) glow(ctx, f.at, radius * 4, teams[f.team].glow);
+    if (f.id === me.id) ring(ctx, f.at, radius * 1.35, 0.06, "#ffffff");
+    drawBody(ctx, f, f.crouching ? radius * 0.72 : radius, colour);
     if (f.id === 0) continue;
     drawHealth(ctx, { X: f.at.X, Y: f.at.Y - radius - 0.35 }, f.health / 100, colour);
     const name = f.id === me.id ? "you" : `${f.bot ? "bot" : "player"} ${f.id}`;
-    label(ctx, name, { X: f.at.X, Y: f.at.Y - radius - 0.72 }, colour);
+    label(ctx, f.crouching ? `${name}, crouching` : name, { X: f.at.X, Y: f.at.Y - radius - 0.78 }, f.bot ? colour : "#ffffff");
   }
 }
 

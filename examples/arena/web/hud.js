@@ -1,4 +1,4 @@
-import { disc, fighterColour } from "./paint.js";
+import { disc, fighterColour, teams } from "./paint.js";
 
 export const element = (id) => document.getElementById(id);
 
@@ -24,12 +24,13 @@ export function readSettings() {
   };
 }
 
-export function showStatus({ me, gun, weapons, meters, kills, salvo }) {
+export function showStatus({ me, gun, weapons, meters, kills, score, salvo }) {
   element("health").value = me.health;
   show("health-text", String(me.health));
   show("weapon", weapons[gun.weapon] ?? "");
   show("ammo", me.health === 0 ? "–" : gun.reloading ? "reloading" : gun.magazine ? `${gun.ammo} / ${gun.magazine}` : "∞");
-  show("score", kills === 1 ? "1 kill" : `${kills} kills`);
+  teams.forEach(({ name }, team) => show(name, String(score[team])));
+  show("team", `You are ${teams[me.team].name} · ${kills === 1 ? "1 kill" : `${kills} kills`}`);
   show("tick", `${meters.tickMs.toFixed(2)} ms`);
   show("ping", `${meters.roundMs} ms`);
   show("fired", meters.fired.toLocaleString("en-GB"));
@@ -43,7 +44,7 @@ export function showStatus({ me, gun, weapons, meters, kills, salvo }) {
   [...list.children].forEach((item, i) => item.classList.toggle("held", i === gun.weapon));
 }
 
-// drawFloors stacks the floors in perspective, with everyone on them.
+// drawFloors stacks the floors in perspective, with everyone in sight on them.
 export function drawFloors(scenery, { fighters, me }) {
   const canvas = element("floors"), ctx = canvas.getContext("2d");
   const { lo, hi, floors } = scenery;
@@ -62,6 +63,6 @@ export function drawFloors(scenery, { fighters, me }) {
     ctx.resetTransform();
     ctx.fillStyle = "#dfe7f2";
     ctx.fillText(floor, 4, top + depth / 2 + 8);
-    for (const f of fighters) if (f.floor === floor) disc(ctx, place(f.at), f.bot ? 3.5 : 6, fighterColour(f, me));
+    for (const f of fighters) if (f.floor === floor) disc(ctx, place(f.at), f.bot ? 3.5 : 6, fighterColour(f));
   });
 }

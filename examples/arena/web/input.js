@@ -7,8 +7,10 @@ export class Input {
   #weapon = 0;
 
   constructor(canvas, salvoButton) {
-    addEventListener("keydown", ({ code, ctrlKey, metaKey, altKey }) => {
+    addEventListener("keydown", (event) => {
+      const { code, ctrlKey, metaKey, altKey } = event;
       if (ctrlKey || metaKey || altKey) return;
+      if (code.startsWith("Arrow")) event.preventDefault(); // or it would also move a slider that has the focus
       this.#keys.add(code);
       if (code === "KeyR") this.#once.reload = true;
       if (/^Digit[1-9]$/.test(code)) this.#weapon = code.at(-1) - 1;
@@ -38,6 +40,7 @@ export class Input {
       right: down("KeyD", "ArrowRight") - down("KeyA", "ArrowLeft"),
       down: down("KeyS", "ArrowDown") - down("KeyW", "ArrowUp"),
       target: camera.toWorld(this.#pointer.x, this.#pointer.y),
+      crouch: Boolean(down("KeyC", "ShiftLeft", "ShiftRight")),
       weapon: this.#weapon,
       trigger: this.#held,
       ...once,

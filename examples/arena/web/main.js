@@ -10,7 +10,7 @@ const camera = new Camera(element("view"));
 const input = new Input(element("view"), element("salvo"));
 const effects = new Effects();
 const walls = new Map();
-let scenery, frame, lastTime = performance.now();
+let scenery, doors = new Scenery([]), frame, lastTime = performance.now();
 
 const client = await startClient();
 const socket = new WebSocket(new URL("play", location.href.replace(/^http/, "ws")));
@@ -51,12 +51,20 @@ function advance() {
   showNotice(next.notice);
   if (!next.ready) return;
   frame = { fighters: [], rounds: [], cues: [], rewound: [], built: [], broken: [], ...next };
-  for (const id of frame.broken) walls.delete(id);
-  for (const wall of frame.built) walls.set(wall.id, wall);
-  if (frame.built.length || frame.broken.length) scenery = new Scenery(walls.values());
+  updateWalls();
   effects.add(frame, now, elapsed);
   camera.follow(frame.me.at, scenery);
   dispatchEvent(new CustomEvent("arenaframe", { detail: { frame, camera } }));
+}
+
+// updateWalls keeps the few walls that move apart, so that a swinging door does not rebuild all the scenery.
+function updateWalls() {
+  const changed = [...frame.broken.map((id) => walls.get(id)), ...frame.built];
+  for (const wall of frame.built) walls.set(wall.id, wall);
+  for (const id of frame.broken) walls.delete(id);
+  const sceneryOf = (moves) => new Scenery([...walls.values()].filter((wall) => wall.moves === moves));
+  if (changed.some((wall) => wall && !wall.moves)) scenery = sceneryOf(false);
+  if (changed.some((wall) => wall?.moves)) doors = sceneryOf(true);
 }
 
 function draw() {
@@ -66,9 +74,10 @@ function draw() {
   drawGrid(ctx, scenery, me.floor, sizes.cell, element("grid").checked);
   scenery.drawStairs(ctx, me.floor);
   effects.drawStains(ctx, me.floor);
-  scenery.drawShadows(ctx, me.floor, me.at);
+  scenery.drawShadows(ctx, me.floor, me.at, sizes.eye, doors.wallsOn(me.floor));
   scenery.drawOtherFloors(ctx, me.floor);
   scenery.drawWalls(ctx, me.floor);
+  doors.drawWalls(ctx, me.floor);
   drawFighters(ctx, frame, sizes.body);
   effects.draw(ctx, me.floor, lastTime);
   if (element("rewound").checked) drawRewound(ctx, frame, sizes.body);

@@ -5,6 +5,10 @@ const materials = {
   wood: { fill: "#a56a35", edge: "#5e3a1a", spark: "#e0a05c" },
   metal: { fill: "#35707c", edge: "#6fb7c2", spark: "#fff1b0" },
   glass: { fill: "#8fdcff80", edge: "#b8ecff", spark: "#b8ecff" },
+  brick: { fill: "#8f4f3f", edge: "#d08f78", spark: "#d08f78" },
+  sandbag: { fill: "#9c8f66", edge: "#5d5438", spark: "#d8cba0" },
+  door: { fill: "#e8d9b5", edge: "#e8d9b5", spark: "#e8d9b5" },
+  barrel: { fill: "#d9541e", edge: "#ffc247", spark: "#ff9550" },
   flesh: { fill: "#c2444f", edge: "#ff5566", spark: "#ff4d5e" },
 };
 
@@ -17,9 +21,14 @@ const tracers = {
   thrown: "#c6e86b",
 };
 
+export const teams = [
+  { name: "blue", colour: "#5fb4ff", glow: "#2a6f94" },
+  { name: "red", colour: "#ff6b6b", glow: "#94403a" },
+];
+
 export const materialColours = (name) => materials[name] ?? materials.concrete;
 export const tracerColour = (kind) => tracers[kind] ?? "#ffb547";
-export const fighterColour = (f, me) => (f.id === me.id ? "#5fd4ff" : f.id === 0 ? "#93a3ba" : f.bot ? "#ff6b6b" : "#c69bff");
+export const fighterColour = (f) => (f.id === 0 ? "#93a3ba" : teams[f.team].colour);
 
 export function line(ctx, from, to, width, colour) {
   ctx.beginPath();

@@ -15,9 +15,10 @@ export class Scenery {
   }
 
   #add(wall, number) {
-    if (!this.#floors.has(number)) this.#floors.set(number, { walls: [], stairs: [], all: new Path2D(), materials: new Map() });
+    if (!this.#floors.has(number)) this.#floors.set(number, { walls: [], stairs: [], sensors: new Path2D(), all: new Path2D(), materials: new Map() });
     const floor = this.#floors.get(number);
     if (wall.link) return floor.stairs.push(wall);
+    if (wall.sensor) return floor.sensors.addPath(outline(wall));
     if (!floor.materials.has(wall.material)) floor.materials.set(wall.material, new Path2D());
     const path = outline(wall);
     floor.materials.get(wall.material).addPath(path);
@@ -55,12 +56,12 @@ export class Scenery {
     }
   }
 
-  // drawShadows darkens what is out of sight from the eye.
-  drawShadows(ctx, number, eye) {
+  // drawShadows darkens what is out of sight from an eye at a height.
+  drawShadows(ctx, number, eye, height, doors) {
     const far = (p) => lerp(eye, p, 1 + 200 / (Math.hypot(p.X - eye.X, p.Y - eye.Y) || 1));
     ctx.beginPath();
-    for (const wall of this.wallsOn(number)) {
-      if (wall.material === "glass") continue;
+    for (const wall of [...this.wallsOn(number), ...doors]) {
+      if (wall.material === "glass" || (wall.top > 0 && wall.top < height)) continue;
       const [left, right] = silhouette(wall, eye);
       ctx.moveTo(left.X, left.Y);
       for (const p of [right, far(right), far(lerp(left, right, 0.5)), far(left)]) ctx.lineTo(p.X, p.Y);
@@ -70,6 +71,8 @@ export class Scenery {
   }
 
   drawWalls(ctx, number, edge = 0.05) {
+    ctx.fillStyle = "#5fb4ff24";
+    if (this.#floors.has(number)) ctx.fill(this.#floors.get(number).sensors);
     ctx.lineWidth = edge;
     for (const [material, path] of this.#floors.get(number)?.materials ?? []) {
       const colours = materialColours(material);

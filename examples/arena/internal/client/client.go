@@ -60,9 +60,9 @@ func (c *Client) load(now time.Duration, level []byte) (err error) {
 	}
 	c.last, c.network.now = now, now
 	c.self.clock.Rate = game.Rate
-	c.others = others{space: c.world.Space(), bodies: map[uint16]spatial.Handle{}}
-	// The delay keeps a report in hand to move the others towards.
-	c.net, err = netcode.NewClient(c.world, netcode.ClientConfig{Delay: (game.ReportEvery + 1) * game.Tick})
+	c.others = others{space: c.world.Space(), bodies: map[uint64]spatial.Handle{}}
+	// A browser's frames and a WebSocket's packets both come unevenly, so this is more than the default.
+	c.net, err = netcode.NewClient(c.world, netcode.ClientConfig{Delay: 4 * game.Tick})
 	return err
 }
 
@@ -119,10 +119,12 @@ func (c *Client) play(now time.Duration, controls Controls, frame *Frame) error 
 // shoot works the gun. A dead player has none, so there is then nothing to do.
 func (c *Client) shoot(controls Controls) {
 	me := c.self.shown(controls)
-	aim := me.Aim(controls.Target.Sub(me.At))
+	switched := c.net.SwitchGun(controls.Weapon) == nil
+	_, gun := c.net.Gun()
+	aim := me.AimAt(c.world, &gun.Weapon, controls.Target.Sub(me.At))
 	aim.Velocity = spatial.V(float32(controls.Right), float32(controls.Down)).Unit().Scale(game.WalkSpeed)
 	c.net.SetPrediction(controls.Prediction)
-	ready := c.net.Aim(aim) == nil && c.net.SwitchGun(controls.Weapon) == nil
+	ready := c.net.Aim(aim) == nil && switched
 	c.net.SetTrigger(ready && controls.Trigger)
 	if controls.Reload {
 		c.net.Reload()
@@ -135,10 +137,10 @@ func (c *Client) read(e *netcode.Event) error {
 		return err
 	}
 	switch r.Topic {
-	case game.Living:
+	case game.Roster:
 		c.status = r.Status
 		c.self.correct(c.world.Space(), r.Status)
-		c.others.reports = append(c.others.reports, report{e.Time, r.Fighters})
+		c.others.roster = r.Roster
 	case game.Crowd:
 		c.crowd = r.Fighters
 	case game.Rewound:
@@ -148,7 +150,7 @@ func (c *Client) read(e *netcode.Event) error {
 }
 
 func (c *Client) describe(controls Controls, f *Frame) error {
-	others := c.others.at(c.net.Time())
+	others := c.others.describe(c.net.Bodies())
 	f.Ready, f.Me, f.Notice = true, c.self.shown(controls), ""
 	f.Fighters = append(append(f.Fighters, c.crowd...), others...)
 	if f.Me.Health > 0 {
@@ -166,8 +168,9 @@ func (c *Client) describe(controls Controls, f *Frame) error {
 	_, gun := c.net.Gun()
 	f.Gun = Gun{Weapon: controls.Weapon, Ammo: gun.Ammo, Magazine: gun.Weapon.Magazine, Reloading: gun.Reloading}
 	f.Weapons, f.Kills, f.Salvo = game.Loadout(c.world), c.status.Kills, len(c.crowd) > 0
+	f.Score = c.status.Score
 	f.Meters = c.network.measure(c.net.Stats().Traffic)
 	f.Meters.TickMs, f.Meters.Fired = c.status.TickMs, c.status.Fired
-	f.Sizes = Sizes{Body: game.Radius, Cell: c.world.Space().CellSize(), Whizz: game.Whizz, Sight: game.Sight, Earshot: game.Earshot}
-	return c.others.embody(others)
+	f.Sizes = Sizes{Body: game.Radius, Eye: f.Me.GunHeight(), Cell: c.world.Space().CellSize(), Whizz: game.Whizz, Sight: game.Sight, Earshot: game.Earshot}
+	return c.others.embody(c.net.Bodies())
 }

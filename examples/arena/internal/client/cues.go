@@ -40,7 +40,7 @@ func stretches(rounds []netcode.Round) (all []Round) {
 	for _, r := range rounds {
 		from := r.Tail
 		for _, to := range slices.Concat(r.Bounces, []salvo.Vec{r.Position}) {
-			all = append(all, Round{From: from, To: to, Floor: r.Floor, Kind: r.Kind, Role: r.Role.String()})
+			all = append(all, Round{From: from, To: to, Floor: r.Floor, Height: r.Height, Kind: r.Kind, Role: r.Role.String()})
 			from = to
 		}
 	}

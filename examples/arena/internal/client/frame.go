@@ -8,10 +8,10 @@ import (
 
 // Controls are the keyboard, the mouse and the page's settings.
 type Controls struct {
-	Right, Down            int8
-	Target                 spatial.Vec
-	Weapon                 int
-	Trigger, Reload, Salvo bool
+	Right, Down                    int8
+	Target                         spatial.Vec
+	Weapon                         int
+	Trigger, Reload, Crouch, Salvo bool
 
 	Latency                           float64 // of a round trip, in milliseconds
 	Loss                              float64 // each way, from 0 to 1
@@ -33,21 +33,23 @@ type Frame struct {
 	Built  []Wall   `json:"built,omitempty"`
 	Broken []string `json:"broken,omitempty"`
 
-	Weapons []string `json:"weapons"`
-	Gun     Gun      `json:"gun"`
-	Kills   uint16   `json:"kills"`
-	Salvo   bool     `json:"salvo"`
-	Meters  Meters   `json:"meters"`
-	Sizes   Sizes    `json:"sizes"`
+	Weapons []string  `json:"weapons"`
+	Gun     Gun       `json:"gun"`
+	Kills   uint16    `json:"kills"`
+	Score   [2]uint16 `json:"score"` // by team
+	Salvo   bool      `json:"salvo"`
+	Meters  Meters    `json:"meters"`
+	Sizes   Sizes     `json:"sizes"`
 }
 
 // A Round is the stretch that a projectile flew since the last frame.
 type Round struct {
-	From  spatial.Vec  `json:"from"`
-	To    spatial.Vec  `json:"to"`
-	Floor layers.Floor `json:"floor"`
-	Kind  string       `json:"kind"`
-	Role  string       `json:"role"`
+	From   spatial.Vec  `json:"from"`
+	To     spatial.Vec  `json:"to"`
+	Floor  layers.Floor `json:"floor"`
+	Height float32      `json:"height"`
+	Kind   string       `json:"kind"`
+	Role   string       `json:"role"`
 }
 
 // A Cue is an effect to play. Its types are those of web/effects.js.
@@ -70,6 +72,9 @@ type Wall struct {
 	Hi       spatial.Vec   `json:"hi"`
 	Floors   []int         `json:"floors"`
 	Material string        `json:"material"`
+	Top      float32       `json:"top"`   // 0 for none
+	Moves    bool          `json:"moves"` // so it is broken and built anew as it does
+	Sensor   bool          `json:"sensor"`
 	Link     bool          `json:"link"`
 	ToFloor  layers.Floor  `json:"toFloor"`
 }
@@ -94,6 +99,7 @@ type Meters struct {
 // Sizes are the game's, in metres.
 type Sizes struct {
 	Body    float32 `json:"body"`
+	Eye     float32 `json:"eye"`  // the height above which a wall hides things from the player
 	Cell    float32 `json:"cell"` // of the space's grid
 	Whizz   float32 `json:"whizz"`
 	Sight   float32 `json:"sight"`

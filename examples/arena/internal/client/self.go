@@ -25,7 +25,7 @@ func (s *self) walk(net *netcode.Client, space *spatial.Space, elapsed time.Dura
 	s.salvo = s.salvo || c.Salvo
 	for range s.clock.Advance(elapsed) {
 		in := game.Input{
-			Right: c.Right, Down: c.Down, Heading: s.shown(c).Heading,
+			Right: c.Right, Down: c.Down, Heading: s.shown(c).Heading, Crouch: c.Crouch,
 			Compensate: c.Compensation, ShowRewound: c.Rewound, Salvo: s.salvo,
 		}
 		s.stride = spatial.Vec{}
@@ -41,7 +41,7 @@ func (s *self) walk(net *netcode.Client, space *spatial.Space, elapsed time.Dura
 
 func (s *self) step(space *spatial.Space, in game.Input) {
 	if s.confirmed.Health > 0 {
-		s.predicted = s.predicted.Walk(space, in.Walk())
+		s.predicted = s.predicted.Walk(space, in.Walk(), in.Crouch)
 	}
 }
 
@@ -58,6 +58,7 @@ func (s *self) shown(c Controls) game.Fighter {
 	me := s.confirmed
 	if c.Prediction {
 		me.Floor, me.At = s.predicted.Floor, s.predicted.At.Sub(s.stride.Scale(1-s.clock.Fraction()))
+		me.Crouching = c.Crouch
 	}
 	me.Heading = game.HeadingOf(c.Target.Sub(me.At))
 	return me

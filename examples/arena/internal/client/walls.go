@@ -14,11 +14,13 @@ func (c *Client) build(f *Frame, h spatial.Handle) {
 	if err != nil || collider.Body {
 		return
 	}
-	shape := collider.Shape.Translate(collider.Position)
+	shape := game.Placed(&collider)
 	wall := Wall{
 		ID: h.String(), Points: shape.AppendPoints(nil), Radius: shape.Radius(),
 		Material: strings.ToLower(collider.Material), Link: collider.Link, ToFloor: collider.ToFloor,
+		Top: collider.Top, Sensor: collider.Sensor,
 	}
+	wall.Moves = wall.Material == game.Door || collider.Spin != 0
 	wall.Lo, wall.Hi = shape.Bounds()
 	for floor := range collider.Mask.Floors() {
 		wall.Floors = append(wall.Floors, int(floor))
@@ -26,13 +28,17 @@ func (c *Client) build(f *Frame, h spatial.Handle) {
 	c.walls[h], f.Built = wall, append(f.Built, wall)
 }
 
-// demolish tells the page that a wall has broken, if it knows of that one.
+// demolish tells the page that a wall has gone, if it knows of that one.
 func (c *Client) demolish(f *Frame, h spatial.Handle) {
 	wall, known := c.walls[h]
 	if !known {
 		return
 	}
 	delete(c.walls, h)
+	f.Broken = append(f.Broken, wall.ID)
+	if wall.Moves {
+		return
+	}
 	middle := game.Place{At: wall.Lo.Lerp(wall.Hi, 0.5), Floor: layers.Floor(wall.Floors[0])}
-	f.Broken, f.Cues = append(f.Broken, wall.ID), append(f.Cues, Cue{Type: "break", Place: middle, Material: wall.Material})
+	f.Cues = append(f.Cues, Cue{Type: "break", Place: middle, Material: wall.Material})
 }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -22,25 +21,24 @@ const (
 	Radius     = 0.45
 	Barrel     = 0.9
 	WalkSpeed  = 6
+	CrawlSpeed = 2.5
 	FullHealth = 100
 )
 
-// How near, in metres, a round must come for a client to be told of it.
+// Heights, in metres. A fighter who stands fires over sandbags and over anyone who crouches.
 const (
-	Whizz   = 2
-	Sight   = 20
-	Earshot = 36
+	StandingTop  = 1.8
+	CrouchingTop = 1.0
+	SandbagTop   = 1.1
+	gunBelowTop  = 0.4
 )
 
-// Loadout returns the weapons that every player carries, in order of slot.
-func Loadout(world *salvo.World) []string {
-	const most = 64 // that netcode lets a peer have
-	var names []string
-	for _, weapon := range world.Arsenal().Weapons {
-		names = append(names, weapon.Name)
-	}
-	return names[:min(len(names), most)]
-}
+// How near, in metres, a round or a fighter must come for a client to be told of it.
+const (
+	Whizz   = 2
+	Sight   = 24
+	Earshot = 36
+)
 
 // A Place is where a fighter stands.
 type Place struct {
@@ -51,9 +49,13 @@ type Place struct {
 // Walk returns the place after one tick's step towards dir: along any wall in
 // the way, and up or down any stairs. The server decides with it, and the
 // client predicts with it.
-func (p Place) Walk(space *spatial.Space, dir spatial.Vec) Place {
+func (p Place) Walk(space *spatial.Space, dir spatial.Vec, crouching bool) Place {
+	speed := float32(WalkSpeed)
+	if crouching {
+		speed = CrawlSpeed
+	}
 	step := spatial.Ray{
-		From: p.At, To: p.At.Add(dir.Unit().Scale(float32(WalkSpeed) / Rate)),
+		From: p.At, To: p.At.Add(dir.Unit().Scale(speed / Rate)),
 		Radius: Radius, Filter: layers.Filter{All: layers.On(p.Floor) | layers.Movement},
 	}
 	to, err := space.Slide(step)
@@ -69,6 +71,11 @@ func (p Place) Walk(space *spatial.Space, dir spatial.Vec) Place {
 	return Place{to, p.Floor}
 }
 
+// Placed returns a collider's shape where it now is.
+func Placed(c *spatial.Collider) spatial.Shape {
+	return c.Shape.Rotate(spatial.Vec{}, c.Angle).Translate(c.Position)
+}
+
 // A Heading is a direction, in whole degrees from +x towards +y.
 type Heading int16
 
@@ -79,26 +86,3 @@ func HeadingOf(v spatial.Vec) Heading {
 
 // Vec returns the heading as a vector of length 1.
 func (h Heading) Vec() spatial.Vec { return spatial.V(1, 0).Rotate(float32(h)) }
-
-// A Fighter is what everyone knows of a player or a bot.
-type Fighter struct {
-	Place
-	ID      uint16  `json:"id"` // 0 for one of the crowd
-	Heading Heading `json:"heading"`
-	Health  uint8   `json:"health"`
-	Bot     bool    `json:"bot"`
-}
-
-// Hitbox returns the fighter's collider. It stops rounds but not other
-// fighters, so a client can predict its own steps exactly.
-func (f Fighter) Hitbox() spatial.Collider {
-	return spatial.Collider{
-		Shape: spatial.Circle(spatial.Vec{}, Radius), Position: f.At, Mask: layers.On(f.Floor) | layers.Projectile,
-		Material: "flesh", Body: true, User: uint64(f.ID),
-	}
-}
-
-// Aim returns the aim of the fighter's gun when it points along dir.
-func (f Fighter) Aim(dir spatial.Vec) salvo.Aim {
-	return salvo.Aim{From: f.At, Floor: f.Floor, Dir: dir, Muzzle: dir.Unit().Scale(Barrel), User: uint64(f.ID)}
-}

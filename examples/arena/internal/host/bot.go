@@ -21,13 +21,15 @@ const (
 const botDamage = 0.2
 
 // A bot wanders, and fires one of the world's own guns at the farthest
-// fighter in sight, which makes for long tracers.
+// enemy in sight, which makes for long tracers.
 type bot struct {
 	*fighter
-	gun     salvo.Gun // zero while dead
-	course  game.Heading
-	want    game.Heading // where it is turning its gun to
-	engaged bool
+	gun      salvo.Gun // zero while dead
+	course   game.Heading
+	want     game.Heading // where it is turning its gun to
+	distance float32      // to its target
+	engaged  bool
+	weapon   salvo.Weapon
 }
 
 // drive plays one tick for a bot.
@@ -49,10 +51,10 @@ func (m *Match) drive(b *bot) error {
 	turn := game.HeadingOf((b.want - b.Heading).Vec()) // the short way round
 	b.Heading = (b.Heading + min(max(turn, -9), 9)) % 360
 
-	aim := b.Aim(b.Heading.Vec())
+	aim := b.AimAt(m.world, &b.weapon, b.Heading.Vec().Scale(max(b.distance, 1)))
 	aim.Owner = b.body
 	pulled := b.engaged && max(turn, -turn) < 20 && beat%burstEvery < burstEvery/2
-	return errors.Join(err, m.world.Aim(b.gun, aim), m.world.SetTrigger(b.gun, pulled))
+	return errors.Join(err, m.pose(b.fighter), m.world.Aim(b.gun, aim), m.world.SetTrigger(b.gun, pulled))
 }
 
 // armBot gives a bot another weapon for each life.
@@ -63,6 +65,8 @@ func (m *Match) armBot(b *bot) (err error) {
 	case b.body != 0 && b.gun == 0:
 		weapons := append(game.Loadout(m.world), "smg", "smg", "rifle", "ricochet") // they favour automatics
 		b.gun, err = m.world.AddGun(weapons[m.random.IntN(len(weapons))], m.random.Uint64())
+		state, stateErr := m.world.GunState(b.gun)
+		b.weapon, err = state.Weapon, errors.Join(err, stateErr)
 	}
 	return err
 }
@@ -70,17 +74,23 @@ func (m *Match) armBot(b *bot) (err error) {
 func (m *Match) think(b *bot) {
 	b.course = (b.course + game.Heading(m.random.IntN(41)-20)) % 360
 	b.want, b.engaged = b.course, false
-	var farthest float32
+	b.distance, b.Crouching = 0, false
 	for _, other := range m.living() {
 		towards := other.At.Sub(b.At)
-		if distance := towards.Len(); other.Floor == b.Floor && distance > farthest && distance < botSight && m.sees(b.Place, other.At) {
-			farthest, b.engaged = distance, true
+		distance := towards.Len()
+		if other.Team == b.Team || other.Floor != b.Floor || distance <= b.distance || distance >= botSight {
+			continue
+		}
+		if m.sees(b.Place, other.At, other.GunHeight()) {
+			b.distance, b.engaged = distance, true
 			b.want = game.HeadingOf(towards) + game.Heading(m.random.IntN(2*botError+1)-botError)
+			b.Crouching = other.Crouching && !other.Bot // to hit a player; among bots it would spread
 		}
 	}
 }
 
-func (m *Match) sees(from game.Place, to spatial.Vec) bool {
-	visible, err := m.world.Space().Visible(from.At, to, layers.Shots(from.Floor))
-	return err == nil && visible
+// sees reports whether no wall stands between two places at a height.
+func (m *Match) sees(from game.Place, to spatial.Vec, height float32) bool {
+	hit, err := m.world.Space().Cast(spatial.Ray{From: from.At, To: to, Height: height, Filter: layers.Shots(from.Floor), NoBodies: true})
+	return err == nil && hit.Collider == 0
 }

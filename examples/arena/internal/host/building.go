@@ -2,7 +2,9 @@ package host
 
 import (
 	"math"
+	"slices"
 
+	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -58,9 +60,18 @@ func (p plan) warehouse() {
 	p.crate("wood", 2, 2, 0)
 	p.crate("metal", 38.5, 14.5, 0)
 	p.crate("metal", 27, 23.5, 15)
-	p.pillar("metal", 44.3, 12, 0.5)
-	p.pillar("metal", 43.2, 11.3, 0.5)
-	p.pillar("metal", 13, 11.5, 0.5)
+	p.doors(11, 4, 0, 3)
+	p.doors(4, 19, 3, 0)
+	p.doors(39, 9, 3, 0)
+	p.sandbags(20, 12.5, 0, 4)
+	p.sandbags(28.5, 10.5, 0, 4)
+	p.sandbags(6, 16, 4, 0)
+	p.brickWall(30, 16.5, 6, 0)
+	p.brickWall(15, 22, 0, 4)
+	p.barrels(44.3, 12, 43.2, 11.3, 42.4, 13)
+	p.barrels(13, 11.5, 14.1, 10.8)
+	p.barrels(32, 21.5, 32.6, 22.6, 31.2, 24)
+	p.barrels(32, 6, 33, 5.2)
 }
 
 func (p plan) offices() {
@@ -77,6 +88,12 @@ func (p plan) offices() {
 	p.wall("concrete", 15, 4, 0, 6.5)
 	p.wall("concrete", 28, 17.5, 0, 5)
 	p.pillar("concrete", 23, 14, 1.6)
+	for _, x := range []float32{6, 34} {
+		p.doors(x, 10.5, 3, 0)
+		p.doors(x, 17.5, 3, 0)
+	}
+	p.sandbags(19.5, 19.5, 5, 0)
+	p.barrels(11, 2, 12.1, 2.6)
 	p.crate("metal", 31, 5, 0)
 	p.crate("metal", 15, 23, 0)
 }
@@ -86,6 +103,9 @@ func (p plan) roof() {
 	p.wall("metal", 20, 17, 6, 0)
 	p.wall("glass", 20, 11, 0, 6)
 	p.wall("glass", 26, 11, 0, 6)
+	p.brickWall(15, 9, 0, 10)
+	p.sandbags(33, 9, 0, 4)
+	p.barrels(22, 14, 23.2, 13.5, 24, 14.6)
 	p.pillar("metal", 10, 14, 2)
 	p.pillar("metal", 37, 16, 2)
 	for _, x := range []float32{13, 21, 29} {
@@ -106,6 +126,41 @@ func (p plan) wall(material string, x, y, dx, dy float32) {
 	for i := float32(0); i < panels; i++ {
 		a, b := from.Add(run.Scale(i/panels)), from.Add(run.Scale((i+1)/panels))
 		p.add(material, spatial.Box(a.Sub(side), b.Add(side)))
+	}
+}
+
+// doors fills a gap with two leaves, each drawn from its hinge.
+func (p plan) doors(x, y, dx, dy float32) {
+	from, to := spatial.V(x, y), spatial.V(x+dx, y+dy)
+	for _, hinge := range []spatial.Vec{from, to} {
+		leaf := p.add(game.Door, spatial.Capsule(hinge, from.Lerp(to, 0.5), 0.08))
+		leaf.Mask &^= layers.Movement // it is open by the time that anyone gets there
+	}
+}
+
+// sandbags hide a fighter who crouches.
+func (p plan) sandbags(x, y, dx, dy float32) {
+	from, run := spatial.V(x, y), spatial.V(dx, dy)
+	along := run.Unit()
+	for i := float32(0); i < run.Len(); i++ {
+		bag := spatial.Capsule(from.Add(along.Scale(i+0.25)), from.Add(along.Scale(i+0.75)), 0.32)
+		p.add("sandbag", bag).Top = game.SandbagTop
+	}
+}
+
+// brickWall is too high to shoot over, but not to throw over.
+func (p plan) brickWall(x, y, dx, dy float32) {
+	first := len(p.Colliders)
+	p.wall("brick", x, y, dx, dy)
+	for i := first; i < len(p.Colliders); i++ {
+		p.Colliders[i].Top = 2
+	}
+}
+
+// barrels takes an x and a y for each.
+func (p plan) barrels(places ...float32) {
+	for xy := range slices.Chunk(places, 2) {
+		p.pillar(game.Drum, xy[0], xy[1], 0.45)
 	}
 }
 
@@ -130,6 +185,7 @@ func (p plan) pillar(material string, x, y, radius float32) {
 	p.add(material, spatial.Circle(spatial.V(x, y), radius))
 }
 
-func (p plan) add(material string, shape spatial.Shape) {
+func (p plan) add(material string, shape spatial.Shape) *spatial.Collider {
 	p.Colliders = append(p.Colliders, spatial.Collider{Shape: shape, Material: material, Mask: layers.On(p.floor) | layers.Solid})
+	return &p.Colliders[len(p.Colliders)-1]
 }

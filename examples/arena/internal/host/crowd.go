@@ -31,7 +31,7 @@ func (m *Match) musterCrowd() error {
 	}
 	weapons := []string{"smg", "rifle", "smg", "ricochet", "smg"}
 	for i := range crowdSize {
-		f := game.Fighter{Place: m.stray(m.spawns[i%len(m.spawns)]), Heading: game.Heading(m.random.IntN(360)), Bot: true}
+		f := game.Fighter{Place: m.stray(m.spawns[i%len(m.spawns)]), Heading: game.Heading(m.random.IntN(360)), Vitals: game.Vitals{Bot: true}}
 		gun, err := m.world.AddGun(weapons[i%len(weapons)], m.random.Uint64())
 		if err != nil {
 			return err
@@ -51,7 +51,7 @@ func (m *Match) stray(p game.Place) game.Place {
 	for range 6 {
 		stride := spatial.Ray{
 			From: p.At, To: p.At.Add(spatial.V(6*m.random.Float32(), 0).Rotate(360 * m.random.Float32())),
-			Radius: 2 * game.Radius, Filter: layers.Shots(p.Floor),
+			Radius: game.Radius, Filter: layers.Filter{All: layers.On(p.Floor) | layers.Movement},
 		}
 		if at, err := m.world.Space().Slide(stride); err == nil {
 			p.At = at
@@ -81,6 +81,6 @@ func (m *Match) thinCrowd() (err error) {
 
 func (m *Match) reportCrowd() {
 	for _, p := range m.players {
-		m.report(p, game.Crowd, m.crowd.fighters)
+		m.report(p, game.Crowd, game.Report{Fighters: m.crowd.fighters})
 	}
 }

@@ -20,7 +20,8 @@ func lay(l *level.Level, space *spatial.Space, random *rand.Rand) ([]game.Place,
 	}
 	for _, c := range l.Colliders {
 		c.Velocity, c.Body = spatial.Vec{}, false // the only bodies that clients are told of are fighters
-		area.include(c.Shape.Translate(c.Position), c.Mask)
+		c.Mask &^= game.Blue.Layer() | game.Red.Layer()
+		area.include(game.Placed(&c), c.Mask)
 		if _, err := space.Add(c); err != nil {
 			return nil, err
 		}

@@ -61,12 +61,12 @@ func (v *visitor) write(packet []byte) {
 	_ = v.conn.Write(v.ctx, websocket.MessageBinary, packet) // the next read says what went wrong
 }
 
-// playUntil plays until the visitor sees so many others, or the connection ends.
+// playUntil plays until the visitor hears of so many others, or the connection ends.
 func (v *visitor) playUntil(others int) error {
 	for {
 		for _, e := range v.net.Advance(game.Tick) {
 			var r game.Report
-			if e.Type == netcode.Message && r.UnmarshalBinary(e.Message) == nil && r.Topic == game.Living && len(r.Fighters) == others {
+			if e.Type == netcode.Message && r.UnmarshalBinary(e.Message) == nil && r.Topic == game.Roster && len(r.Roster)-1 == others {
 				return nil
 			}
 		}
@@ -100,7 +100,7 @@ func TestABadPlayerAffectsNobodyElse(t *testing.T) {
 			check(t, bad.playUntil(1))
 			check(t, good.playUntil(1))
 			misbehave(bad)
-			if err := bad.playUntil(-1); !strings.Contains(err.Error(), reason) {
+			if err := bad.playUntil(MaxPlayers); !strings.Contains(err.Error(), reason) {
 				t.Errorf("the connection ended with: %v", err)
 			}
 			check(t, good.playUntil(0))

@@ -45,9 +45,11 @@ type Match struct {
 	spawns []game.Place
 	births int // of players
 	walls  walls
+	doors  []door
 
 	fighters map[uint16]*fighter
 	lastID   uint16
+	score    [2]uint16 // by team
 	players  map[*netcode.Peer]*Player
 	bots     []*bot
 	crowd    crowd
@@ -59,9 +61,9 @@ func NewMatch(c Config) (*Match, error) {
 	if c.Bots < 0 || c.Bots > MaxBots {
 		return nil, fmt.Errorf("%d bots are not from 0 to %d", c.Bots, MaxBots)
 	}
-	config := salvo.Config{Rate: game.Rate}
+	config := salvo.Config{Rate: game.Rate, Arsenal: game.Arsenal()}
 	if c.Arsenal != nil {
-		config.Arsenal = c.Arsenal.Arsenal()
+		config.Arsenal = config.Arsenal.With(c.Arsenal.Arsenal())
 	}
 	world, err := salvo.New(config)
 	if err != nil {
@@ -69,10 +71,13 @@ func NewMatch(c Config) (*Match, error) {
 	}
 	m := &Match{
 		config: c, world: world, random: rand.New(rand.NewPCG(1, 2)),
-		walls:    walls{space: world.Space(), damage: map[spatial.Handle]float32{}},
+		walls:    walls{world: world, damage: map[spatial.Handle]float32{}},
 		fighters: map[uint16]*fighter{}, players: map[*netcode.Peer]*Player{},
 	}
 	if m.spawns, err = lay(c.Level, world.Space(), m.random); err != nil {
+		return nil, err
+	}
+	if m.doors, err = hangDoors(world.Space()); err != nil {
 		return nil, err
 	}
 	if m.level, err = world.Space().MarshalBinary(); err != nil {
@@ -102,10 +107,8 @@ func (m *Match) Step() error {
 			return err
 		}
 	}
-	// Report before anyone moves again, so that clients draw fighters
-	// where the world's history has them at this tick.
 	if m.world.Tick()%game.ReportEvery == 0 {
-		m.reportLiving()
+		m.reportRoster()
 	}
 	for _, n := range m.server.Notices() {
 		if err := m.attend(m.players[n.Peer], &n); err != nil {
@@ -122,9 +125,13 @@ func (m *Match) Step() error {
 
 // prepare does all that comes before the flight.
 func (m *Match) prepare() error {
-	err := errors.Join(m.reloadArsenal(), m.walls.rebuild(m.world.Tick()), m.respawn(), m.thinCrowd())
+	err := errors.Join(m.reloadArsenal(), m.walls.rebuild(), m.respawn(), m.thinCrowd())
 	for _, b := range m.bots {
 		err = errors.Join(err, m.drive(b))
+	}
+	living := m.living()
+	for i := range m.doors {
+		err = errors.Join(err, m.doors[i].swing(m.world.Space(), living))
 	}
 	return err
 }
@@ -140,7 +147,7 @@ func (m *Match) react(e *salvo.Event) error {
 	victim := m.fighters[uint16(e.ColliderUser)]
 	switch {
 	case e.ColliderUser == 0:
-		return m.walls.hurt(e.Collider, damage, m.world.Tick())
+		return m.walls.hurt(e.Collider, damage, e.User)
 	case shooter == nil: // one of the crowd, or a player who has left
 		return nil
 	case victim == nil || victim.body != e.Collider: // a late shot has met a body that is gone
@@ -160,7 +167,7 @@ func (m *Match) reloadArsenal() error {
 	if !changed {
 		return nil
 	}
-	err := m.world.SetArsenal(m.config.Arsenal.Arsenal())
+	err := m.world.SetArsenal(game.Arsenal().With(m.config.Arsenal.Arsenal()))
 	for _, p := range m.players {
 		m.equip(p.fighter)
 	}

@@ -132,7 +132,7 @@ func TestWallsBreakAndComeBack(t *testing.T) {
 		t.Errorf("the target saw %v and has health %d; the shooter has %d kills", target.cues, target.frame.Me.Health, shooter.frame.Kills)
 	}
 	tb.play(rebuildTicks)
-	if tb.match.sees(game.Place{At: spatial.V(4, 2)}, spatial.V(8, 2)) || target.frame.Me.Health != game.FullHealth {
+	if tb.match.sees(game.Place{At: spatial.V(4, 2)}, spatial.V(8, 2), 0) || target.frame.Me.Health != game.FullHealth {
 		t.Error("the crate and the target are not both back")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/salvo-sim/salvo/examples/arena/internal/game"
 	"github.com/salvo-sim/salvo/netcode"
@@ -39,6 +38,7 @@ func (m *Match) Join(send func(packet []byte)) (*Player, error) {
 	}
 	p := &Player{peer: peer, send: send}
 	p.fighter, m.players[peer] = m.enlist(p), p
+	p.fail(peer.SetIgnore(p.Team.Layer()))
 	send(m.level)
 	return p, nil
 }
@@ -70,7 +70,7 @@ func (m *Match) Leave(p *Player) error {
 func (m *Match) attend(p *Player, n *netcode.Notice) error {
 	switch {
 	case n.Type == netcode.NoticeSynced:
-		m.report(p, game.Crowd, m.crowd.fighters)
+		m.report(p, game.Crowd, game.Report{Fighters: m.crowd.fighters})
 	case n.Type == netcode.NoticeMessage:
 		p.fail(p.input.UnmarshalBinary(n.Message))
 		return m.obey(p)
@@ -85,6 +85,7 @@ func (m *Match) obey(p *Player) (err error) {
 		return nil
 	}
 	p.inputs, p.Heading = p.inputs+1, p.input.Heading
+	p.Crouching = p.input.Crouch
 	if p.peer.SetMaxRewind(0); p.input.Compensate {
 		p.peer.SetMaxRewind(maxRewind)
 	}
@@ -93,32 +94,34 @@ func (m *Match) obey(p *Player) (err error) {
 	}
 	if p.body != 0 && p.credit > 0 {
 		p.credit--
-		err = errors.Join(err, m.walk(p.fighter, p.input.Walk()))
+		err = errors.Join(err, m.walk(p.fighter, p.input.Walk()), m.pose(p.fighter))
 	}
 	return err
 }
 
-func (m *Match) reportLiving() {
-	living := m.living()
+func (m *Match) reportRoster() {
+	var r game.Report
+	for _, f := range m.fighters {
+		r.Roster = append(r.Roster, f.Vitals)
+	}
 	for _, p := range m.players {
-		m.report(p, game.Living, living)
+		m.report(p, game.Roster, r)
 	}
 }
 
 func (m *Match) reportRewound(p *Player) {
-	var then []game.Fighter
+	var r game.Report
 	for _, hitbox := range p.peer.AppendRewound(nil) {
-		then = append(then, game.Fighter{ID: uint16(hitbox.User), Place: game.Place{At: hitbox.Position, Floor: p.Floor}})
+		if then := game.FighterOf(&hitbox); then.ID != p.ID {
+			r.Fighters = append(r.Fighters, then)
+		}
 	}
-	m.report(p, game.Rewound, then)
+	m.report(p, game.Rewound, r)
 }
 
-// report tells a player of itself, and of the others among some fighters.
-func (m *Match) report(p *Player, topic game.Topic, fighters []game.Fighter) {
-	r := game.Report{
-		Status:   game.Status{Topic: topic, You: p.Fighter, Inputs: p.inputs, Kills: p.kills},
-		Fighters: slices.DeleteFunc(slices.Clone(fighters), func(f game.Fighter) bool { return f.ID == p.ID }),
-	}
+// report sends a player a report's list, with how things stand.
+func (m *Match) report(p *Player, topic game.Topic, r game.Report) {
+	r.Status = game.Status{Topic: topic, You: p.Fighter, Inputs: p.inputs, Kills: p.kills, Score: m.score}
 	r.TickMs, r.Fired = m.meter.read()
 	message, err := r.MarshalBinary()
 	if err == nil {
