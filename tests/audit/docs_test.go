@@ -22,6 +22,7 @@ import (
 	"context"; "errors"; "fmt"; "log"; "net/http"; "os"; "runtime/pprof"; "runtime/trace"; "slices"; "time"
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/arsenal"
+	"github.com/salvo-sim/salvo/ecs/bridge"; arche "github.com/mlange-42/arche/ecs"; "github.com/mlange-42/arche/generic"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/netcode"
