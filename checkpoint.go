@@ -82,11 +82,7 @@ func (w *World) Rollback(c *Checkpoint) error {
 	w.tick, w.fired = s.tick, s.fired
 	w.live, w.hooks.spawned = s.live, s.spawned
 	w.past.due = s.late
-	rearmed := &w.registry.kinds[0] != &s.registry.kinds[0] // each arsenal has a list of its own
-	w.registry = s.registry
-	if rearmed {
-		w.hooks.link(&w.registry)
-	}
+	w.registry = s.registry // hooks stay linked, since a later arsenal only adds kinds
 	w.hooks.aloft = len(w.hooks.kinds) > 0
 	w.dropRows()
 	w.store.CopyFrom(&s.rows)

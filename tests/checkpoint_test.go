@@ -197,6 +197,27 @@ func TestColumnsAddedSinceACheckpointAreZero(t *testing.T) {
 	}
 }
 
+func TestRollbackRestoresPoolsAndKindsAndKeepsFactories(t *testing.T) {
+	shotgun := salvo.NewWeapon("shotgun", "gauge", 60)
+	shotgun.AmmoPool = "shells"
+	w := newWorld(t, salvo.Config{Arsenal: salvo.Arsenal{Weapons: []salvo.Weapon{shotgun}}})
+	check(w.SetReserve(1, "shells", 8))
+	contacts := 0
+	check(w.Register(salvo.NewKind("mod", 600), salvo.Factory{Contact: func(salvo.Batch) { contacts++ }}))
+	add(w, spatial.Collider{Shape: wall(5)})
+	var c salvo.Checkpoint
+	check(w.Save(&c))
+
+	check(w.SetReserve(1, "shells", 3))
+	check(w.SetArsenal(salvo.Arsenal{Kinds: []salvo.Kind{salvo.NewKind("later", 1)}}))
+	check(w.Rollback(&c))
+	must(w.Fire(east("mod")))
+	w.Step()
+	if _, err := w.KindID("later"); err == nil || contacts != 1 || w.Reserve(1, "shells") != 8 {
+		t.Errorf("%d contacts and %d shells, and the later kind gives %v", contacts, w.Reserve(1, "shells"), err)
+	}
+}
+
 func TestBadCheckpointsAreRefused(t *testing.T) {
 	saveMore := func(w *salvo.World, n int) {
 		for range n {
