@@ -89,6 +89,7 @@ func TestSnippetsCompile(t *testing.T) {
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	for page, text := range markdownFiles(t) {
+		text = regexp.MustCompile("(?s)```.*?```").ReplaceAllString(text, "") // a generic call looks like a link
 		for _, link := range regexp.MustCompile(`\]\(([^)#: ]+)[#)]`).FindAllStringSubmatch(text, -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
