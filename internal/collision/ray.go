@@ -131,7 +131,10 @@ func (v View) first(r *Ray, first *Crossing, anyWillDo bool) bool {
 	first.Fixture = nil
 	keep := func() {
 		if first.Fixture == nil || c.Compare(first) < 0 {
-			*first, q.Limit = c, c.Enter
+			first.Fixture, first.Whole = c.Fixture, c.Whole
+			first.Enter, first.Normal = c.Enter, c.Normal
+			first.Inside, first.Moved = c.Inside, c.Moved
+			q.Limit = c.Enter
 		}
 		if anyWillDo {
 			q.Limit = -1

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
@@ -114,6 +115,42 @@ func (x *Index) layOut() {
 	l.room = extent.Grow(max(extent.Size().X, extent.Size().Y) + float32(8*cell))
 	if len(l.samples) > keptSamples {
 		l.samples = nil
+		x.sortBlocks()
+	}
+}
+
+// sortBlocks renumbers the blocks of a new grid in the order of their cells. A ray
+// then reads a cell's blocks, and those of its neighbours, from few pages of memory.
+func (x *Index) sortBlocks() {
+	g := &x.grid
+	renumbered, count := make([]int32, len(g.Blocks)), int32(0)
+	for cell, first := range g.Cells {
+		for at := first; at != 0; at = g.Blocks[at].Next {
+			count++
+			renumbered[at] = count
+		}
+		g.Cells[cell] = renumbered[first]
+	}
+	renumber := func(l *lane) {
+		block, position := l.split()
+		*l = lane(renumbered[block]*kernel.Lanes) + lane(position)
+	}
+	for at := range g.Blocks {
+		g.Blocks[at].Next = renumbered[g.Blocks[at].Next]
+		for position := range kernel.Lanes {
+			renumber(&g.chains[at].siblings[position].previous)
+			renumber(&g.chains[at].siblings[position].next)
+		}
+	}
+	for id := range x.entries {
+		renumber(&x.entries[id].lanes)
+	}
+	for at := range renumbered {
+		for to := renumbered[at]; int(to) != at; to = renumbered[at] { // each swap puts one in its place
+			g.Blocks[at], g.Blocks[to] = g.Blocks[to], g.Blocks[at]
+			g.chains[at], g.chains[to] = g.chains[to], g.chains[at]
+			renumbered[at], renumbered[to] = renumbered[to], to
+		}
 	}
 }
 

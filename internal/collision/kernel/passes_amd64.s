@@ -856,11 +856,31 @@ check:
 	RET
 
 // func scanAVX2(s *Scan, blocks []Block, n int) (found int)
-// Requires: AVX, AVX2, FMA3, POPCNT
+// Requires: AVX, AVX2, FMA3, MMX+, POPCNT
 TEXT ·scanAVX2(SB), NOSPLIT, $0-48
 	MOVQ           s+0(FP), AX
 	MOVQ           blocks_base+8(FP), CX
 	XORL           DX, DX
+	MOVL           32(AX), BX
+	PREFETCHT0     (CX)(BX*8)
+	PREFETCHT0     64(CX)(BX*8)
+	PREFETCHT0     128(CX)(BX*8)
+	PREFETCHT0     192(CX)(BX*8)
+	MOVL           36(AX), BX
+	PREFETCHT0     (CX)(BX*8)
+	PREFETCHT0     64(CX)(BX*8)
+	PREFETCHT0     128(CX)(BX*8)
+	PREFETCHT0     192(CX)(BX*8)
+	MOVL           40(AX), BX
+	PREFETCHT0     (CX)(BX*8)
+	PREFETCHT0     64(CX)(BX*8)
+	PREFETCHT0     128(CX)(BX*8)
+	PREFETCHT0     192(CX)(BX*8)
+	MOVL           44(AX), BX
+	PREFETCHT0     (CX)(BX*8)
+	PREFETCHT0     64(CX)(BX*8)
+	PREFETCHT0     128(CX)(BX*8)
+	PREFETCHT0     192(CX)(BX*8)
 	VBROADCASTF128 (AX), Y0
 	MOVQ           n+32(FP), BX
 	XORL           SI, SI
@@ -938,9 +958,9 @@ body:
 	LEAQ           constants<>+92(SB), R8
 	VPMOVZXBD      (R8)(DI*8), Y1
 	VPERMPS        Y2, Y1, Y2
-	VMOVUPS        Y2, 64(AX)(DX*4)
+	VMOVUPS        Y2, 56(AX)(DX*4)
 	VPERMPS        Y3, Y1, Y1
-	VMOVUPS        Y1, 192(AX)(DX*4)
+	VMOVUPS        Y1, 152(AX)(DX*4)
 	POPCNTQ        DI, DI
 	ADDQ           DI, DX
 	ADDQ           $0x02, SI

@@ -3,7 +3,7 @@ package kernel
 import "math/bits"
 
 // ScanBlocks is how many blocks a [Scan] takes at once.
-const ScanBlocks = 6
+const ScanBlocks = 4
 
 // A Scan is one ray on its way through a grid. It is given the blocks of several
 // cells at once, so that the CPU waits for all their cache misses together.

@@ -63,6 +63,12 @@ func scan(v isa) {
 	v.begin("scan", "func(s *Scan, blocks []Block, n int) (found int)")
 	s, blocks, found := param[kernel.Scan]("s"), Load(Param("blocks").Base(), GP64()), zero()
 	line := v.vec()
+	for j := range kernel.ScanBlocks { // all at once, with the block that is likely to follow each
+		block := blockAt(blocks, index(s.field("Words").Offset(4*j)))
+		for line := range 4 {
+			PREFETCHT0(block.start.Offset(64 * line))
+		}
+	}
 	VBROADCASTF128(s.field("Probe", "Line"), line)
 	loop(Load(Param("n"), GP64()), v.lanes/kernel.Lanes, func(j Register) {
 		q := quads{isa: v}
