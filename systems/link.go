@@ -51,7 +51,7 @@ func (f *flight) guard() *collision.Crossing {
 	const flush = 5 // tolerances: two between flush surfaces, and the standoff or a mover's skin
 	around := f.ray()
 	around.From, around.To = f.position, f.position
-	around.Radius += flush * f.leg.tolerance()
+	around.Radius += float32(flush * f.leg.tolerance())
 	around.During = f.w.window(f.now, f.now)
 
 	wall := &f.question.extra

@@ -44,6 +44,7 @@ type Blaster struct {
 	ends    []int // of each blast's victims
 	tags    []int32
 	shadow  shadow
+	skips   func(geom.Bounds) bool // the shadow's, bound once, since binding allocates
 	cuts    []float64
 	sights  sights
 }
@@ -70,6 +71,7 @@ func NewBlaster(c *Caster) *Blaster {
 		tags: make([]int32, 0, kernel.Batch), cuts: make([]float64, 0, kernel.Batch),
 	}
 	b.shadow.arcs = make([]interval, 0, kernel.Batch)
+	b.skips = b.shadow.skips
 	kernel.Fill(b.sights.classes[:], Wall)
 	return b
 }
@@ -131,28 +133,32 @@ func (b *Blaster) list(blast *Blast) {
 }
 
 // gatherWalls appends the tags of a blast's walls. A large blast is taken in
-// rings of doubling radius, each of which casts its shadow on the rest.
+// ever wider rings, each of which casts its shadow on the rest.
 func (b *Blaster) gatherWalls(x *broadphase.Index, blast *Blast) {
-	const innermost = 4 // cells: for fewer, shadows cost more than they save
-	disc := broadphase.Disc{Centre: blast.Centre, Radius: blast.Radius, Floor: blast.Floor}
-	for disc.Radius >= 2*innermost*x.CellSize() {
-		disc.Radius /= 2
-	}
-	for ; disc.Radius < blast.Radius; disc.Radius *= 2 {
+	const (
+		innermost = 4    // cells: for fewer, shadows cost more than they save
+		growth    = 1.25 // so that a ring reaches little way into solid rock
+	)
+	disc := broadphase.Disc{Centre: blast.Centre, Floor: blast.Floor}
+	for disc.Radius = innermost * x.CellSize(); disc.Radius*growth < blast.Radius; disc.Radius *= growth {
 		start := len(b.tags)
 		b.tags = x.AppendTags(b.tags, &disc)
 		slices.Sort(b.tags[start:])
 		b.tags = b.tags[:start+len(slices.Compact(b.tags[start:]))]
 		var w whole
-		for _, tag := range b.tags {
+		for _, tag := range b.tags[start:] {
 			if b.view.whole(tag, &w) && blast.shieldedBy(&w.first.Fixture) {
 				outline := w.first.shape.At(w.motion.At(blast.Time))
 				b.shadow.add(&outline, disc.Radius)
 			}
 		}
 		b.shadow.close(disc.Radius)
-		disc.Skip = b.shadow.skips
+		if b.shadow.holds(0, fullTurn) {
+			return
+		}
+		disc.Skip = b.skips
 	}
+	disc.Radius = blast.Radius
 	b.tags = x.AppendTags(b.tags, &disc)
 }
 

@@ -42,7 +42,7 @@ func (b *Blaster) lookAcross(blast *Blast, victim int, hitbox *narrowphase.Outli
 		b.cuts = append(b.cuts, width.lo+float64((width.hi-width.lo)*float64(i)/evenPieces))
 	}
 
-	middle, size := bounds.Lo.Lerp(bounds.Hi, 0.5), bounds.Size().Len()/2
+	middle, size := bounds.Lo.Lerp(bounds.Hi, 0.5), float32(bounds.Size().Len()/2)
 	between := Ray{Path: narrowphase.Path{From: blast.Centre, To: middle, Radius: size}, During: Instant(blast.Time)}
 	between.Height, between.Classes, between.Filter = blast.Height, Wall, blast.filter()
 	b.view.eachCandidate(&between, func(wall *record, w whole) float32 {

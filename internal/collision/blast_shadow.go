@@ -26,7 +26,7 @@ func (s *shadow) reset(centre geom.Vec) { *s = shadow{centre: centre.Wide(), arc
 // a vertex give it the same bearing, so their arcs join without a gap.
 func (s *shadow) add(wall *narrowphase.Outline, depth float32) {
 	centre := s.centre.Narrow()
-	within := float64(depth - 4*sharedPoint*(geom.Tolerance(centre, centre)+geom.Tolerance(geom.V(depth, 0), centre)))
+	within := float64(depth - float32(8*sharedPoint*geom.Tolerance(geom.V(depth, 0), centre)))
 	for i := range wall.Edges() {
 		a, b := wall.Edge(i)
 		toA, toB := a.Wide().Sub(s.centre), b.Wide().Sub(s.centre)

@@ -13,8 +13,9 @@ import (
 // ticks, and gives its place the leeway that goes with that.
 func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
 	const (
-		margin = 0.125 // of its size, all round: enough for one that shuffles on the spot
-		ahead  = 8     // ticks at its present velocity, though never more than its size
+		margin   = 0.125 // of its size, all round: enough for one that shuffles on the spot
+		ahead    = 16    // ticks at its present velocity
+		furthest = 2     // of its sizes: a longer box would be met by too many rays
 	)
 	p, proxy := &s.places[root], broadphase.Proxy{Tag: root}
 	extent, reach := geom.NoBounds(), 0.0
@@ -31,9 +32,9 @@ func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
 		extent = geom.Bounds{}.Grow(float32(reach))
 	}
 	size := max(extent.Size().X, extent.Size().Y)
-	lead := geom.Bounds{}.Grow(size).Clamp(m.Shift().Scale(ahead))
+	lead := geom.Bounds{}.Grow(furthest * size).Clamp(m.Shift().Scale(ahead))
 	leeway := geom.Around(m.Start.Position, m.End.Position).With(m.End.Position.Add(lead)).Grow(float32(margin * size))
-	if both := leeway.Union(p.leeway); both.Size().X <= size && both.Size().Y <= size { // one that dodges comes back
+	if both := leeway.Union(p.leeway); max(both.Size().X, both.Size().Y) <= (furthest+2*margin)*size { // one that dodges comes back
 		leeway = both
 	}
 	if m.Shift().Len() > size {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"os/exec"
@@ -38,17 +39,40 @@ func imports(t *testing.T) map[string][]string {
 	return all
 }
 
-func TestPackagesImportOnlyFromBelow(t *testing.T) {
-	rank := map[string]int{
-		"/layers": 1, "/spatial": 2, "/components": 3, "/ecs": 4, "/systems": 5, "": 6,
-		"/arsenal": 7, "/level": 7, "/netcode": 7, "/ecs/bridge": 7,
+// layerOf returns the row of the architecture page's table that a package is in,
+// from 1, and whether it is in a tree of them that may import each other.
+func layerOf(t *testing.T, pkg string) (row int, tree bool) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
 	}
+	_, table, _ := strings.Cut(string(page), "| Package | Its job |\n|---|---|\n")
+	table, _, _ = strings.Cut(table, "\n\n")
+	name := cmp.Or(strings.TrimPrefix(strings.TrimPrefix(pkg, module), "/"), "salvo")
+	for i, line := range strings.Split(table, "\n") {
+		for _, listed := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(strings.Split(line, "|")[1], -1) {
+			if folder, tree := strings.CutSuffix(listed[1], "..."); name == folder || tree && strings.HasPrefix(name, folder) {
+				return i + 1, tree
+			}
+		}
+	}
+	return 0, false
+}
+
+func TestPackagesImportOnlyFromAbove(t *testing.T) {
 	archeUsers := []string{"/ecs", "/ecs/bridge", "/internal/tools/scene"} // the last stands for a game
+	programs := regexp.MustCompile("^" + module + "/(cmd|examples|bench|tests|internal/load/genbuiltin)")
 	for pkg, uses := range imports(t) {
-		own, ranked := rank[strings.TrimPrefix(pkg, module)]
+		own, tree := layerOf(t, pkg)
+		library := !programs.MatchString(pkg)
+		if library && own == 0 {
+			t.Errorf("docs/architecture.md does not list %s", pkg)
+		}
 		for _, used := range uses {
-			if name, ours := strings.CutPrefix(used, module); ours && ranked && rank[name] >= own {
-				t.Errorf("%s imports %s", pkg, used)
+			if library && strings.HasPrefix(used, module) {
+				if row, usedTree := layerOf(t, used); row > own || row == own && !(tree && usedTree) {
+					t.Errorf("%s imports %s", pkg, used)
+				}
 			}
 			if strings.Contains(used, "/arche") && !slices.Contains(archeUsers, strings.TrimPrefix(pkg, module)) {
 				t.Errorf("%s imports arche", pkg)
@@ -80,7 +104,10 @@ func TestTheRootLinksNoTableReader(t *testing.T) {
 
 // simulation lists the packages whose arithmetic must be the same everywhere.
 func simulation() []string {
-	return []string{".", "./spatial", "./systems", "./level", "./internal/collision/kernel", "./internal/detmath", "./internal/tools/scene", "./internal/load/tiled", "./internal/gunnery", "./netcode", "./netcode/internal/...", "./netcode/lag"}
+	return []string{
+		".", "./spatial", "./systems", "./level", "./ecs/bridge", "./internal/collision/...", "./internal/geom", "./internal/detmath",
+		"./internal/tools/scene", "./internal/load/tiled", "./internal/gunnery", "./netcode", "./netcode/internal/...", "./netcode/lag",
+	}
 }
 
 func TestSimulationHasNoFusedArithmetic(t *testing.T) {

@@ -47,8 +47,11 @@ func (x *Index) AppendTags(dst []int32, d *Disc) []int32 {
 // area halves a block of cells until it is small or can be skipped.
 func (v *visit) area(g *grid, plane int32, r rect, skip func(geom.Bounds) bool, meet Visitor) {
 	const small = 2 // cells to a side: reading them costs about as much as asking
-	if skip != nil && skip(g.boundsOf(r)) {
-		return
+	if skip != nil {
+		bounds, centre := g.boundsOf(r), geom.V(v.OX, v.OY)
+		if bounds.Clamp(centre).Sub(centre).Len() > v.Pad || skip(bounds) {
+			return
+		}
 	}
 	width, height := r.x1-r.x0+1, r.y1-r.y0+1
 	if skip == nil || max(width, height) <= small {
