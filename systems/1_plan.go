@@ -22,9 +22,12 @@ func (w *worker) plan(touches []Touch) {
 		var hi int
 		hi, others = w.planRun(lo, others, tuning.plain)
 		w.planKind(lo, hi, tuning)
+		w.steady = w.steady && tuning.steady
+		w.lingers = w.lingers || tuning.lingers
 		lo = hi
 	}
 	for _, i := range w.listed[:others] {
+		w.steady = w.steady && w.rows.Life[i].Wait == 0
 		if flights[i].Status&hasTouches != 0 {
 			w.memory[i], touches = takeTouches(touches, w.rows.ID[i])
 		}

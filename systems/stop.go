@@ -28,7 +28,7 @@ func (w *worker) countStops(rows []int32) int {
 		surface := &rules.Surfaces[obstacle.Material]
 		outcome, _ := surface.decide(penetrations[i], false, surface.mayBounce(flight.Bounces > 0))
 		if obstacle.Class > collision.Body || outcome != components.OutcomeStopped ||
-			rules.Tunings[flight.Tuning].lingers || rules.Asks != nil && rules.asks(w.rows.Kind[i]) {
+			w.lingers && (rules.Tunings[flight.Tuning].lingers || rules.asks(w.rows.Kind[i])) {
 			return k
 		}
 	}
@@ -62,18 +62,13 @@ func (w *worker) stop(rows []int32) {
 	}
 
 	velocities, damages, lives, flights := r.Velocity[:n], r.Damage[:n], r.Life[:n], r.Flight[:n]
-	tunings, scaled, adjusted := w.rules.Tunings, w.scaled, 0
 	for k, i := range rows {
-		e, life, flight := &events[k], &lives[i], &flights[i]
+		e := &events[k]
 		e.Velocity, e.Damage = velocities[i], damages[i]
-		life.Flown += float32(w.motion.Distance[kernel.Row(i)] * e.Time)
-		flight.Status |= components.Ended
-		if life.Wait != 0 || !tunings[flight.Tuning].steady || scaled {
-			w.unsteady[kernel.Row(int32(adjusted))] = int32(k)
-			adjusted++
-		}
+		lives[i].Flown += float32(w.motion.Distance[kernel.Row(i)] * e.Time)
+		flights[i].Status |= components.Ended
 	}
-	for _, k := range w.unsteady[:adjusted] {
+	for k := 0; k < len(rows) && !w.steady; k++ {
 		w.adjust(&events[k], rows[k])
 	}
 }

@@ -28,7 +28,8 @@ type worker struct {
 	firstRow int
 	out      *Result
 	part     *part // that holds out, if one does
-	scaled   bool  // some surface changes the damage of a hit
+	steady   bool  // no stop has anything to adjust
+	lingers  bool  // some row may have more to do after a stop
 	order    order
 	rays     rays
 
@@ -37,7 +38,6 @@ type worker struct {
 	flightOf [kernel.Batch]*flight // if it is planned
 	memory   [kernel.Batch][]Touch // if its status says that it has touches
 	listed   [kernel.Batch]int32   // working memory for a list of rows
-	unsteady [kernel.Batch]int32   // and for one of stops
 
 	flights          []flight // each for one row; the first few are in use
 	inUse            int
@@ -83,7 +83,7 @@ func newWorker(k spatial.Kernel, l *labels) *worker {
 func (w *worker) begin(rules *Rules, rows components.Columns, firstRow int) {
 	w.rules, w.view = rules, rules.view()
 	w.rows, w.firstRow = rows, firstRow
-	w.scaled = slices.ContainsFunc(rules.Surfaces, Surface.scales)
+	w.steady, w.lingers = !slices.ContainsFunc(rules.Surfaces, Surface.scales), rules.Asks != nil
 	w.inUse = 0
 	w.requeued = w.requeued[:0]
 	w.stays.reset()

@@ -56,8 +56,8 @@ type Caster struct {
 
 	// By ray.
 	Firsts
-	near         [kernel.Batch]float32 // of the crossing in Firsts, while that is in no list
-	first, count [kernel.Batch]int32   // of its list in found
+	near         [kernel.Column]float32 // of the crossing in Firsts, while that is in no list
+	first, count [kernel.Batch]int32    // of its list in found
 	graze        [kernel.Batch]float32
 	recent       [kernel.Batch][4]int32 // by their low bits, tags already met, which the next cells may hold too
 
@@ -70,10 +70,13 @@ type Caster struct {
 // Firsts holds how each ray's first crossing begins. For most rays that is a still
 // segment and all that there is, and it is kept only here until someone asks for more.
 type Firsts struct {
-	Enter   [kernel.Batch]float32 // [Clear] if there is none
-	Normal  [kernel.Batch]geom.Vec
-	Fixture [kernel.Batch]*Fixture
+	Enter   [kernel.Column]float32 // [Clear] if there is none
+	Normal  [kernel.Column]geom.Vec
+	Fixture [kernel.Column]*Fixture
 }
+
+// spareRow is that of no ray. It takes the writes that a branch would have skipped.
+const spareRow = kernel.Batch
 
 // NewCaster returns a caster that runs on a kernel.
 func NewCaster(set *kernel.Set) *Caster {

@@ -174,19 +174,21 @@ func (c *Caster) crossLines(pairs int) (others []int32) {
 			continue
 		}
 		enter := narrowphase.Fraction(t)
-		switch limit := enter + w.Margin[i]; {
-		case enter > w.Limit[i]:
-			c.graze[i] = lesser(c.graze[i], w.PairNear[k])
-		case deep[i] || !(limit < c.Enter[i]):
+		limit := enter + w.Margin[i]
+		wins := kernel.OneIf(limit < c.Enter[i]) & kernel.OneIf(enter <= w.Limit[i])
+		if deep[i] || wins|kernel.OneIf(enter > w.Limit[i]) == 0 {
 			c.lines[listed] = int32(k)
 			listed++
-		default: // what it replaces is now of no interest
-			c.graze[i] = lesser(c.graze[i], c.near[i])
-			c.Enter[i], c.near[i] = enter, w.PairNear[k]
-			c.Fixture[i], c.Normal[i] = f, f.primitive.Facing(t)
-			limit = lesser(limit, w.Limit[i])
-			w.Limit[i], w.Stop[walker] = limit, limit
+			continue
 		}
+		// Whether it comes before the ray's first so far is a toss of a coin, so
+		// both cases take the same path. The loser is then of no interest.
+		to, nears := spareRow+wins*(int(i)-spareRow), [2]float32{w.PairNear[k], c.near[i]}
+		c.graze[i] = lesser(c.graze[i], nears[wins])
+		c.Enter[to], c.near[to] = enter, nears[0]
+		c.Fixture[to], c.Normal[to] = f, f.primitive.Facing(t)
+		limit = lesser(limit, w.Limit[i])
+		w.Limit[i], w.Stop[walker] = limit, limit
 	}
 	for _, k := range c.lines[:listed] {
 		f, t, x := &placed[w.PairTag[k]], w.PairT[k], c.add()

@@ -22,7 +22,7 @@ type quads struct {
 
 // test takes a box to a lane, and so two or four blocks at once.
 func test(v isa) {
-	const lookAhead = 32 // blocks, enough to hide a miss in the second-level cache
+	const lookAhead = 16 // blocks, enough to hide a miss in the second-level cache
 	v.begin("test", "func(w *Wave, work int) (pairs int)")
 	w := param[kernel.Wave]("w")
 	blocks := w.pointer("Grid", "Blocks")
@@ -34,14 +34,16 @@ func test(v isa) {
 	v.store(w.at("WorkWalker", work), v.bits(kernel.Column-1))
 	v.store(w.at("WorkExit", work), v.float(-1))
 
+	for n := range lookAhead { // these have no earlier round of the loop to fetch them
+		prefetch(blockAt(blocks, index(w.field("WorkWord").Offset(4*n))))
+	}
+
 	v = v.holding(0, signBit-1, math.Float32bits(1), math.Float32bits(kernel.Tiny))
 	loop(work, v.lanes/kernel.Lanes, func(j Register) {
 		q := quads{isa: v, w: w, j: j}
 		line, extra := q.rays()
 		for n := range v.lanes / kernel.Lanes {
-			ahead := blockAt(blocks, q.work("WorkWord", n+lookAhead))
-			PREFETCHT0(ahead.field("UX"))
-			PREFETCHT0(ahead.field("HU"))
+			prefetch(blockAt(blocks, q.work("WorkWord", n+lookAhead)))
 			block := blockAt(blocks, q.work("WorkWord", n))
 			MOVL(index(block.field("Next")).As32(), w.at("Block", q.work("WorkWalker", n)))
 			q.blocks = append(q.blocks, block)
@@ -114,6 +116,11 @@ func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
 	slab(pu, ru, hu)
 	slab(pv, rv, hv)
 	return near, q.compare(near, atMost, far)
+}
+
+func prefetch(block record) {
+	PREFETCHT0(block.field("UX"))
+	PREFETCHT0(block.field("HU"))
 }
 
 // blockAt addresses the block that starts at an 8-byte word.
