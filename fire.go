@@ -186,7 +186,11 @@ func splitDelay(delay float32) (ago int, time float32) {
 // in the shot's own tick: where that was put or, for a wall, where it is as the shot starts.
 func (w *World) blocksBarrel(s *Shot, k *Kind, muzzle Vec) bool {
 	ago, time := splitDelay(s.Delay)
-	view := (*collision.Space)(&w.space).Ago(ago)
+	space := (*collision.Space)(&w.space)
+	view := space.Ago(ago)
+	if ago == 0 && w.hooks.ago == 0 {
+		view = space.Now() // which a loop over Space.Past may have turned back
+	}
 	barrel := collision.Ray{
 		Path:   narrowphase.Path{From: geom.Vec(s.From), To: geom.Vec(muzzle), Radius: k.Radius},
 		During: collision.Instant(1), Height: s.Height, Ignore: collision.Handle(s.Owner),

@@ -19,13 +19,9 @@ func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
 	if s.Pellets > 1 || s.Spread != 0 {
 		return ID{}, errors.New("fire: a shot with its own directions has no pellets or spread")
 	}
-	for i, dir := range dirs {
-		// Neither zero nor, as the largest exponent would mean, infinite or NaN.
-		size := max(math.Float32bits(dir.X)<<1, math.Float32bits(dir.Y)<<1)
-		if size == 0 || size >= 0xff<<24 {
-			s.Dir = dir
-			return ID{}, fmt.Errorf("fire direction %d: %w", i, s.validate())
-		}
+	if i := firstBadDirection(dirs); i >= 0 {
+		s.Dir = dirs[i]
+		return ID{}, fmt.Errorf("fire direction %d: %w", i, s.validate())
 	}
 	var v volley
 	s.Dir = V(1, 0)
@@ -50,6 +46,18 @@ func (w *World) FireEach(s Shot, dirs []Vec) (ID, error) {
 	w.unwritten.volleys = append(w.unwritten.volleys, systems.Volley{Row: row, Rows: len(dirs), First: v.Projectile, Speed: v.speed, Inherited: v.inherited})
 	w.fired, w.live = w.fired+uint32(len(dirs)), w.live+len(dirs)
 	return first, nil
+}
+
+// firstBadDirection returns the first that is zero or not finite, or -1.
+func firstBadDirection(dirs []Vec) int {
+	const infinite = 0xff << 24 // the largest exponent, once the sign is shifted out
+	for i := range dirs {
+		size := max(math.Float32bits(dirs[i].X)<<1, math.Float32bits(dirs[i].Y)<<1)
+		if size-1 >= infinite-1 { // zero wraps round
+			return i
+		}
+	}
+	return -1
 }
 
 // unwritten holds the volleys of FireEach until their rows are looked at. Most

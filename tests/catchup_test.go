@@ -196,3 +196,20 @@ func TestRelayReplacesEveryShot(t *testing.T) {
 		t.Errorf("it saw %v, and the world has %v at %v", seen, rows.ID, rows.Velocity)
 	}
 }
+
+func TestPreviewInThePastChecksItsMuzzleThere(t *testing.T) {
+	w := newWorld(t, salvo.Config{})
+	w.Space().KeepHistory(2)
+	door := add(w, spatial.Collider{Shape: wall(0.5)})
+	w.Step()
+	check(w.Space().Remove(door))
+	shot := east("rifle")
+	shot.Muzzle = salvo.V(1, 0)
+	var path salvo.Path
+	for range w.Space().Past(1) {
+		check(w.Preview(&path, shot))
+	}
+	if len(path.Events) != 1 || path.Events[0].Collider != door {
+		t.Errorf("got %+v, want a stop at the door that was there", path.Events)
+	}
+}
