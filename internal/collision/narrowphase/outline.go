@@ -223,12 +223,10 @@ func (o *Outline) Pressed(p *Path) (first Span, found bool) {
 	if _, outwards := o.Closest(p.From); outwards.IsZero() {
 		return Span{Inside: true}, true
 	}
-	from := p.From.Wide()
 	for i := range o.Edges() {
 		s, touches := o.touch(p, i)
 		if touches && s.Inside {
-			a, b := o.Edge(i)
-			away := from.Sub(closestOnSegment(a.Wide(), b.Wide(), from))
+			away := o.awayFrom(i, p.From)
 			s, touches = Span{Normal: away.Unit().Narrow(), lean: float32(-away.Len())}, away.Dot(p.delta()) < 0
 		}
 		if touches && (!found || o.compare(p, &s, &first) < 0) {
@@ -249,12 +247,25 @@ func (o *Outline) Closest(p geom.Vec) (point, normal geom.Vec) {
 // away returns the way to p from the nearest edge.
 func (o *Outline) away(p geom.Vec) (away geom.Vec64) {
 	for i := range o.Edges() {
-		a, b := o.Edge(i)
-		if w := p.Wide().Sub(closestOnSegment(a.Wide(), b.Wide(), p.Wide())); i == 0 || w.Dot(w) < away.Dot(away) {
+		if w := o.awayFrom(i, p); i == 0 || w.Dot(w) < away.Dot(away) {
 			away = w
 		}
 	}
 	return away
+}
+
+// awayFrom returns the way to p from one edge. Its direction is true however
+// near p is, which that of a difference of two points would not be.
+func (o *Outline) awayFrom(edge int, p geom.Vec) geom.Vec64 {
+	a, b := o.Edge(edge)
+	along, fromA, fromB := b.Wide().Sub(a.Wide()), p.Wide().Sub(a.Wide()), p.Wide().Sub(b.Wide())
+	switch {
+	case fromA.Dot(along) <= 0:
+		return fromA
+	case fromB.Dot(along) >= 0:
+		return fromB
+	}
+	return along.Perp().Scale(geom.Orient(a, b, p) / along.Dot(along))
 }
 
 // Overlaps reports whether two outlines touch.

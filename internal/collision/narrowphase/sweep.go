@@ -219,8 +219,7 @@ func (s *Sweep) EachGap(visit func(gap float32, normal geom.Vec)) {
 		return
 	}
 	for i := range s.outline.Edges() {
-		a, b := s.outline.Edge(i)
-		away := from.Wide().Sub(closestOnSegment(a.Wide(), b.Wide(), from.Wide()))
+		away := s.outline.awayFrom(i, from)
 		visit(float32(away.Len()-float64(s.outline.Radius)), s.restore(Span{Normal: away.Unit().Narrow()}, &chord{}).Normal)
 	}
 }
