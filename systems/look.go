@@ -129,10 +129,11 @@ func (f *flight) skipPassed() {
 		arrived := f.relinked && c.Mask&layers.On(f.oldFloor) == 0 || c.Enter > f.passed
 		flush := float32((f.at-c.Enter)*f.closing(c)) <= 2*f.leg.tolerance() && !c.Inside
 		switch {
-		case !arrived || c.Exit < f.at && !flush:
+		case !arrived || !flush && f.endsBefore(c):
 			f.putBehind(k)
 		case c.Enter < f.at:
 			c.Enter, c.Exit = f.at, max(c.Exit, f.at)
+			c.Intricate = true // since that point is past its surface
 			if !flush {
 				c.Inside, c.Normal = true, geom.Vec{}
 			}
@@ -143,4 +144,10 @@ func (f *flight) skipPassed() {
 		f.reorder()
 	}
 	f.relinked = false
+}
+
+// endsBefore reports whether a crossing is over before the point reached, by more than flush surfaces differ.
+func (f *flight) endsBefore(c *collision.Crossing) bool {
+	gap, way := f.at-c.Exit, f.leg.to.Sub(f.leg.from)
+	return gap > collision.TieReach(f.leg.from, f.leg.to) || float32(gap*way.Dot(c.ExitNormal)) > 2*f.leg.tolerance()
 }

@@ -89,13 +89,14 @@ func (f *flight) lifted(fraction float32, normal geom.Vec) geom.Vec {
 }
 
 // backOff tries points ever further back along the leg, until the way to one is
-// clear. The last resort is where the leg began, or where it changed floor.
+// clear. The last resort is where the leg began, or just before it changed floor:
+// a wall of the new floor that is flush with the link may lie a little before that.
 func (f *flight) backOff(fraction float32, normal geom.Vec) {
 	const (
 		liftedTries = 3       // after that it is in a slot too narrow to keep clear of the wall
 		firstStep   = 0x1p-16 // at most, since a slow projectile may be met by a fast wall
 	)
-	earliest := max(f.linkedAt, 0)
+	earliest := max(f.linkedAt-collision.TieReach(f.leg.from, f.leg.to), 0)
 	back := min(f.leg.tolerance()/2/f.leg.to.Sub(f.leg.from).Len(), firstStep)
 	for tries := 0; ; tries, back = tries+1, back*4 {
 		if tries == liftedTries {
@@ -104,7 +105,7 @@ func (f *flight) backOff(fraction float32, normal geom.Vec) {
 		at := max(fraction-back, earliest)
 		point := f.lifted(at, normal)
 		if at == earliest && normal.IsZero() || f.clearTo(point, at, nil) {
-			f.pass(at, point)
+			f.pass(max(at, f.linkedAt), point)
 			return
 		}
 	}
@@ -130,6 +131,7 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 		switch {
 		case !clear || !x.Seals() || except != nil && x.Handle == except.Handle:
 		case enter < f.linkedAt-reach || slices.ContainsFunc(f.crossings[:f.tie], met):
+		case x.Moved && f.hasPierced(x.Whole): // under drag, this ray may meet it elsewhere than the leg did
 		case x.Moved: // it may come into the skin, but no more than half way
 			var motion narrowphase.Motion
 			sweep := f.w.view.Sweep(&ray, x.Fixture, &motion)
@@ -141,6 +143,13 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 		}
 	})
 	return clear
+}
+
+// hasPierced reports whether the projectile is in a whole that is hit only once, or has been through it.
+func (f *flight) hasPierced(whole collision.Handle) bool {
+	return slices.ContainsFunc(f.stays, func(s stay) bool {
+		return collision.Handle(s.Whole) == whole && (s.pierced() || s.Collider == 0)
+	})
 }
 
 // restart begins a new leg just past the surface last entered or left, since the

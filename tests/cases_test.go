@@ -67,6 +67,27 @@ func TestWallFlushWithALinkTurnsTheRoundBack(t *testing.T) {
 	})
 }
 
+// Rounding may put the door a little before the link.
+func TestWallFlushWithALinkOnlyOnTheNewFloor(t *testing.T) {
+	eachStage(t, func(t *testing.T, s stage) {
+		early := 5 - spatial.Tolerance(s.at(4, 0), s.at(5, 0))/s.unit
+		for _, door := range []spatial.Shape{s.line(5, -1.3, 5, 1.7), s.line(early, -2, early, 2), s.box(early, -2, 6, 2)} {
+			scene := s.put(
+				spatial.Collider{Shape: s.line(5, -1, 5, 1), Link: true, ToFloor: 1},
+				spatial.Collider{Shape: door, Mask: on(1), Material: "concrete"})
+			for _, kind := range []string{"rifle", "ricochet"} {
+				for y := float32(-0.9); y < 1; y += 0.2 {
+					events := s.play(s.shot(kind, 4, y-1, 1, 1))
+					if hits := ofType(events, salvo.Hit); len(hits) != 1 || s.back(lastOf(events).Position).X > 5.001 {
+						t.Fatalf("%s: %v", kind, story(events))
+					}
+				}
+			}
+			s.clear(scene)
+		}
+	})
+}
+
 func TestGlassFlushWithAWallIsHitBeforeTheBounce(t *testing.T) {
 	eachStage(t, func(t *testing.T, s stage) {
 		for _, glass := range []spatial.Shape{s.line(4, 1, 6, 1), s.box(4, 1, 6, 1.02)} {
