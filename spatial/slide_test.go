@@ -68,6 +68,7 @@ func TestSlideNeverEntersOrPassesAWall(t *testing.T) {
 			}
 		}
 		s, _ := spaceOf(shapes...)
+		var slimmer float64
 		for range d.Times("strides", 10, 40) {
 			stride := d.Offset(dice.Pick[float32](d, 0.125, 0.125, 0.5))
 			for range 5 {
@@ -77,8 +78,10 @@ func TestSlideNeverEntersOrPassesAWall(t *testing.T) {
 				if at := oracle.Vec(r.From); room.Closest(at) != at || r.From.Sub(from).Len() > stride.Len()+16*spatial.Tolerance(from, r.To) {
 					t.Fatalf("from %v by %v, it ends at %v", from, stride, r.From)
 				}
+				// Slide sweeps a circle that is this much slimmer, so as to fit a corridor of its own width.
+				slimmer = max(slimmer, float64(2*spatial.Tolerance(from, r.To)))
 				for _, shape := range shapes {
-					if gap := clearance(shape); gap < -oracle.Spacing(oracle.Vec(from)) || gap == 0 && r.Radius == 0 {
+					if gap := clearance(shape); gap < -slimmer || gap == 0 && r.Radius == 0 {
 						t.Fatalf("from %v by %v, it ends at %v, which is %g from %v", from, stride, r.From, gap, shape)
 					}
 				}
