@@ -45,7 +45,7 @@ func besiegeRooms(c *cli.Command, sorts []siege.Sort, seed, room uint64, shots i
 			return err
 		}
 		t := tallies[motion]
-		if err := exhaust(s, motion, shots-fired); err != nil {
+		if err := exhaust(s, shareOf(sort, motion, lining, &s.Kind), shots-fired); err != nil {
 			c.Note(fmt.Sprintf("room %d (%s, %s, %s): %v", room, sort.Name, motion, lining, err))
 			t.leaks++
 			leaks++
@@ -71,16 +71,25 @@ func besiegeRooms(c *cli.Command, sorts []siege.Sort, seed, room uint64, shots i
 	return nil
 }
 
-// exhaust fires volleys in a room until it has had its share of the work, or enough shots.
-// The costlier kinds and rooms get less, or they would take hours.
-func exhaust(s *siege.Siege, motion siege.Motion, enough int) error {
-	share := 400_000 // steps and events
-	switch k := &s.Kind; {
-	case k.Bounces > 0 || motion != siege.Still && motion != siege.Moved:
-		share = 3000
-	case k.Radius > 0 || k.Acceleration != salvo.Vec{} || k.Fuse > 0 || k.BlastRadius > 0 || motion != siege.Still:
-		share = 20_000
+// shareOf returns how many steps and events a room gets. A shot in one that turns
+// costs a hundred times what the cheapest does, so equal shares would take hours.
+func shareOf(sort siege.Sort, motion siege.Motion, lining siege.Lining, k *salvo.Kind) int {
+	const least = 1000
+	plain := k.Bounces <= 1 && k.Fuse == 0 && k.Fragments == 0 && k.Acceleration == salvo.Vec{}
+	primitive := sort.Name != "polygons" && sort.Name != "concave"
+	switch {
+	case motion != siege.Still && motion != siege.Moved:
+		return least
+	case !plain || !primitive:
+		return 3 * least
+	case motion == siege.Moved || lining != siege.Bare:
+		return 50 * least
 	}
+	return 5000 * least
+}
+
+// exhaust fires volleys in a room until it has had its share of the work, or enough shots.
+func exhaust(s *siege.Siege, share, enough int) error {
 	for volley := 8; s.Shots < enough && s.Steps+s.Events < share; volley = min(volley+volley/2, 2000) {
 		if err := s.Volley(min(volley, enough-s.Shots)); err != nil {
 			return err
