@@ -36,6 +36,9 @@ func (f *flight) look(crossings []collision.Crossing, complete bool, graze float
 	if startsInside && f.press() {
 		return
 	}
+	if f.relinked && f.tuning.spec.Radius > 0 {
+		f.pressOnArrival()
+	}
 	if f.passed >= 0 {
 		f.skipPassed()
 	}
@@ -119,6 +122,26 @@ func (f *flight) press() bool {
 		return !found || c.Enter > c.Exit // then it is a later crossing
 	})
 	return false
+}
+
+// pressOnArrival is press for the walls of a new floor, which the projectile overlaps where it arrives.
+func (f *flight) pressOnArrival() {
+	rest := f.ray()
+	rest.From, rest.During = f.position, f.w.window(f.now, f.leg.finish)
+	f.dropAhead(func(c *collision.Crossing) bool {
+		if c.Class != collision.Wall || c.Mask&layers.On(f.oldFloor) != 0 || c.Enter >= f.at || c.Exit < f.at {
+			return false
+		}
+		var motion narrowphase.Motion
+		sweep := f.w.view.Sweep(&rest, c.Fixture, &motion)
+		span, found := sweep.Pressed()
+		if span.Inside {
+			return false
+		}
+		c.Enter, c.Normal = f.at+float32(span.Enter*(1-f.at)), span.Normal
+		c.Inside, c.Intricate = false, true
+		return !found || c.Enter > c.Exit
+	})
 }
 
 // skipPassed puts behind the projectile what it had met before the leg was cast again.

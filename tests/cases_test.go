@@ -88,6 +88,20 @@ func TestWallFlushWithALinkOnlyOnTheNewFloor(t *testing.T) {
 	})
 }
 
+func TestGrenadeThatArrivesOverlappingAWallMeetsItOnlyIfClosingIn(t *testing.T) {
+	eachStage(t, func(t *testing.T, s stage) {
+		s.put(
+			spatial.Collider{Shape: s.line(5.1, -1, 5.1, 1), Link: true, ToFloor: 1},
+			spatial.Collider{Shape: s.line(0, 0.05, 20, 0.05), Mask: on(1), Material: "concrete"})
+		for dy, bounces := range map[float32]int{-0.2: 0, 0.2: 1} {
+			events := s.play(s.shot("thrown", 4, -dy, 1, dy))
+			if end := s.back(lastOf(events).Position); len(ofType(events, salvo.Hit)) != bounces || end.X < 8 || end.Y > 0 {
+				t.Errorf("along (1, %g): %v", dy, story(events))
+			}
+		}
+	})
+}
+
 func TestGlassFlushWithAWallIsHitBeforeTheBounce(t *testing.T) {
 	eachStage(t, func(t *testing.T, s stage) {
 		for _, glass := range []spatial.Shape{s.line(4, 1, 6, 1), s.box(4, 1, 6, 1.02)} {
