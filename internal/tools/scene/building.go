@@ -79,12 +79,12 @@ func (b *builder) fence(a area, stops layers.Mask, material string) {
 func (b *builder) corridor(a area, stairsUp bool) {
 	b.wall(a.x1-a.x0, "concrete", func(along int) spatial.Vec { return at(a.x0+along, a.y0) })
 	b.wall(a.x1-a.x0, "concrete", func(along int) spatial.Vec { return at(a.x0+along, a.y1) })
-	for _, x := range []int{a.x0 + metre, a.x1 - 4*metre} {
+	for _, x := range []int{a.x0 + 3*metre, a.x1 - 3*metre} {
 		if stairsUp {
-			b.stairs(area{x, 1, x + 3*metre, 2 * metre}, b.floor+1)
+			b.stairs(x, b.floor+1)
 		}
 		if b.floor > 0 {
-			b.stairs(area{x, -2 * metre, x + 3*metre, -1}, b.floor-1)
+			b.stairs(x, b.floor-1)
 		}
 	}
 	b.fence(area{-4 * metre, -metre, 4 * metre, metre}, layers.Movement, "metal") // the railing of a light well
@@ -93,8 +93,11 @@ func (b *builder) corridor(a area, stairsUp bool) {
 	}
 }
 
-func (b *builder) stairs(a area, to layers.Floor) {
-	b.add(spatial.Collider{Shape: spatial.Box(at(a.x0, a.y0), at(a.x1, a.y1)), Mask: layers.Solid, Link: true, ToFloor: to})
+// stairs adds a line across the flight to another floor. That floor has the same
+// line, so what turns back comes back. Flights take the corridor's sides in turn.
+func (b *builder) stairs(x int, to layers.Floor) {
+	side := 1 - 2*int(min(b.floor, to)%2)
+	b.add(spatial.Collider{Shape: spatial.Segment(at(x, side), at(x, side*2*metre)), Mask: layers.Solid, Link: true, ToFloor: to})
 }
 
 // divide splits an area across its longer side until the parts are rooms.
