@@ -49,10 +49,10 @@ func (b *Bridge) Rollback(c *Checkpoint) error {
 }
 
 func (m *mirror) copyFrom(from *mirror) {
-	bodies := append(m.bodies[:0], from.bodies...)
-	parts := append(m.parts[:0], from.parts...)
-	guns := append(m.guns[:0], from.guns...)
-	*m = *from
-	m.bodies, m.parts = bodies, parts
-	m.guns = guns
+	*m = mirror{
+		bodies: append(m.bodies[:0], from.bodies...),
+		parts:  append(m.parts[:0], from.parts...),
+		guns:   append(m.guns[:0], from.guns...),
+		count:  from.count, witness: from.witness, round: from.round,
+	}
 }

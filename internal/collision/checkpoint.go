@@ -40,7 +40,7 @@ func (s *Space) Save(c *Checkpoint) error {
 	c.driven = append(c.driven[:0], s.driven...)
 	c.moving = append(c.moving[:0], x.moving...)
 	c.stretched = append(c.stretched[:0], x.stretched...)
-	c.undo.begin(s)
+	c.begin(s)
 	for _, slot := range open.slots { // these can move again without being noted
 		s.savePlace(slot)
 	}
