@@ -107,7 +107,7 @@ func (c *colliderCells) collider(row table.Row, gameLayers layers.Mask) spatial.
 	if collider.Link && collider.Sensor {
 		row.Failf("sensor", "a floor link cannot be a sensor too: empty this or to_floor")
 	}
-	if c.Spin != 0 && !row.Failed() && !(row.Has("x1") && row.Has("y1")) {
+	if c.Spin != 0 && !row.Failed() && (!row.Has("x1") || !row.Has("y1")) {
 		row.Failf("spin", "needs x1 and y1, the point to turn about")
 	}
 	if row.Failed() {

@@ -230,13 +230,32 @@ func (c *caller) checkExplosions(events []salvo.Event) {
 	}
 }
 
-// furnish makes the calls without which hooks and late shots would seldom meet anything.
+// furnish sets up what random calls would seldom get right: kinds that use every
+// hook and rule, a past, and a room full of things to meet.
 func (c *caller) furnish() {
+	if c.stranger {
+		return
+	}
+	shell, blade, mine := salvo.NewKind("mod", 240), salvo.NewKind("mod2", 120), salvo.NewKind("tuned", 240)
+	shell.Fragment, shell.Fragments = "mod2", 3
+	blade.Rehit, blade.Penetration = 0.01, 50
+	blade.Lifetime = 0.2
+	mine.Sticky, mine.Fuse = true, 0.3
+	mine.Gravity, mine.BlastRadius = float32(c.byte()%2), 2
+	for _, kind := range []salvo.Kind{blade, shell, mine} {
+		factory := salvo.Factory{Spawn: choose(&c.tape, nil, c.hook), Steer: choose(&c.tape, nil, nil, c.hook), SteerLate: true, Contact: c.contact}
+		check(c.install(func() error { return c.Register(kind, factory) }))
+	}
+	c.handles = must(c.Space().AddAll([]spatial.Collider{
+		{Shape: spatial.Box(salvo.V(-9, -9), salvo.V(-7, 9))},
+		{Shape: spatial.Segment(salvo.V(7, -9), salvo.V(7, 9)), Material: "wood", Top: 1},
+		{Shape: spatial.Segment(salvo.V(-6, 0), salvo.V(6, 0)), Spin: 200},
+		{Shape: spatial.Circle(salvo.V(0, 3), 2), Material: "flesh", Velocity: salvo.V(3, 0)},
+		{Shape: spatial.Circle(salvo.V(0, -3), 3), Material: "cork", Sensor: true},
+	}))
 	c.Space().KeepHistory(3)
-	for _, name := range []string{"SetArsenal", "Register", "Register", "Space.AddAll", "Space.AddAll", "Space.AddAll", "Step Discharges"} {
-		if i := slices.IndexFunc(c.calls, func(k call) bool { return k.methods == name }); i >= 0 {
-			c.note(c.calls[i].do(c))
-		}
+	for range 3 {
+		check(c.step())
 	}
 }
 

@@ -171,7 +171,7 @@ func (g *game) tick() {
 	events := g.step()
 	salvo.SortByTime(events)
 	for _, e := range events {
-		if e.Type != salvo.End && !(g.outcomesOnly && e.Type == salvo.Exit) {
+		if e.Type != salvo.End && (e.Type != salvo.Exit || !g.outcomesOnly) {
 			g.note("%s", g.describe(e))
 		}
 		if g.onEvent != nil {

@@ -510,11 +510,10 @@ func water(world *salvo.World, player spatial.Handle, g *game) error {
 		return err
 	}
 	var splashes []salvo.Vec
-	onEvent := func(e salvo.Event) error {
+	onEvent := func(e salvo.Event) {
 		if e.Collider == pond { // an Enter or an Exit
 			splashes = append(splashes, e.Position)
 		}
-		return nil
 	}
 	// End of the recipe.
 
@@ -525,7 +524,8 @@ func water(world *salvo.World, player spatial.Handle, g *game) error {
 		if e.Type == salvo.Hit { // linear drag takes its own value from the speed in each metre
 			g.note("at %.0f m/s, after splashes at %.0f and %.0f", e.Velocity.X, splashes[0].X, splashes[1].X)
 		}
-		return onEvent(e)
+		onEvent(e)
+		return nil
 	}
 	g.want = `
 enter pond

@@ -22,7 +22,7 @@ const (
 
 // Arsenal returns what the arena adds to the built-in arsenal, and changes in it.
 func Arsenal() salvo.Arsenal {
-	grenade := salvo.NewKind(Grenade, 11) // with no fuse, so it explodes where it comes down
+	grenade := salvo.NewKind(Grenade, 11)     // with no fuse, so it explodes where it comes down
 	grenade.Gravity, grenade.Radius = 32, 0.1 // for a high arc in little time
 	grenade.Bounces, grenade.Restitution = 8, 0.4
 	grenade.BlastRadius, grenade.BlastInner = 4, 1
