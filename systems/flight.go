@@ -59,7 +59,9 @@ const (
 type tally struct {
 	owed      float32 // penetration spent, for which it has yet to slow down
 	bouncedAt float32 // as flown
+	turnedAt  float32 // likewise, by any bounce or link
 	turns     uint8   // bounces and links
+	media     uint16  // legs begun for a change of drag
 	pushes    uint8
 	nudges    uint8
 	cornered  bool // a wall met at once is the rest of a corner
@@ -222,6 +224,7 @@ func (f *flight) atRest() bool {
 
 // turn counts a bounce or a link, and reports whether the flight may go on.
 func (f *flight) turn() bool {
+	f.turnedAt = f.flown
 	if f.turns++; f.turns < maxTurns {
 		return true
 	}

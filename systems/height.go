@@ -116,6 +116,17 @@ func (f *flight) risesAbove(top float32) float32 {
 	return max(up, f.at)
 }
 
+// clears reports whether the projectile is above a crossing at a time, or is
+// just then rising through its top. Else it could go in and out there for ever.
+func (f *flight) clears(c *collision.Crossing, time float32) bool {
+	const instant = 0x1p-20 // ticks: a few roundings of a time
+	height := f.heightAt(time)
+	if climb := f.climbAt(time); climb > 0 {
+		height = justAbove(height + float32(climb*float32(instant*f.tuning.seconds)))
+	}
+	return c.Below(height)
+}
+
 // clipToHeight puts behind the projectile the crossings that it passes over, and
 // finds where on the leg it lands or falls.
 func (f *flight) clipToHeight() {
@@ -125,7 +136,7 @@ func (f *flight) clipToHeight() {
 	for k := f.next; k < len(f.crossings); k++ {
 		c := &f.crossings[k]
 		start := max(c.Enter, f.at)
-		if c.Exit < f.at || !c.Below(f.heightAt(f.timeAt(start))) {
+		if c.Exit < f.at || !f.clears(c, f.timeAt(start)) {
 			continue
 		}
 		_, down := f.crosses(c.Top)
@@ -181,9 +192,12 @@ func (f *flight) changeHeight() {
 		e.Height = on.Top
 		e.Damage = f.w.rules.Surfaces[on.Material].scale(f.damage * f.tuning.damageAt(f.flown))
 	}
-	if f.tuning.spec.Fused {
-		f.recast()
-	} else {
+	switch {
+	case !f.tuning.spec.Fused:
 		f.end(components.EndStopped)
+	case on == nil && f.at == 0: // what the leg starts in is yet to be met
+		f.proceed()
+	default:
+		f.recast()
 	}
 }

@@ -41,7 +41,8 @@ func (f *flight) enters(link *collision.Crossing) bool {
 	case f.linkedAt >= 0 && f.ties(f.linkedAt, link):
 		return false
 	}
-	return f.turns == 0 || !f.startsAt(link)
+	justTurned := f.turns > 0 && f.leg.flown-f.turnedAt <= f.leg.tolerance()
+	return !justTurned || !f.startsAt(link)
 }
 
 // guard returns a wall that is flush with the link that the projectile is at, and

@@ -69,6 +69,9 @@ func (f *flight) tryGoTo(fraction float32, normal geom.Vec) bool {
 			point, unsure = point.Add(motion.Velocity(point, f.now).Scale(lag)), true
 		}
 	}
+	if f.newMedium { // a sensor is not remembered once left, so rounding must not put it back in
+		point, unsure = point.Add(normal.Scale(f.leg.tolerance())), true
+	}
 	found := !unsure && point.InWorld() || f.clearTo(point, fraction, nil)
 	if found {
 		f.pass(fraction, point)
@@ -156,6 +159,13 @@ func (f *flight) hasPierced(whole collision.Handle) bool {
 // projectile's speed or drag has changed there. If something else is too close
 // for that, it reports false: the change then waits for the next chance.
 func (f *flight) restart() bool {
+	const maxMedia = 1024 // in a tick: a crawling projectile could go in and out of a sensor's edge without end
+	if f.newMedium {
+		if f.media == maxMedia {
+			return false
+		}
+		f.media++
+	}
 	if !f.tryGoTo(max(f.at, f.passed), f.onwards) {
 		return false
 	}

@@ -158,11 +158,12 @@ func (f *flight) nextExit() (first int, exit float32) {
 	return first, exit
 }
 
-// leavesAtOnce reports whether a solid that the projectile is in ends where it is.
+// leavesAtOnce reports whether a solid or a sensor that the projectile is in ends where it is.
 // A new leg would start beyond so thin a thing, and not know its far side.
 func (f *flight) leavesAtOnce() bool {
 	first, exit := f.nextExit()
-	return first >= 0 && f.stays[first].Solid && (exit-max(f.at, f.passed))*f.leg.length <= f.leg.tolerance()
+	reported := first >= 0 && (f.stays[first].Solid || f.stays[first].Flags&inSensor != 0)
+	return reported && (exit-max(f.at, f.passed))*f.leg.length <= f.leg.tolerance()
 }
 
 // markEndingStays marks those that end at the tie that has just begun.

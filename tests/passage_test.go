@@ -64,3 +64,57 @@ func TestABounceOffARoundBodyIsItsOnlyHit(t *testing.T) {
 		}
 	})
 }
+
+func TestARoundThatLandsAtOnceMeetsWhatItStartsIn(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		w := probeWorld(t, c, 20, func(k *salvo.Kind) { k.Gravity, k.Fuse, k.Penetration = 9.8, 0.5, 1 })
+		add(w, spatial.Collider{Shape: slab(-1, 1)})
+		must(w.Fire(east("probe")))
+		if got := outcomesOf(finish(w)); !slices.Equal(got, []string{"land", "stopped", "end"}) {
+			t.Errorf("%v, want it to land and be stopped", got)
+		}
+	})
+}
+
+func TestARoundRisesOutOfWaterOnce(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		c.Arsenal.Materials = []salvo.Material{{Name: "water", Drag: 2}}
+		w := probeWorld(t, c, 20, func(*salvo.Kind) {})
+		add(w, spatial.Collider{Shape: slab(-100, 100), Top: 1, Sensor: true, Material: "water"})
+		for i := range 101 {
+			shot := east("probe")
+			shot.Height, shot.Climb = float32(i)/100, 4
+			must(w.Fire(shot))
+			want := []string{"enter", "exit", "end"}
+			if shot.Height == 1 {
+				want = want[2:]
+			}
+			if got := outcomesOf(finish(w)); !slices.Equal(got, want) {
+				t.Fatalf("from the height %g: %v, want %v", shot.Height, got, want)
+			}
+		}
+	})
+}
+
+func TestALinkIsEnteredWhereverALegEndsAfterABounce(t *testing.T) {
+	w := probeWorld(t, salvo.Config{Rate: 20}, 60, func(k *salvo.Kind) { k.Acceleration, k.Bounces, k.Lifetime = salvo.V(0, 60), 1, 0.05 })
+	far := salvo.V(30000, 0) // where rounding is coarse
+	add(w, spatial.Collider{Shape: wall(0), Position: far})
+	add(w, spatial.Collider{Shape: wall(1.5), Position: far, Link: true, ToFloor: 1})
+	for i := range 100 {
+		must(w.Fire(salvo.Shot{Kind: "probe", From: far.Add(salvo.V(0.2+float32(i)/100, 0)), Dir: salvo.V(-1, 0)}))
+		if got := outcomesOf(finish(w)); !slices.Equal(got, []string{"bounced", "floor", "end"}) {
+			t.Fatalf("shot %d: %v, want it to change floor", i, got)
+		}
+	}
+}
+
+func TestASensorThatTurnsIsEnteredOnce(t *testing.T) {
+	w := probeWorld(t, salvo.Config{Rate: 20, Arsenal: salvo.Arsenal{Materials: []salvo.Material{{Name: "water", Drag: 30}}}}, 1900, func(*salvo.Kind) {})
+	add(w, spatial.Collider{Shape: spatial.Box(salvo.V(-12, -9), salvo.V(12, 9)), Position: salvo.V(970, -510), Spin: 90, Sensor: true, Material: "water"})
+	must(w.Fire(salvo.Shot{Kind: "probe", From: salvo.V(1000, -490), Dir: salvo.V(-3, -2), Pellets: 1000, Spread: 20}))
+	entries := slices.DeleteFunc(finish(w), func(e timed) bool { return e.Type != salvo.Enter })
+	if len(entries) != 1000 {
+		t.Errorf("1000 rounds entered %d times", len(entries))
+	}
+}
