@@ -27,7 +27,12 @@ func nudged(d *dice.Dice, p vec) vec {
 // awkwardCollider returns one that is plain, tiny, as large as the world, or so far away that the grid wraps.
 func awkwardCollider(d *dice.Dice, wild bool) spatial.Collider {
 	c, at := d.Collider(), d.Point()
-	switch kind := d.IntN(40); {
+	kind := d.IntN(40)
+	if kind < 24 && d.Extras { // these shapes are not about a hinge
+		c.Position, c.Angle, c.Spin = vec{}, 0, 0
+		c.Shape = d.Shape(at)
+	}
+	switch {
 	case kind < 4:
 		c.Shape = dice.Pick(d, spatial.Segment(at, nudged(d, at)), spatial.Box(at, nudged(d, at)), spatial.Circle(at, 1e-20))
 	case kind < 20:
@@ -43,7 +48,7 @@ func awkwardCollider(d *dice.Dice, wild bool) spatial.Collider {
 // awkwardRay returns one that starts, ends or passes at or next to the points of a collider.
 func awkwardRay(d *dice.Dice, s *spatial.Space, handles []spatial.Handle) spatial.Ray {
 	r, c := d.Ray(handles), must(s.Collider(dice.Pick(d, handles...)))
-	points := c.Shape.Translate(c.Position).AppendPoints(nil)
+	points := c.Shape.Rotate(vec{}, c.Angle).Translate(c.Position).AppendPoints(nil)
 	a, b := dice.Pick(d, points...), dice.Pick(d, points...)
 	switch d.IntN(10) {
 	case 0:
@@ -75,6 +80,7 @@ func TestCasterGivesTheBitsOfCast(t *testing.T) {
 		var s spatial.Space
 		var handles []spatial.Handle
 		wild := d.OneIn(2)
+		d.Extras = d.OneIn(2)
 		for range d.Times("colliders", 1, 30) {
 			for range dice.Pick(d, 1, 1, 20) {
 				handles = append(handles, must(s.Add(awkwardCollider(d, wild))))
@@ -113,6 +119,8 @@ func TestCasterRefusesBadRays(t *testing.T) {
 		"ray 3: ray radius -1":            func(b *spatial.Rays) { b.Radius[3] = -1 },
 		"ray 3: ray radius NaN":           func(b *spatial.Rays) { b.Radius[3] = nan },
 		"ray 3: ray radius 40000":         func(b *spatial.Rays) { b.Radius[3] = 40000 },
+		"ray 5: ray height -1":            func(b *spatial.Rays) { b.Height = make([]float32, 701); b.Height[5] = -1 },
+		"701 rays has 2 rows of Filters":  func(b *spatial.Rays) { b.Filters = make([]layers.Filter, 2) },
 		"ray 9: ray window":               func(b *spatial.Rays) { b.During[9].Until = 0.5 },
 		"701 rays has 700 rows of Ignore": func(b *spatial.Rays) { b.Ignore = b.Ignore[1:] },
 	} {

@@ -69,18 +69,37 @@ func newCasters() casters {
 	return all
 }
 
-// batchOf returns the rays as a batch, with the filter of the first.
+// batchOf returns the rays as a batch, with the classes of the first. Rays with no
+// heights share its filter too; the others each keep their own.
 func batchOf(floor func() layers.Floor, rays ...spatial.Ray) *spatial.Rays {
-	b := &spatial.Rays{Filter: rays[0].Filter, Links: rays[0].Links}
+	b := &spatial.Rays{Filter: rays[0].Filter, Links: rays[0].Links, Sensors: rays[0].Sensors, NoBodies: rays[0].NoBodies}
 	for _, r := range rays {
 		b.From, b.To, b.Floor = append(b.From, r.From), append(b.To, r.To), append(b.Floor, floor())
 		b.Radius, b.Ignore, b.During = append(b.Radius, r.Radius), append(b.Ignore, r.Ignore), append(b.During, r.During)
+		b.Height, b.Filters = append(b.Height, r.Height), append(b.Filters, r.Filter)
+	}
+	if !slices.ContainsFunc(b.Height, func(height float32) bool { return height != 0 }) {
+		b.Height, b.Filters = nil, nil
 	}
 	return b
 }
 
 // matchCast reports an error unless every kernel gives the very bits that Cast does.
 func (all casters) matchCast(s *spatial.Space, rays *spatial.Rays) error {
+	return all.match(s, rays, func(c *spatial.Caster) ([]spatial.RayHit, error) { return c.AppendFirstHits(nil, s, rays) })
+}
+
+// queries are what a space and a view of one both answer.
+type queries interface {
+	Cast(spatial.Ray) (spatial.Hit, error)
+	AppendHits([]spatial.Hit, spatial.Ray) ([]spatial.Hit, error)
+	AppendCrossings([]spatial.Crossing, spatial.Ray) ([]spatial.Crossing, error)
+	AppendOverlaps([]spatial.Handle, spatial.Shape, layers.Filter) ([]spatial.Handle, error)
+	Visible(from, to vec, filter layers.Filter) (bool, error)
+	Closest(spatial.Handle, vec) (point, normal vec, err error)
+}
+
+func (all casters) match(s queries, rays *spatial.Rays, cast func(*spatial.Caster) ([]spatial.RayHit, error)) error {
 	var want []spatial.RayHit
 	for i := range rays.From {
 		if hit := must(s.Cast(rays.Ray(i))); hit.Collider != 0 {
@@ -91,7 +110,7 @@ func (all casters) matchCast(s *spatial.Space, rays *spatial.Rays) error {
 		return [...]uint32{math.Float32bits(h.T), math.Float32bits(h.Normal.X), math.Float32bits(h.Normal.Y)}
 	}
 	for kernel, caster := range all {
-		got := must(caster.AppendFirstHits(nil, s, rays))
+		got := must(cast(caster))
 		for i := range rays.From {
 			if a, b := hitOfRay(got, i), hitOfRay(want, i); a != b || bits(a) != bits(b) {
 				return fmt.Errorf("%v: %+v\nhits %+v\nbut Cast gives %+v", kernel, rays.Ray(i), a, b)

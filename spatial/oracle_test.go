@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r2"
@@ -22,6 +24,7 @@ func TestEditedSpaceAgreesWithTheOracle(t *testing.T) {
 	all := newCasters()
 	dice.Check(t, []float32{1.0 / 16, 8, 256, 8192}, func(t *rapid.T, d *dice.Dice) {
 		m := &mirror{space: &spatial.Space{}, entries: map[spatial.Handle]entry{}}
+		d.Extras = d.OneIn(2)
 		m.space.KeepHistory(dice.Pick(d, 0, 1, 4))
 		examine := func(scene oracle.Scene) {
 			if err := examine(d, m.space, scene, all); err != nil {
@@ -55,6 +58,10 @@ func TestEditedSpaceAgreesWithTheOracle(t *testing.T) {
 						break
 					}
 				}
+			case 3:
+				if err := examineViews(d, m); err != nil {
+					t.Fatal(err)
+				}
 			}
 			if examine(m.scene()); d.OneIn(2) {
 				m.tick()
@@ -69,19 +76,66 @@ func examine(d *dice.Dice, s *spatial.Space, scene oracle.Scene, all casters) er
 	if got := slices.Sorted(s.All()); !slices.Equal(got, handles) {
 		return fmt.Errorf("colliders %v, want %v", got, handles)
 	}
-	// That covers the skin of what moves too.
-	margin := 12 * oracle.Spacing(oracle.Vec(d.Centre), r2.Vec{X: 2 * float64(d.Size)})
+	rays, err := examineQueries(d, s, s.MaterialName, scene)
+	return errors.Join(err, all.matchCast(s, rays))
+}
+
+// examineViews examines the space at several times at once, each in a goroutine of its own.
+func examineViews(d *dice.Dice, m *mirror) error {
+	var wait sync.WaitGroup
+	problems := make([]error, 4)
+	for i := range problems {
+		ago, time := d.IntN(m.space.History()+1), dice.Pick(d, 0, 0.25, float32(d.IntN(1024))/1024)
+		swept, own := m.scene(), *d
+		if ago > 0 {
+			swept = m.past[len(m.past)-ago]
+		}
+		own.Rand = rand.New(rand.NewPCG(d.Uint64(), 0))
+		wait.Go(func() {
+			if err := examineView(&own, m.space, swept, ago, time); err != nil {
+				problems[i] = fmt.Errorf("at %g of %d ticks ago: %w", time, ago, err)
+			}
+		})
+	}
+	wait.Wait()
+	return errors.Join(problems...)
+}
+
+func examineView(d *dice.Dice, s *spatial.Space, swept oracle.Scene, ago int, time float32) error {
+	view, scene := must(s.At(time-float32(ago))), make(oracle.Scene, len(swept))
+	for i := range swept {
+		scene[i] = swept[i].At(float64(time))
+		want, got := &scene[i], must(view.Collider(swept[i].Handle))
+		placed := oracle.NewCollider(want.Handle, &got)
+		if r2.Norm(r2.Sub(placed.Points[0], want.Points[0])) > marginOf(d) || placed.Top != want.Top || view.User(want.Handle) != want.User {
+			return fmt.Errorf("%+v is given as %+v", *want, got)
+		}
+	}
+	d.Lattice = false // what is on its way is off the lattice
+	rays, err := examineQueries(d, view, s.MaterialName, scene)
+	return errors.Join(err, newCasters().match(view, rays, func(c *spatial.Caster) ([]spatial.RayHit, error) { return view.AppendFirstHits(nil, c, rays) }))
+}
+
+// marginOf covers rounding, and the skin of what moves.
+func marginOf(d *dice.Dice) float64 {
+	return 12 * oracle.Spacing(oracle.Vec(d.Centre), r2.Vec{X: 2 * float64(d.Size)})
+}
+
+// examineQueries puts single questions, and returns the rays among them as a batch.
+func examineQueries(d *dice.Dice, s queries, name func(spatial.MaterialID) string, scene oracle.Scene) (*spatial.Rays, error) {
+	handles, margin := handlesOf(scene), marginOf(d)
+	var problems []error
 	rays := make([]spatial.Ray, 8)
 	for i := range rays {
 		rays[i] = d.Ray(handles)
-		if err := examineRay(s, scene, rays[i], margin, d.Lattice); err != nil {
-			return fmt.Errorf("%+v: %w", rays[i], err)
+		if err := examineRay(s, name, scene, rays[i], margin, d.Lattice); err != nil {
+			problems = append(problems, fmt.Errorf("%+v: %w", rays[i], err))
 		}
 	}
-	return errors.Join(all.matchCast(s, batchOf(d.Floor, rays...)), examineSurroundings(d, s, scene, margin))
+	return batchOf(d.Floor, rays...), cmp.Or(append(problems, examineSurroundings(d, s, scene, margin))...)
 }
 
-func examineRay(s *spatial.Space, scene oracle.Scene, r spatial.Ray, margin float64, lattice bool) error {
+func examineRay(s queries, name func(spatial.MaterialID) string, scene oracle.Scene, r spatial.Ray, margin float64, lattice bool) error {
 	hits := must(s.AppendHits(nil, r))
 	if first := must(s.Cast(r)); first != append(hits, spatial.Hit{})[0] {
 		return fmt.Errorf("Cast gives %+v, but all hits are %+v", first, hits)
@@ -120,14 +174,14 @@ func examineRay(s *spatial.Space, scene oracle.Scene, r spatial.Ray, margin floa
 		got := hitOn(hits, c.Handle)
 		touched := slices.ContainsFunc(tries[0], func(h oracle.Hit) bool { return h.Collider == c })
 		// Without radii or motion, points of the lattice leave nothing to rounding.
-		certain := len(want) == len(tries) || lattice && r.Radius == 0 && c.Radius == 0 && c.Motion == r2.Vec{} && !c.Body
+		certain := len(want) == len(tries) || lattice && r.Radius == 0 && c.Radius == 0 && c.Motion == r2.Vec{} && c.Turn == 0 && c.Angle == 0 && !c.Body
 		switch {
 		case certain && touched != (got != nil):
 			return fmt.Errorf("%+v: got %+v, want %+v", *c, got, want)
 		case got == nil:
-		case got.Body != c.Body || got.Link != c.Link || !strings.EqualFold(s.MaterialName(got.Material), cmp.Or(c.Material, "default")):
+		case got.Body != c.Body || got.Link != c.Link || got.Sensor != c.Sensor || !strings.EqualFold(name(got.Material), cmp.Or(c.Material, "default")):
 			return fmt.Errorf("%+v is described as %+v", *c, got)
-		case !plausible(exact, c, got, margin) || len(want) == len(tries) && !among(got, want, margin/r2.Norm(relative(exact, c))):
+		case !plausible(exact, c, got, margin) || len(want) == len(tries) && !among(got, want, margin/r2.Norm(relative(exact, c, got.T))):
 			return fmt.Errorf("%+v: got %+v, want %+v", *c, got, want)
 		case len(want) == 0 && len(oracle.Scene{*c}.Hits(widened(exact, margin, scene))) == 0:
 			return fmt.Errorf("%+v: got %+v, want no hit", *c, got)
@@ -151,15 +205,20 @@ func hitOn(hits []spatial.Hit, h spatial.Handle) *spatial.Hit {
 	return nil
 }
 
-// relative returns the ray's displacement as the collider sees it.
-func relative(r oracle.Ray, c *oracle.Collider) r2.Vec {
-	return r2.Sub(r2.Sub(r.To, r.From), r2.Scale(r.Since-r.Until, c.Motion))
+// along returns where and when in the tick the ray is at a fraction.
+func along(r oracle.Ray, t float32) (at r2.Vec, time float64) {
+	return r2.Add(r.From, r2.Scale(float64(t), r2.Sub(r.To, r.From))), 1 - r.Since + float64(t)*(r.Since-r.Until)
+}
+
+// relative returns the ray's displacement as the collider sees it at a fraction.
+func relative(r oracle.Ray, c *oracle.Collider, t float32) r2.Vec {
+	return r2.Sub(r2.Sub(r.To, r.From), r2.Scale(r.Since-r.Until, c.Pace(along(r, t))))
 }
 
 // plausible reports whether the ray touches the collider at the hit, with a normal that faces it.
 func plausible(r oracle.Ray, c *oracle.Collider, hit *spatial.Hit, margin float64) bool {
-	way, normal := relative(r, c), oracle.Vec(hit.Normal)
-	at := r2.Add(r2.Add(r.From, r2.Scale(r.Since, c.Motion)), r2.Scale(float64(hit.T), way))
+	way, normal := relative(r, c, hit.T), oracle.Vec(hit.Normal)
+	at := c.Seen(along(r, hit.T))
 	if !(hit.T >= 0 && hit.T <= 1) || r2.Norm(r2.Sub(at, c.Closest(at))) > r.Radius+margin {
 		return false
 	}
@@ -183,7 +242,7 @@ func among(got *spatial.Hit, want []oracle.Hit, margin float64) bool {
 	return float64(got.T) <= latest+margin && (early || r2.Norm(r2.Sub(oracle.Vec(got.Normal), normals[0])) <= spread)
 }
 
-func examineSurroundings(d *dice.Dice, s *spatial.Space, scene oracle.Scene, margin float64) error {
+func examineSurroundings(d *dice.Dice, s queries, scene oracle.Scene, margin float64) error {
 	shape, filter := dice.Pick(d, d.Shape(d.Point()), d.Shape(d.Point()), spatial.Point(d.Point())), d.Filter()
 	area := oracle.NewShape(shape, vec{})
 	got, may := must(s.AppendOverlaps(nil, shape, filter)), scene.Overlaps(area, filter, margin)

@@ -35,12 +35,15 @@ func extremeArsenal(d *roll.Dice) salvo.Arsenal {
 		push(1024, &k.Radius, &k.BlastRadius)
 		push(spatial.MaxCoordinate, &k.Acceleration.X, &k.Acceleration.Y)
 		push(1-0x1p-24, &k.DamageLoss, &k.SpeedLoss, &k.Restitution)
+		push(100_000, &k.Gravity)
+		push(0.25, &k.Rehit)
+		k.BlastInner = min(k.BlastInner, k.BlastRadius)
 		for j := range k.DragCurve {
 			push(hugest, &k.DragCurve[j].Cd)
 		}
 	}
 	for i := range a.Materials {
-		push(hugest, &a.Materials[i].Cost, &a.Materials[i].CostPerMetre)
+		push(hugest, &a.Materials[i].Cost, &a.Materials[i].CostPerMetre, &a.Materials[i].Drag)
 	}
 	return a
 }
@@ -56,6 +59,7 @@ func allFinite(values ...float32) bool {
 
 func TestExtremeShotsEndOnceAndMakeSense(t *testing.T) {
 	roll.Check(t, []float32{1.0 / 64, 8, 256}, func(t *rapid.T, d *roll.Dice) {
+		d.Extras = d.OneIn(2)
 		w := randomWorld(t, d, 1, 60)
 		check(w.SetArsenal(extremeArsenal(d)))
 		ends := map[salvo.ID]int{}
@@ -93,6 +97,7 @@ func TestExtremeShotsEndOnceAndMakeSense(t *testing.T) {
 func TestNonsenseInTheColumnsIsSurvived(t *testing.T) {
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
 	roll.Check(t, []float32{8, 256}, func(t *rapid.T, d *roll.Dice) {
+		d.Extras = d.OneIn(2)
 		w := randomWorld(t, d, 1, 60)
 		for range d.Times("ticks", 5, 10) {
 			check(d.Edit(w.Space(), w.Space()))

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/components"
 	roll "github.com/salvo-sim/salvo/internal/testkit/dice"
 	"github.com/salvo-sim/salvo/internal/testkit/oracle"
 	"github.com/salvo-sim/salvo/spatial"
@@ -16,16 +17,17 @@ import (
 
 const randomKinds = 4
 
-// randomKind returns a kind with any mix of features, which crosses the dice's
+// randomArsenal returns kinds with any mix of features, which cross the dice's
 // square in anything from a part of a tick to a second.
 func randomArsenal(d *roll.Dice) (a salvo.Arsenal) {
 	for i := range randomKinds {
 		a.Kinds = append(a.Kinds, d.Kind(fmt.Sprint("kind", i)))
+		if d.Extras && i > 0 && d.OneIn(4) {
+			a.Kinds[i].Fragment, a.Kinds[i].Fragments = a.Kinds[d.IntN(i)].Name, 1+d.IntN(3)
+		}
 	}
 	for _, name := range []string{"wood", "glass", "flesh"} {
-		a.Materials = append(a.Materials, salvo.Material{
-			Name: name, Cost: roll.Pick[float32](d, 0, 0.25, 1, 1), CostPerMetre: d.Sometimes(2, 1.3, 11) / d.Size, Bounce: !d.OneIn(3),
-		})
+		a.Materials = append(a.Materials, d.Material(name))
 	}
 	return a
 }
@@ -41,7 +43,20 @@ func randomShot(d *roll.Dice, s *spatial.Space) salvo.Shot {
 	if owners := slices.Collect(s.All()); len(owners) > 0 && d.OneIn(3) {
 		shot.Owner = roll.Pick(d, owners...)
 	}
+	if d.Extras {
+		shot.Ignore, shot.Height, shot.Climb = d.Teams(), d.Height(), d.Sometimes(2, -9, -1, 4, 20)
+	}
 	return shot
+}
+
+func randomExplosion(d *roll.Dice, s *spatial.Space) salvo.Explosion {
+	like := randomShot(d, s)
+	x := salvo.Explosion{
+		Position: like.From, Floor: like.Floor, Height: like.Height, Radius: d.Size * roll.Pick[float32](d, 0.3, 0.7), Damage: 50,
+		Owner: like.Owner, User: like.User, Ignore: like.Ignore, Delay: min(like.Delay, 1),
+	}
+	x.Inner = x.Radius * d.Sometimes(2, 0.4, 1)
+	return x
 }
 
 func randomWorld(t *rapid.T, d *roll.Dice, rates ...float64) *salvo.World {
@@ -55,8 +70,14 @@ func randomWorld(t *rapid.T, d *roll.Dice, rates ...float64) *salvo.World {
 }
 
 func TestRandomWorldsAgreeWithTheOracle(t *testing.T) {
+	t.Run("plain", func(t *testing.T) { checkRandomWorlds(t, false) })
+	t.Run("extras", func(t *testing.T) { checkRandomWorlds(t, true) })
+}
+
+func checkRandomWorlds(t *testing.T, extras bool) {
 	var verified, undecided [2]int // in plain worlds; and on the lattice or far away, where ties are common
 	roll.Check(t, []float32{8, 64}, func(t *rapid.T, d *roll.Dice) {
+		d.Extras = extras
 		w := randomWorld(t, d, 20, 60, 128)
 		checker := oracle.NewChecker(w, 1000, 1)
 		alive, saved, aliveThen := map[salvo.ID]bool{}, []byte(nil), map[salvo.ID]bool{}
@@ -64,7 +85,10 @@ func TestRandomWorldsAgreeWithTheOracle(t *testing.T) {
 			events := w.Step()
 			checker.Check(events)
 			for _, e := range events {
-				if !alive[e.ID] {
+				if e.Kind == components.NoKind {
+					continue
+				}
+				if living, known := alive[e.ID]; !living && (known || !extras) { // a fragment comes unannounced
 					t.Fatalf("an event of a projectile that has ended: %+v", e)
 				}
 				alive[e.ID] = e.End == 0
@@ -79,6 +103,9 @@ func TestRandomWorldsAgreeWithTheOracle(t *testing.T) {
 			}
 			for range d.IntN(8) {
 				alive[must(w.Fire(randomShot(d, w.Space())))] = true
+			}
+			if extras && d.OneIn(3) {
+				must(checker.Explode(randomExplosion(d, w.Space())))
 			}
 			switch d.IntN(20) {
 			case 0:

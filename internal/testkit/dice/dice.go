@@ -28,6 +28,9 @@ type Dice struct {
 	// Lattice puts every point on a coarse grid, where edges are collinear,
 	// vertices are shared and rays pass through them exactly.
 	Lattice bool
+	// Extras adds what a simple game does without: colliders that turn, heights,
+	// sensors, teams, and the kinds and materials that go with those.
+	Extras bool
 
 	t      *rapid.T
 	source *rand.PCG
@@ -137,7 +140,7 @@ func (d *Dice) Mask() layers.Mask {
 	return layers.On(d.Floor(), d.Floor()) | Pick(d, layers.Solid, layers.Solid, layers.Solid, layers.Projectile, layers.Movement, layers.Solid|1<<63, 0)
 }
 
-// Collider returns a wall, a body or a link. Its Position is within a quarter of Size.
+// Collider returns a wall, a body or a link. Without Extras, its Position is within a quarter of Size.
 func (d *Dice) Collider() spatial.Collider {
 	c := spatial.Collider{
 		Shape: d.Shape(d.Point()), Mask: d.Mask(), ID: d.Uint32N(1000), User: d.Uint64N(3),
@@ -153,8 +156,37 @@ func (d *Dice) Collider() spatial.Collider {
 	case 3:
 		c.Position = d.Offset(0.25)
 	}
+	if d.Extras {
+		c.Shape, c.Position = d.hinged(), d.Point()
+		c.Angle, c.Spin = d.Sometimes(3, d.Angle()), d.Sometimes(12, d.Spin())
+		c.Top, c.Sensor = d.Top(), !c.Link && d.OneIn(6)
+		c.Mask |= d.Teams()
+	}
 	return c
 }
+
+// hinged returns a shape that stays near its origin however it is turned.
+func (d *Dice) hinged() spatial.Shape { return d.Shape(d.Offset(0.125)) }
+
+// Angle returns degrees, up to a whole turn either way.
+func (d *Dice) Angle() float32 {
+	if d.Lattice {
+		return float32(45 * (d.IntN(17) - 8))
+	}
+	return 720*d.Float32() - 360
+}
+
+// Spin returns the degrees a second of a door or of a fan.
+func (d *Dice) Spin() float32 { return Pick[float32](d, -360, 90, 2000) }
+
+// Top returns one of a few tops, or as often none.
+func (d *Dice) Top() float32 { return d.Sometimes(2, 0.5, 1, 1, 1.8) }
+
+// Height returns one on the ground, level with a [Dice.Top], between those or above them all.
+func (d *Dice) Height() float32 { return Pick[float32](d, 0, 0.3, 1, 1.2, 1.5, 2.2) }
+
+// Teams returns game layers, most often none.
+func (d *Dice) Teams() layers.Mask { return Pick[layers.Mask](d, 0, 0, 0, 1<<62, 1<<63) }
 
 // Filter returns a filter that uses any of its three parts.
 func (d *Dice) Filter() layers.Filter {
@@ -173,6 +205,9 @@ func (d *Dice) Ray(handles []spatial.Handle) spatial.Ray {
 	}
 	if len(handles) > 0 && d.OneIn(3) {
 		r.Ignore = Pick(d, handles...)
+	}
+	if d.Extras {
+		r.Height, r.Sensors, r.NoBodies = d.Height(), d.OneIn(2), d.OneIn(5)
 	}
 	return r
 }

@@ -31,5 +31,21 @@ func (d *Dice) Kind(name string) salvo.Kind {
 	if d.OneIn(6) {
 		k.BC, k.DragCurve = 0.2, []salvo.DragPoint{{Mach: 0.1, Cd: 0.2}, {Mach: 0.9, Cd: 0.3}, {Mach: 1.2, Cd: 0.6}, {Mach: 4, Cd: 0.5}}
 	}
+	if d.Extras {
+		k.Hits = Pick(d, salvo.HitsAll, salvo.HitsAll, salvo.HitsAll, salvo.HitsAll, salvo.HitsAll, salvo.HitsWalls, salvo.HitsBodies, salvo.HitsNone)
+		k.Gravity, k.Rehit = d.Sometimes(3, 9.8, 200), d.Sometimes(3, 0.007, 0.06)
+		k.Fuse, k.Sticky = d.Sometimes(3, 0.13, 0.31), d.OneIn(2)
+		k.BlastInner = k.BlastRadius * d.Sometimes(2, 0.4, 1)
+	}
 	return k
+}
+
+// Material returns one with any mix of features, to the scale of the square.
+func (d *Dice) Material(name string) salvo.Material {
+	m := salvo.Material{Name: name, Cost: Pick[float32](d, 0, 0.25, 1, 1), CostPerMetre: d.Sometimes(2, 1.3, 11) / d.Size, Bounce: !d.OneIn(3)}
+	if d.Extras {
+		m.Drag, m.Reflect = d.Sometimes(2, 2, 30), d.OneIn(8)
+		m.DamageScale, m.Harmless = d.Sometimes(2, 0.5, 3), d.OneIn(8)
+	}
+	return m
 }

@@ -80,6 +80,7 @@ func (c *Checker) Problems() []string { return slices.Clone(c.problems) }
 func (c *Checker) sample(b salvo.Batch) {
 	if c.tick++; c.tick != c.world.Tick() { // the world has been restored
 		c.tick, c.followed = c.world.Tick(), c.followed[:0]
+		clear(c.explosions)
 		for id, v := range c.kinds {
 			c.kinds[id] = version{v.kind, c.tick}
 		}
@@ -213,8 +214,8 @@ func (c *Checker) try(s *sample, events []salvo.Event) (found finding) {
 		}
 	}
 	found.verdict = right
-	if flight.pinch == nil {
-		found.burst = flight.burst
+	if flight.pinch == nil && flight.exploded {
+		found.burst = flight.burstBy(c.story)
 	}
 	if !flight.ended {
 		found.memory = flight.handOver(c.story)

@@ -108,7 +108,7 @@ func (f *flight) pay(cost float64) {
 func (f *flight) enter(p passage) bool {
 	entered := contact{span: p.span, Collider: *p.Collider, solid: p.Solid() && !p.Sensor, thick: p.Solid() || p.Sensor}
 	entered.wayIn.record = len(f.story) + 1
-	open := along(f.position, p.in, f.clearance())
+	open := f.position
 	if first := f.firstSolid(); first != nil {
 		open, entered.wayIn.record = f.lastInTheOpen(), first.wayIn.record
 	}
@@ -123,6 +123,10 @@ func (f *flight) enter(p passage) bool {
 		f.changeFloor(p)
 		return false
 	case p.Sensor:
+		if i := slices.IndexFunc(f.inside, func(in contact) bool { return in.Handle == p.Handle }); i >= 0 {
+			f.inside[i].span = p.span // two of its parts touch here
+			return true
+		}
 		f.emit(components.Enter, p.Collider, p.in)
 		f.inside = append(f.inside, entered)
 		return true
@@ -241,9 +245,9 @@ func (f *flight) leave(i int) {
 	}
 }
 
-// surfaceVelocity returns that of the point of a collider that the projectile touches.
+// surfaceVelocity returns that of a collider at the projectile's centre.
 func (f *flight) surfaceVelocity(p passage) r2.Vec {
-	return r2.Scale(1/f.seconds, p.pace(along(f.position, p.in, -float64(f.kind.Radius)), f.now))
+	return r2.Scale(1/f.seconds, p.Pace(f.position, f.now))
 }
 
 // bouncesOff reports whether a collider would reflect the projectile.

@@ -56,7 +56,7 @@ type flight struct {
 	behind   float64 // contacts that end by this fraction of the chord end at the point being met
 	clearAt  float64 // when it will be clear of its owner
 	outwards r2.Vec  // from the surface that it has only just stopped at or bounced off
-	burst    *record // where it exploded
+	exploded bool
 
 	story     []record
 	linkedAt  float64 // as flown
@@ -69,6 +69,7 @@ type flight struct {
 	// as a float32 one may be.
 	shake  float64
 	wobble r2.Vec  // and by this from whatever moves
+	skin   float64 // the library thickens what moves, to keep rounding from taking anything through
 	near   float64 // points as close as this are one
 	random *rand.Rand
 
@@ -123,6 +124,10 @@ func (f *flight) begin(p *components.Projectile, m *memory) {
 	f.arc, f.landed = arc{float64(p.Height), float64(p.Climb)}, p.Flight.Status&components.Landed != 0
 	if f.climb != 0 || f.gravity() != 0 {
 		f.height *= 1 + 1e-6*f.noise()
+		f.climb *= 1 + 1e-6*f.noise()
+	}
+	if f.noise() > 0 {
+		f.skin = skinSpacings * Spacing(f.position)
 	}
 }
 
@@ -148,7 +153,10 @@ func (f *flight) flyUntil(until float64) {
 		if f.resting = f.resting || f.slow(f.velocity); f.resting {
 			f.velocity = r2.Vec{}
 		}
-		f.forget(f.now)
+		if f.nextRehit() <= f.now {
+			f.hitAgain()
+			continue
+		}
 		f.air.Drag, f.clearAt = f.drag(), math.Inf(1)
 		f.follow(f.nextChord(until))
 		f.overOwner = f.overOwner && f.now < f.clearAt
@@ -165,6 +173,8 @@ func (f *flight) follow(c chord) {
 		goes = f.lie
 	}
 	switch {
+	case c.levelAt == c.start && c.level == 0: // it starts on the ground
+		f.land(nil)
 	case !goes(&c):
 	case c.last != 0:
 		f.finish(c.last)
@@ -235,7 +245,7 @@ func (f *flight) nextChord(until float64) chord {
 		extend(min(until, f.now+steadyFor(&f.air, f.velocity)/f.seconds))
 		shorten(func() bool { return f.slow(c.after) })
 	}
-	if f.landed {
+	if f.landed && f.kind.Gravity > 0 {
 		if borne := f.borne(&c); borne < 1 {
 			c.fallsAt = c.time(borne)
 			extend(c.fallsAt)
@@ -274,14 +284,12 @@ func explodes(k *salvo.Kind) bool { return k.BlastRadius > 0 || k.Fragments > 0 
 
 // explode notes where the projectile goes off. What that reaches is judged apart from the flight.
 func (f *flight) explode() {
-	burst := *f.emit(components.Blast, nil, r2.Vec{})
-	f.story = f.story[:len(f.story)-1]
-	if f.firstSolid() != nil {
-		burst.setVec(position, f.lastInTheOpen())
-		f.outwards = r2.Vec{}
+	if f.exploded = true; f.kind.BlastRadius == 0 {
+		return
 	}
-	if f.burst = &burst; f.kind.BlastRadius > 0 {
-		f.story = append(f.story, burst)
+	if r := f.emit(components.Blast, nil, r2.Vec{}); f.firstSolid() != nil {
+		r.setVec(position, f.lastInTheOpen())
+		f.outwards = r2.Vec{}
 	}
 }
 

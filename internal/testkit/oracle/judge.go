@@ -3,6 +3,7 @@ package oracle
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 
@@ -15,6 +16,7 @@ const (
 	millimetre = 1e-3
 	// A shaken flight is off by up to this many float32 spacings.
 	shakeSpacings = 16
+	skinSpacings  = 6
 	shakenFlights = 32
 )
 
@@ -97,8 +99,14 @@ func (j *judge) setSlack(p *components.Projectile, speed, spacing float64) {
 // strayOfLegs returns how far the library may be from the true path for
 // flying it in straight legs, and for sweeping movers as if it did not slow down.
 func (j *judge) strayOfLegs(speed float64) (stray float64) {
+	drag := dragRate(j.kind, speed)
+	for _, m := range j.materials {
+		if slices.ContainsFunc(j.colliders, func(c *Collider) bool { return c.Sensor && j.material(c) == m }) {
+			drag += float64(m.Drag)
+		}
+	}
 	for _, c := range j.colliders {
-		stray = max(stray, c.travel()*dragRate(j.kind, speed)*j.seconds/4)
+		stray = max(stray, c.travel()*drag*j.seconds/4)
 	}
 	if pull := length(Vec(j.kind.Acceleration)); pull > 0 {
 		whole := pull * j.seconds * j.seconds / 8

@@ -41,7 +41,7 @@ func (f *flight) handOver(got []record) (m memory) {
 	for i := range m.inside {
 		in := &m.inside[i]
 		if n := in.wayIn.record - 1; n >= 0 && n < min(len(got), len(f.story)) {
-			theirs, ours := in.anchor(got[n].vec(position), got[n].values[moment]), in.anchor(f.story[n].vec(position), f.story[n].values[moment])
+			theirs, ours := in.anchor(got[n].vec(position), got[n].values[moment]), in.anchor(f.story[n].point, f.story[n].time)
 			in.wayIn.offset = r2.Add(in.wayIn.offset, r2.Sub(theirs.offset, ours.offset))
 		}
 		in.wayIn.record = 0
@@ -50,6 +50,15 @@ func (f *flight) handOver(got []record) (m memory) {
 		m.stuck = host.anchor(last.vec(position), 1)
 	}
 	return m
+}
+
+// burstBy returns where a flight that has ended exploded, fitted likewise. It changes the flight.
+func (f *flight) burstBy(got []record) *record {
+	burst := got[len(got)-1]
+	f.memory, f.shake = f.handOver(got), 0
+	f.position, f.now = burst.vec(position), burst.values[moment]
+	burst.setVec(position, f.lastInTheOpen())
+	return &burst
 }
 
 func (m *memory) blank() bool {
@@ -79,12 +88,24 @@ func (m *memory) nextRehit() float64 {
 	return next
 }
 
-// forget lets the projectile hit again each body whose time is up, even from within.
-func (m *memory) forget(now float64) {
-	for _, v := range m.passed {
-		if v.until <= now {
-			m.inside = slices.DeleteFunc(m.inside, func(in contact) bool { return in.Whole == v.whole && !in.Sensor })
-		}
+// hitAgain forgets the body whose time is up first, and hits it at once if the projectile is still in it.
+func (f *flight) hitAgain() {
+	i := slices.IndexFunc(f.passed, func(v victim) bool { return v.until == f.nextRehit() })
+	whole := f.passed[i].whole
+	f.passed = slices.Delete(f.passed, i, i+1)
+	hitbox := func(in contact) bool { return in.Whole == whole && !in.Sensor }
+	first := slices.IndexFunc(f.inside, hitbox)
+	if first < 0 || f.resting {
+		return
 	}
-	m.passed = slices.DeleteFunc(m.passed, func(v victim) bool { return v.until <= now })
+	in, now := f.inside[first], f.find(f.inside[first].Handle)
+	if now == nil || !f.meets(now) || !now.reaches(f.height) || !f.touches(now, f.near) { // it is about to be left
+		return
+	}
+	again := *now
+	again.Moved = true
+	f.inside = slices.DeleteFunc(f.inside, hitbox)
+	f.owe(in.spent)
+	f.behind = -1
+	f.enter(passage{Collider: &again})
 }

@@ -19,6 +19,9 @@ type record struct {
 	values values
 	// At a sharp vertex, the normal of any edge that meets there will do.
 	atVertex bool
+	// Where and when the oracle has it, before allowing for being early or late.
+	point r2.Vec
+	time  float64
 }
 
 // facts are the parts of a record that are either right or wrong.
@@ -60,7 +63,7 @@ func (r *record) vec(at int) r2.Vec       { return r2.Vec{X: r.values[at], Y: r.
 
 // emit appends an event of the projectile as it is now, for the caller to complete.
 func (f *flight) emit(what components.EventType, c *Collider, outwards r2.Vec) *record {
-	r := record{facts: facts{what: what, floor: f.floor}}
+	r := record{facts: facts{what: what, floor: f.floor}, point: f.position, time: f.now}
 	if c != nil {
 		r.collider, r.material = c.Handle, c.Material
 	}
@@ -71,12 +74,12 @@ func (f *flight) emit(what components.EventType, c *Collider, outwards r2.Vec) *
 		}
 		r.atVertex = slices.ContainsFunc(c.Points, func(p r2.Vec) bool { return distance(p, seen) <= near })
 	}
-	r.setVec(position, f.position)
 	// Being off along the path is being early or late.
 	late := 0.0
 	if speed := length(f.velocity); speed > 0 {
 		late = min(f.shake/speed, f.seconds) * f.noise()
 	}
+	r.setVec(position, along(f.position, f.velocity, late))
 	r.setVec(velocity, along(f.velocity, acceleration(&f.air, f.velocity), late))
 	r.setVec(normal, outwards)
 	r.values[height] = f.height + f.climb*late
@@ -142,6 +145,9 @@ func excerpt(story []record, at int) string {
 	var text strings.Builder
 	for i := max(at-2, 0); i < min(at+3, len(story)); i++ {
 		fmt.Fprintf(&text, "\n\t\t%d. %v", i+1, story[i])
+		if i == at {
+			text.WriteString(" <-")
+		}
 	}
 	return text.String()
 }

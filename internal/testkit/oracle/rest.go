@@ -71,7 +71,7 @@ func (p *pinch) allows(rest []record) bool {
 func (f *flight) stick(to *Collider) {
 	f.position = f.lastInTheOpen()
 	f.inside = slices.DeleteFunc(f.inside, func(in contact) bool { return !in.Sensor })
-	f.stuck, f.climb, f.landed = to.anchor(f.position, f.now), 0, false
+	f.stuck, f.climb = to.anchor(f.position, f.now), 0
 }
 
 // ride moves a stuck projectile until some time, and reports whether it is still stuck.
@@ -87,7 +87,7 @@ func (f *flight) ride(until float64) bool {
 			break
 		}
 	}
-	f.position, f.now = host.anchored(f.stuck, until), until
+	f.position, f.now = r2.Add(host.anchored(f.stuck, until), f.jolt()), until
 	return true
 }
 

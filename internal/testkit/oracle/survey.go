@@ -77,8 +77,10 @@ func (s *survey) readMove(space *spatial.Space, c *Collider) {
 
 // drift moves a collider by its own velocity and spin.
 func (c *Collider) drift(by r2.Vec, turn float64) {
-	if box := c.bounds(); !inWorld(r2.Add(box.Min, by)) || !inWorld(r2.Add(box.Max, by)) {
-		return
+	for _, p := range c.Points {
+		if box := around(r2.Add(rotated(p, turn, c.Pivot), by), c.Radius); !inWorld(box.Min) || !inWorld(box.Max) {
+			return
+		}
 	}
 	for i, p := range c.Points {
 		c.Points[i] = r2.Add(rotated(p, turn, c.Pivot), by)

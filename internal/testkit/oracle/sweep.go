@@ -33,8 +33,8 @@ func (c *Collider) facing(v r2.Vec, time float64) r2.Vec {
 	return rotated(v, c.Turn*(time-1), r2.Vec{})
 }
 
-// pace returns the velocity, in units a tick, of the collider's point that is at p.
-func (c *Collider) pace(p r2.Vec, time float64) r2.Vec {
+// Pace returns the velocity, in units a tick, of the collider's point that is at p.
+func (c *Collider) Pace(p r2.Vec, time float64) r2.Vec {
 	return along(c.Motion, left(r2.Sub(p, along(c.Pivot, c.Motion, time-1))), c.Turn)
 }
 

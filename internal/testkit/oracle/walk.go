@@ -36,8 +36,9 @@ func (f *flight) walk(c *chord) bool {
 			next = ahead[0].enter
 		}
 		next = max(next, t)
-		if (f.owed > 0 || f.drag() != f.air.Drag) && (next > t+near || !entering && leaving < 0) {
-			f.advance(c, min(t+near/4, 1)) // a loss of speed starts a new chord
+		stale := f.owed > 0 || f.drag() != f.air.Drag || f.nextRehit() < c.finish
+		if stale && (next > t+near || !entering && leaving < 0) {
+			f.advance(c, min(t+near/4, 1)) // the rest needs a new chord
 			return false
 		}
 		if !f.bore(c, t, next) {
@@ -99,9 +100,12 @@ func (f *flight) appendPassages(passages []passage, collider *Collider, c *chord
 	if collider.loose() {
 		way.from, way.to = r2.Add(way.from, f.wobble), r2.Add(way.to, f.wobble)
 	}
-	// A segment can be grazed where no shift of the path would find it, and a mover has a skin.
-	if (!collider.Solid() || collider.moving()) && f.wobble.Y > 0 {
+	// A segment can be grazed where no shift of the path would find it.
+	if !collider.Solid() && f.wobble.Y > 0 {
 		way.radius = max(way.radius, f.wobble.X)
+	}
+	if collider.moving() && collider.Radius == 0 {
+		way.radius += f.skin
 	}
 	f.spans = collider.spansOf(f.spans, way)
 	for _, s := range f.spans {
@@ -180,7 +184,7 @@ func (f *flight) confront(p *passage, c *chord) (counts bool) {
 		edge := *p.Collider
 		edge.Points = []r2.Vec{a, b}
 		nearest := edge.closestAt(c.from, c.start)
-		closing := r2.Sub(r2.Sub(c.to, c.from), r2.Scale(c.finish-c.start, p.pace(c.from, c.start)))
+		closing := r2.Sub(r2.Sub(c.to, c.from), r2.Scale(c.finish-c.start, p.Pace(c.from, c.start)))
 		for _, s := range edge.spansOf(nil, c.sweep) {
 			if s.in == (r2.Vec{}) {
 				if s.in = unit(r2.Sub(c.from, nearest)); r2.Dot(closing, s.in) >= 0 {
