@@ -64,6 +64,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	o.IntVar(&o.ticks, "ticks", 600, "the `number` of ticks to run")
 	o.Uint64Var(&o.scene.Seed, "seed", 1, "the `number` that decides the building, the shooters and their shots")
 	o.IntVar(&o.scene.World.Workers, "workers", 0, "the greatest `number` of goroutines in a step (default one for each CPU)")
+	o.BoolVar(&o.scene.Skirmish, "skirmish", false, "add teams, crouching and lobbed grenades; and to the building low cover, sensors and swinging doors")
 	o.BoolVar(&o.watch, "watch", false, "reload -arsenal when it is saved; runs in real time, until Ctrl-C or -ticks")
 	o.BoolVar(&o.verify, "verify", false, "check a sample of every tick's flights against a brute-force oracle")
 	o.BoolVar(&o.json, "json", false, "print the report as one JSON object")

@@ -61,7 +61,7 @@ func (s *session) open(ctx context.Context) error {
 	if s.scene, err = scene.New(config); err != nil {
 		return err
 	}
-	s.WarnOfMaterials(s.scene.Level, config.World.Arsenal)
+	s.WarnOfMaterials(s.scene.Level, s.scene.World.Arsenal())
 	s.meter = newMeter(s.ticks, s.scene.World.Rate())
 	if err := s.connect(ctx, config); err != nil {
 		return err

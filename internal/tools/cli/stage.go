@@ -35,7 +35,7 @@ func (s *Stage) Set(c *scene.Config) (err error) {
 		return err
 	}
 	if c.Level == nil {
-		c.Level = scene.Building(c.Seed)
+		c.Level = c.Building()
 	}
 	if tiled := c.Level.Origins != nil; tiled && s.Options.Scale == 0 {
 		c.Metre = pixelsPerMetre

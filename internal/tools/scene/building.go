@@ -14,13 +14,18 @@ type Plan struct{ Floors, Width, Depth int }
 
 // Building returns the level that the commands use when they are given none.
 func Building(seed uint64) *level.Level {
-	return Plan{Floors: 6, Width: 120, Depth: 80}.Build(seed)
+	return buildingPlan().Build(seed)
 }
+
+func buildingPlan() Plan { return Plan{Floors: 6, Width: 120, Depth: 80} }
 
 // Build returns a building whose floors each have a corridor, with stairs at
 // both ends, between two wings of furnished rooms.
 func (p Plan) Build(seed uint64) *level.Level {
-	b := builder{rng: rand.New(rand.NewPCG(seed, 0))}
+	return p.build(&builder{rng: rand.New(rand.NewPCG(seed, 0))})
+}
+
+func (p Plan) build(b *builder) *level.Level {
 	whole := area{-p.Width / 2 * metre, -p.Depth / 2 * metre, p.Width / 2 * metre, p.Depth / 2 * metre}
 	for floor := range layers.Floor(p.Floors) {
 		b.floor = floor
@@ -48,9 +53,10 @@ type area struct{ x0, y0, x1, y1 int }
 func at(x, y int) spatial.Vec { return spatial.V(float32(x), float32(y)).Scale(1.0 / metre) }
 
 type builder struct {
-	level level.Level
-	rng   *rand.Rand
-	floor layers.Floor
+	level    level.Level
+	rng      *rand.Rand
+	floor    layers.Floor
+	skirmish bool
 }
 
 func (b *builder) between(lo, hi int) int { return lo + b.rng.IntN(hi-lo+1) }
@@ -130,7 +136,7 @@ func (b *builder) wall(length int, material string, point func(along int) spatia
 		door := b.between(start+2, end-2-doorWidth)
 		b.solid(spatial.Segment(point(start), point(door)), material)
 		if b.rng.IntN(3) == 0 {
-			b.solid(spatial.Segment(point(door), point(door+doorWidth)), "wood")
+			b.door(point(door), point(door+doorWidth))
 		}
 		b.solid(spatial.Segment(point(door+doorWidth), point(end)), material)
 	}
@@ -141,6 +147,9 @@ func (b *builder) furnish(a area) {
 	for _, x := range []int{a.x0 + metre, a.x1 - metre} {
 		b.spawn(x, a.y0+metre)
 		b.spawn(x, a.y1-metre)
+	}
+	if b.skirmish {
+		b.fortify(a)
 	}
 	x, y := b.between(a.x0+10, a.x1-10), b.between(a.y0+10, a.y1-10)
 	centre, turn := at(x, y), float32(b.rng.IntN(180))

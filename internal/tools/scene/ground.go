@@ -45,16 +45,35 @@ func (g *ground) places(l *level.Level, n int) ([]level.Spawn, error) {
 	}
 	floors := slices.DeleteFunc(byFloor[:], func(s []level.Spawn) bool { return len(s) == 0 })
 
-	places := make([]level.Spawn, n)
+	places, taken := make([]level.Spawn, n), map[level.Spawn]bool{}
 	for i := range places {
 		floor, turn := &floors[i%len(floors)], i/len(floors)
 		if turn == len(*floor) {
 			near := (*floor)[g.rng.IntN(turn)]
-			*floor = append(*floor, level.Spawn{Position: g.walk(near), Floor: near.Floor})
+			*floor = append(*floor, g.another(near, l.Colliders, taken))
 		}
 		places[i] = (*floor)[turn]
+		taken[places[i]] = true
 	}
 	return places, nil
+}
+
+// another returns a place that is not taken, within walking distance of one that is.
+// If that is hemmed in, any free place on its floor will do.
+func (g *ground) another(near level.Spawn, colliders []spatial.Collider, taken map[level.Spawn]bool) level.Spawn {
+	place := level.Spawn{Position: g.walk(near), Floor: near.Floor}
+	if taken[place] { // many walks may end in one corner, so stop on the way
+		place.Position = near.Position.Lerp(place.Position, g.rng.Float32())
+	}
+	if !taken[place] {
+		return place
+	}
+	for _, clearing := range g.clearings(colliders, 1) {
+		if clearing.Floor == near.Floor {
+			return clearing
+		}
+	}
+	return near
 }
 
 // clearings returns up to n free places on each floor that has colliders,

@@ -20,7 +20,7 @@ import (
 // A Config describes a scene.
 type Config struct {
 	World    salvo.Config
-	Level    *level.Level // nil for the [Building] of Seed
+	Level    *level.Level // nil for [Config.Building]
 	Shooters int
 	Weapon   string // empty to hand out every weapon of the arsenal in turn
 	// Live, unless zero, has the shooters ignore their rate of fire and top
@@ -30,6 +30,17 @@ type Config struct {
 	// Metre is the length of a metre in the level's units, by which shooters
 	// are sized and paced. Zero means 1.
 	Metre float32
+	// Skirmish puts the shooters in two teams, has them crouch and lob grenades too, and
+	// gives the generated building low cover, sensors and doors that swing.
+	Skirmish bool
+}
+
+// Building returns the level that is generated for c.
+func (c *Config) Building() *level.Level {
+	if c.Skirmish {
+		return skirmishBuilding(c.Seed)
+	}
+	return Building(c.Seed)
 }
 
 // A Scene is a world with its shooters, and the count of what they have done.
@@ -44,12 +55,13 @@ type Scene struct {
 	Remote  int
 	Stepper func() (events []salvo.Event, fired int)
 
-	cast   *cast
-	live   int
-	dice   uint64 // the state of the generator of directions
-	dirs   []salvo.Vec
-	next   int // the shooter whose turn it is to top up
-	labels [phases]context.Context
+	cast     *cast
+	live     int
+	dice     uint64 // the state of the generator of directions
+	dirs     []salvo.Vec
+	next     int       // the shooter whose turn it is to top up
+	skirmish *skirmish // nil for none
+	labels   [phases]context.Context
 }
 
 // New returns a scene at tick 0.
@@ -59,7 +71,10 @@ func New(c Config) (*Scene, error) {
 	}
 	s := &Scene{Level: c.Level, live: c.Live, dice: detmath.Mix(c.Seed)}
 	if s.Level == nil {
-		s.Level = Building(c.Seed)
+		s.Level = c.Building()
+	}
+	if c.Skirmish {
+		c.World.Arsenal = skirmishArsenal().With(c.World.Arsenal)
 	}
 	if c.World.Profile != nil {
 		for p, name := range [phases]string{"walk", "fire", "step", "read"} {
@@ -72,8 +87,12 @@ func New(c Config) (*Scene, error) {
 	if s.World, err = salvo.New(c.World); err != nil {
 		return nil, err
 	}
-	if _, err := s.World.Space().AddAll(s.Level.Colliders); err != nil {
+	handles, err := s.World.Space().AddAll(s.Level.Colliders)
+	if err != nil {
 		return nil, err
+	}
+	if c.Skirmish {
+		s.skirmish = newSkirmish(s.Level, handles, cmp.Or(c.Metre, 1))
 	}
 	if err := s.populate(c); err != nil {
 		return nil, err
@@ -103,6 +122,9 @@ func (s *Scene) populate(c Config) error {
 	for i := range s.Shooters {
 		sh := &s.Shooters[i]
 		sh.User = uint64(i + 1)
+		if c.Skirmish {
+			sh.Ignore = firstTeam << (deal[i] / len(weapons) % 2) // so that each team has every weapon
+		}
 		if err := sh.embody(s.cast, g.metre, lastID+uint32(sh.User)); err != nil {
 			return fmt.Errorf("shooter at %v: %w", sh.From, err)
 		}
@@ -118,6 +140,9 @@ func (s *Scene) populate(c Config) error {
 
 // SetArsenal replaces the world's arsenal, between ticks.
 func (s *Scene) SetArsenal(a salvo.Arsenal) error {
+	if s.skirmish != nil {
+		a = skirmishArsenal().With(a)
+	}
 	if err := s.World.SetArsenal(a); err != nil {
 		return err
 	}
@@ -137,7 +162,7 @@ func (s *Scene) readWeapons() error {
 		sh.Weapon, sh.kind = state.Weapon, ""
 		for _, k := range kinds {
 			if strings.EqualFold(k.Name, sh.Weapon.Projectile) {
-				sh.kind = k.Name
+				sh.kind, sh.lobs = k.Name, k.Gravity > 0
 			}
 		}
 	}
@@ -158,6 +183,11 @@ func (s *Scene) Tick() ([]salvo.Event, error) {
 // Walk moves and turns the shooters.
 func (s *Scene) Walk() error {
 	s.enter(walking)
+	if s.skirmish != nil {
+		if err := s.skirmish.play(s.World, s.Shooters); err != nil {
+			return err
+		}
+	}
 	return s.cast.walk(s.Shooters, float32(s.World.Rate()))
 }
 
@@ -195,6 +225,8 @@ func (s *Scene) spray(sh *Shooter, count int) error {
 		return nil
 	}
 	shot := salvo.Shot{Kind: sh.kind, From: sh.From, Floor: sh.Floor, Velocity: sh.Velocity, Owner: sh.Owner, User: sh.User}
+	shot.Ignore = sh.Ignore
+	shot.Height, shot.Climb = sh.Height, sh.Climb
 	dice, dirs := s.dice, slices.Grow(s.dirs[:0], count)[:count]
 	for i := range dirs {
 		dice = dice*6364136223846793005 + 1442695040888963407 // Knuth's MMIX generator

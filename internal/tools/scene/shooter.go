@@ -22,6 +22,7 @@ type Shooter struct {
 	Weapon salvo.Weapon
 
 	entity     arche.Entity
+	lobs       bool      // its projectiles fall
 	kind       string    // of its projectiles, as the arsenal spells it
 	home, away salvo.Vec // the ends of its beat
 	progress   float32   // from 0 at home through 1, away, to 2 at home again
@@ -61,7 +62,7 @@ func newCast(w *salvo.World) (c *cast, err error) {
 func (s *Shooter) embody(c *cast, metre float32, id uint32) error {
 	at := func(x, y float32) salvo.Vec { return salvo.V(x, y).Scale(metre) }
 	flesh := func(shape spatial.Shape) spatial.Collider {
-		return spatial.Collider{Shape: shape, Mask: layers.Projectile, Material: "flesh", ID: id, User: s.User}
+		return spatial.Collider{Shape: shape, Mask: layers.Projectile | s.Ignore, Material: "flesh", ID: id, User: s.User}
 	}
 	parts, err := c.bridge.NewHitbox(
 		flesh(spatial.Capsule(at(0, -0.18), at(0, 0.18), 0.14*metre)),

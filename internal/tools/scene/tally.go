@@ -51,6 +51,9 @@ func (s *Scene) Hash() uint64 {
 		d = d.add(p.ID.Tick(), uint64(p.ID.Index()), vector(p.Position), vector(p.Velocity), pair(p.Penetration, p.Damage),
 			pair(p.Life.Wait, p.Life.Left), pair(p.Life.Flown, p.Life.Range), uint64(p.Owner), p.User,
 			uint64(p.Kind)|uint64(p.Floor)<<16|uint64(p.Flight.Bounces)<<32)
+		if rows.Height != nil {
+			d = d.add(pair(p.Height, p.Climb), uint64(p.Ignore))
+		}
 	}
 	for i := range s.Shooters {
 		d = d.add(vector(s.Shooters[i].From), vector(s.Shooters[i].Dir))
@@ -79,6 +82,7 @@ func eventWord(e *salvo.Event) uint64 {
 		fold(vector(e.Velocity)^0xa0761d6478bd642f, vector(e.Normal)^0xe7037ed1a0b428db) +
 		fold(uint64(e.Collider)^0x8ebc6af09c88c6e3, e.ColliderUser^0x589965cc75374cc3) +
 		fold(uint64(e.Owner)^0x1d8e4e27c47d124f, e.User^0xbf58476d1ce4e5b9) +
+		fold(pair(e.Height, 0), 0xc2b2ae3d27d4eb4f) +
 		labels
 }
 
