@@ -137,9 +137,9 @@ func (s *spot) roomier() (point geom.Vec, found bool) {
 
 // sees reports whether no wall lies between the spot and a point.
 func (s *spot) sees(point geom.Vec) bool {
-	way, clear := s.ray, true
+	way, open := s.ray, true
 	way.To, way.Radius = point, 0
 	way.During = collision.Instant(way.During.Start)
-	s.view.EachEntry(&way, func(c collision.Crossing) { clear = clear && (c.Enter == 0 || !s.counts(&c)) })
-	return clear
+	s.view.EachEntry(&way, func(c collision.Crossing) { open = open && (c.Enter == 0 || !s.counts(&c)) })
+	return open
 }

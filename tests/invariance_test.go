@@ -25,7 +25,7 @@ type prop struct {
 
 func (p prop) in(f frame) spatial.Collider {
 	c := p.Collider
-	own := func(x, y float32) salvo.Vec { return f.at(x, y) }
+	own := f.at
 	if c.Spin != 0 { // about its first point
 		own = func(x, y float32) salvo.Vec { return f.way(x-p.x0, y-p.y0) }
 		c.Position, c.Spin = f.at(p.x0, p.y0), f.angle(c.Spin)
