@@ -26,6 +26,7 @@ func (f *flight) meetLink(link *collision.Crossing) {
 	f.leaveEnding()
 	f.oldFloor, f.floor = f.floor, to
 	f.linkedAt, f.relinked = f.at, true
+	f.arrivedAt = f.position
 	involve(f.emit(components.FloorChange), link.Fixture, link.Normal)
 	if f.turn() {
 		f.recast()

@@ -125,9 +125,14 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 	ray.To, ray.Radius = point, 0
 	ray.During = f.w.window(f.leg.start, f.timeAt(fraction))
 	reach := collision.TieReach(f.leg.from, f.leg.to)
+	var since float32
+	if f.linkedAt >= 0 && fraction > f.linkedAt+reach { // along a wall, the way from further back could cross it before the link
+		since = f.linkedAt
+		ray.From, ray.During = f.arrivedAt, f.w.window(f.timeAt(since), f.timeAt(fraction))
+	}
 	clear := true
 	f.w.view.EachCrossing(&ray, f.w.spans, func(x collision.Crossing) {
-		enter := float32(x.Enter * fraction) // as a fraction of the leg
+		enter := since + float32(x.Enter*(fraction-since)) // as a fraction of the leg
 		met := func(c collision.Crossing) bool {
 			return c.Handle == x.Handle && (!c.Intricate || enter <= c.Exit+reach)
 		}

@@ -29,10 +29,11 @@ type walk struct {
 	onwards geom.Vec         // the way out of the surface last entered or left, on its far side
 	beside  collision.Handle // and whose surface that is
 
-	oldFloor layers.Floor // which it has just left, if relinked
-	relinked bool
-	deep     bool // the cast must find all its crossings
-	complete bool // and it has
+	arrivedAt geom.Vec     // the point that linkedAt stands for
+	oldFloor  layers.Floor // which it has just left, if relinked
+	relinked  bool
+	deep      bool // the cast must find all its crossings
+	complete  bool // and it has
 }
 
 func (f *flight) beginLeg() {

@@ -20,6 +20,7 @@ func TestCommandLine(t *testing.T) {
 		status     int
 	}{
 		{"rooms -shots 20000", "shots leaked", 0},
+		{"rooms -seed 101 -first 78 -shots 3000", "shots leaked", 0}, // a round skims a wall through a link
 		{"rooms -shots 0", "-shots 0 is not from 1", 2},
 		{"hour -length 1s", "under a minute", 2},
 		{"limits -only hitboxes", "at most 256 hitboxes", 0},
