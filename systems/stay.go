@@ -228,6 +228,13 @@ func (f *flight) emitExit(left *stay) {
 
 // enterSensor reports a sensor, which the projectile then flies through.
 func (f *flight) enterSensor(c *collision.Crossing) {
+	for i := range f.stays {
+		if s := &f.stays[i]; s.Flags&inSensor != 0 && s.Collider == spatial.Handle(c.Handle) { // two of its parts touch here
+			f.extend(s, c)
+			s.ending = false
+			return
+		}
+	}
 	f.addStay(c).Flags = inSensor
 	f.newMedium = f.newMedium || f.w.rules.Surfaces[c.Material].Drag > 0
 	involve(f.emit(components.Enter), c.Fixture, c.Normal)

@@ -118,3 +118,14 @@ func TestASensorThatTurnsIsEnteredOnce(t *testing.T) {
 		t.Errorf("1000 rounds entered %d times", len(entries))
 	}
 }
+
+func TestASensorWhosePartsTouchIsEnteredOnce(t *testing.T) {
+	w := probeWorld(t, salvo.Config{}, 600, func(*salvo.Kind) {})
+	const hair = 1e-6 // the width of a notch, where the round crosses it
+	notched := spatial.Polygon(salvo.V(2, -1), salvo.V(6, -1), salvo.V(6, 1), salvo.V(4, -hair), salvo.V(2, 1))
+	add(w, spatial.Collider{Shape: notched, Sensor: true})
+	must(w.Fire(east("probe")))
+	if got := outcomesOf(finish(w)); !slices.Equal(got, []string{"enter", "exit", "end"}) {
+		t.Errorf("%v, want one entry and one exit", got)
+	}
+}
