@@ -18,7 +18,7 @@ const maxProblems = 5
 // A Checker compares a sample of a world's flights with the oracle's. A flight
 // is one projectile in one tick.
 //
-// It does not know what an Impact hook changes, nor a system added after it,
+// It does not know what a Contact or an Impact hook changes, nor a system added after it,
 // and it takes up a shot fired in the past only once that has caught up.
 type Checker struct {
 	world   *salvo.World

@@ -25,9 +25,8 @@ type victim struct {
 }
 
 func (m *memory) recall(to *memory) {
-	inside, passed := append(m.inside[:0], to.inside...), append(m.passed[:0], to.passed...)
-	*m = *to
-	m.inside, m.passed = inside, passed
+	m.inside, m.passed = append(m.inside[:0], to.inside...), append(m.passed[:0], to.passed...)
+	m.stuck, m.overOwner = to.stuck, to.overOwner
 }
 
 // handOver returns the flight's memory, fitted to the library's story, which it
