@@ -191,7 +191,9 @@ func (f *flight) leaveAt(i int) {
 	left, reported := f.leave(i)
 	if reported {
 		f.onwards, f.beside = left.exitNormal, collision.Handle(left.Collider)
-		f.goTo(f.at, left.exitNormal)
+		if f.at != f.linkedAt { // else it is there already, perhaps in a wall of the new floor that it would back out of
+			f.goTo(f.at, left.exitNormal)
+		}
 		f.emitExit(&left)
 	}
 }
