@@ -15,11 +15,11 @@
 //	Fire                           [World.Fire], [World.FireEach], [Shot]
 //	Hold a trigger                 [World.AddGun], [World.Aim], [World.SetTrigger]
 //	Run at a fixed rate            [World.Step], [Clock]
-//	React                          [Event], [World.Remove]
+//	React                          [Event], [SortByTime], [World.Remove], [World.Explode]
 //	Draw, or run your own systems  [World.Projectiles], [AddComponent], [World.AddSystem]
 //	Tune                           [Arsenal], [World.SetArsenal]
 //	Add a kind with behaviour      [World.Register], [Factory]
-//	Show where a shot would go     [World.Preview]
+//	Show where a shot would go     [World.Preview], [World.Lob]
 //	Save, roll back, start again   [World.AppendSnapshot], [World.Restore], [World.Reset]
 //
 // The same calls give the same bits with every kernel and worker count, on
