@@ -48,7 +48,7 @@ func (v View) crossing(c *collision.Crossing) Crossing {
 		Exit: c.Exit, Face: Vec(c.Normal), Motion: Vec(motion.Shift()), Turn: motion.Turn,
 		Whole: Handle(c.Whole), Open: c.Open, Solid: c.Solid(), ToFloor: v.view.ToFloor(c.Handle),
 	}
-	x.Hit.set(c)
+	x.set(c)
 	if !c.Open {
 		x.ExitNormal = Vec(c.ExitNormal)
 	}

@@ -165,7 +165,7 @@ func (f *flight) setOut() {
 
 // lost reports whether the game has written nonsense to the row.
 func (f *flight) lost() bool {
-	return !f.position.InWorld() || !(f.velocity.Len() <= math.MaxFloat32) || f.floor >= layers.Floors || !f.altitude.sane()
+	return !f.position.InWorld() || !(f.velocity.Len() <= math.MaxFloat32) || f.floor >= layers.Floors || !f.sane()
 }
 
 // sitOut completes the tick of a flight that has no leg.

@@ -70,7 +70,7 @@ func TestPackagesImportOnlyFromAbove(t *testing.T) {
 		}
 		for _, used := range uses {
 			if library && strings.HasPrefix(used, module) {
-				if row, usedTree := layerOf(t, used); row > own || row == own && !(tree && usedTree) {
+				if row, usedTree := layerOf(t, used); row > own || row == own && (!tree || !usedTree) {
 					t.Errorf("%s imports %s", pkg, used)
 				}
 			}

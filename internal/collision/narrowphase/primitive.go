@@ -113,13 +113,13 @@ func (p *Path) Passes(a, b geom.Vec, radius float64) bool {
 	toA, toB := a.Wide().Sub(from), b.Wide().Sub(from)
 	speed2 := d.Dot(d)
 	reach2 := radius * radius * speed2 * rounding
-	clear := func(x, y float64) int {
+	outside := func(x, y float64) int {
 		return kernel.OneIf(x*y > 0) & kernel.OneIf(x*x > reach2) & kernel.OneIf(y*y > reach2)
 	}
 	alongA, alongB := d.Dot(toA), d.Dot(toB)
-	aside := clear(d.Cross(toA), d.Cross(toB))
-	behind := clear(alongA, alongB) & kernel.OneIf(alongA < 0)
-	beyond := clear(alongA-speed2, alongB-speed2) & kernel.OneIf(alongA > speed2)
+	aside := outside(d.Cross(toA), d.Cross(toB))
+	behind := outside(alongA, alongB) & kernel.OneIf(alongA < 0)
+	beyond := outside(alongA-speed2, alongB-speed2) & kernel.OneIf(alongA > speed2)
 	return aside|behind|beyond != 0
 }
 
