@@ -90,7 +90,9 @@ func TestRollbackAgreesWithRestoreAfterAnyCalls(t *testing.T) {
 func (b *battle) vandalise(seed uint64) (results string) {
 	d, space := dice{rand.New(rand.NewPCG(seed, 7))}, b.Space()
 	for range d.IntN(30) {
-		walls := slices.DeleteFunc(slices.Collect(space.All()), func(h spatial.Handle) bool { return slices.Contains(b.bodies, h) })
+		walls := slices.DeleteFunc(slices.Collect(space.All()), func(h spatial.Handle) bool {
+			return slices.Contains(b.bodies, h) || slices.Contains(b.doors, h) // which the battle itself moves
+		})
 		wall := walls[d.IntN(min(len(walls), 25))*len(walls)/25] // few, so that edits pile up on them
 		gun := b.guns[d.IntN(len(b.guns))]
 		var err error
@@ -123,7 +125,7 @@ func (b *battle) vandalise(seed uint64) (results string) {
 			_, err = b.Fire(salvo.Shot{Kind: "sniper", From: d.point(30), Dir: d.heading(), Delay: -float32(space.History())})
 		case 15:
 			if d.IntN(8) == 0 {
-				kinds := append(slices.Clone(b.kinds[len(b.kinds)-2:]), salvo.NewKind("rifle", 50+d.within(20)))
+				kinds := append(b.ownKinds(), salvo.NewKind("rifle", 50+d.within(20)))
 				err = b.SetArsenal(salvo.Arsenal{Kinds: kinds})
 			}
 		}

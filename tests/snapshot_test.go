@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"testing"
 
 	"github.com/salvo-sim/salvo"
@@ -15,11 +16,16 @@ func smallBattle(c salvo.Config) *battle {
 	return b
 }
 
+// ownKinds returns a copy of the battle's kinds that are not built in.
+func (b *battle) ownKinds() []salvo.Kind {
+	return slices.Clone(b.kinds[len(salvo.Builtin().Kinds):])
+}
+
 func TestRestoredWorldContinuesBitForBit(t *testing.T) {
 	b := smallBattle(salvo.Config{})
 	b.run(9)
 	slow := salvo.NewKind("rifle", 5)
-	check(b.SetArsenal(salvo.Arsenal{Kinds: append(b.kinds[len(b.kinds)-2:], slow)})) // rounds of the old rifle fly on
+	check(b.SetArsenal(salvo.Arsenal{Kinds: append(b.ownKinds(), slow)})) // rounds of the old rifle fly on
 	check(b.Space().Move(b.bodies[0], salvo.V(1, 2)))
 	must(b.Fire(salvo.Shot{Kind: "sniper", Dir: salvo.V(1, 1), Delay: -3.5}))
 	saved := save(b.World)

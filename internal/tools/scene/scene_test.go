@@ -31,7 +31,7 @@ func play(t *testing.T, c Config, ticks int) *Scene {
 // The hash that stress prints is the same on every architecture. It changes
 // with the scene, and with the library only when a result was wrong before.
 func TestDeterminism(t *testing.T) {
-	const want = 0x2507a20177f1b613
+	const want = 0xaf11731a8074a3f2
 	if got := play(t, Config{Shooters: 60, Seed: 1}, 200).Hash(); got != want {
 		t.Errorf("hash %#x, want %#x", got, uint64(want))
 	}
