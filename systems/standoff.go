@@ -130,14 +130,14 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 		since = f.linkedAt
 		ray.From, ray.During = f.arrivedAt, f.w.window(f.timeAt(since), f.timeAt(fraction))
 	}
-	clear := true
+	open := true
 	f.w.view.EachCrossing(&ray, f.w.spans, func(x collision.Crossing) {
 		enter := since + float32(x.Enter*(fraction-since)) // as a fraction of the leg
 		met := func(c collision.Crossing) bool {
 			return c.Handle == x.Handle && (!c.Intricate || enter <= c.Exit+reach)
 		}
 		switch {
-		case !clear || !x.Seals() || except != nil && x.Handle == except.Handle:
+		case !open || !x.Seals() || except != nil && x.Handle == except.Handle:
 		case enter < f.linkedAt-reach || slices.ContainsFunc(f.crossings[:f.tie], met):
 		case x.Moved && f.hasPierced(x.Whole): // under drag, this ray may meet it elsewhere than the leg did
 		case x.Moved: // it may come into the skin, but no more than half way
@@ -145,12 +145,12 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 			sweep := f.w.view.Sweep(&ray, x.Fixture, &motion)
 			sweep.Shave()
 			span, found := sweep.Pressed()
-			clear = !found || span.Inside
+			open = !found || span.Inside
 		default:
-			clear = x.Enter == 0 // else the leg starts in it
+			open = x.Enter == 0 // else the leg starts in it
 		}
 	})
-	return clear
+	return open
 }
 
 // hasPierced reports whether the projectile is in a whole that is hit only once, or has been through it.
