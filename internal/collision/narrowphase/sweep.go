@@ -142,19 +142,19 @@ func (s *Sweep) restore(span Span, c *chord) Span {
 
 // First is [Outline.First].
 func (s *Sweep) First() (first Span, found bool) {
-	s.chords(func(c chord) bool {
-		if first, found = s.outline.First(&c.Path); found {
-			first = s.restore(first, &c)
-		}
-		return !found
-	})
-	return first, found
+	return s.earliest(func(p Path) (Span, bool) { return s.outline.First(&p) })
 }
 
 // Pressed is [Outline.Pressed].
 func (s *Sweep) Pressed() (first Span, found bool) {
+	return s.earliest(func(p Path) (Span, bool) { return s.outline.Pressed(&p) })
+}
+
+// earliest returns what a test finds on the first chord on which it finds anything.
+// The test takes its path by value, since a pointer would escape to the heap.
+func (s *Sweep) earliest(test func(Path) (Span, bool)) (first Span, found bool) {
 	s.chords(func(c chord) bool {
-		if first, found = s.outline.Pressed(&c.Path); found {
+		if first, found = test(c.Path); found {
 			first = s.restore(first, &c)
 		}
 		return !found
