@@ -20,5 +20,8 @@ linters:
       # avo's builder is a small language of its own, made to be dot-imported.
       - path: gen/
         text: dot.imports
+      # These are deprecated for games. The library itself is what they are for.
+      - path-except: examples/
+        text: 'SA1019: .* It is a detail of salvo\.World'
 formatters:
   enable: [gofmt]

@@ -13,6 +13,8 @@ func (s *Store) Keep(rows []int32) {
 
 // Gather does part of [Store.Keep]: it copies rows, which must be in rising
 // order, to those from first on. It touches no other.
+//
+// Deprecated: It is a detail of salvo.World. Use [Store.Keep].
 func (s *Store) Gather(first int, rows []int32) {
 	inPlace := sort.Search(len(rows), func(i int) bool { return int(rows[i]) != first+i })
 	if first, rows = first+inPlace, rows[inPlace:]; len(rows) == 0 {

@@ -6,6 +6,8 @@ import (
 )
 
 // A Saved is a copy of an added column.
+//
+// Deprecated: It is a detail of salvo.World. Use salvo.World.AppendSnapshot.
 type Saved struct {
 	Name   string
 	Layout string // changes if the component's fields do
@@ -13,6 +15,8 @@ type Saved struct {
 }
 
 // Save returns a copy of each added column.
+//
+// Deprecated: It is a detail of salvo.World. Use salvo.World.AppendSnapshot.
 func (s *Store) Save() []Saved {
 	var saved []Saved
 	for _, c := range s.columns[s.builtIn:] {
@@ -29,6 +33,8 @@ func (s *Store) Save() []Saved {
 }
 
 // Check reports why saved columns of the given length cannot be loaded, if so.
+//
+// Deprecated: It is a detail of salvo.World. Use salvo.World.Restore.
 func (s *Store) Check(saved []Saved, rows int) error {
 	for _, from := range saved {
 		c := s.added(from.Name)
@@ -51,6 +57,8 @@ func (s *Store) Check(saved []Saved, rows int) error {
 }
 
 // Load overwrites added columns with saved ones that have passed [Store.Check].
+//
+// Deprecated: It is a detail of salvo.World. Use salvo.World.Restore.
 func (s *Store) Load(saved []Saved) {
 	for _, from := range saved {
 		copy(s.added(from.Name).bytes(0, s.rows), from.Data)

@@ -3,6 +3,9 @@
 //
 // A game needs none of it: salvo.World holds a [Store], and salvo.AddComponent
 // adds to that. A row out of range is the caller's mistake, and may panic.
+//
+// What api/v1.txt lists of this package keeps working. The rest is exported for
+// Salvo's other packages, and may change in any release.
 package ecs
 
 import (

@@ -10,6 +10,8 @@ import (
 
 // A Volley stands for rows that differ only in ID and direction, and have not
 // been written yet. Until they are, their Velocity holds their direction.
+//
+// Deprecated: It is a detail of salvo.World. Use salvo.World.FireEach.
 type Volley struct {
 	Row, Rows int                   // the first, and how many
 	First     components.Projectile // the others have the IDs that follow
@@ -18,6 +20,8 @@ type Volley struct {
 }
 
 // Spawn writes the rows of volleys, which are in order of Row.
+//
+// Deprecated: It is a detail of salvo.World. Use salvo.World.FireEach.
 func Spawn(volleys []Volley, rows components.Columns) {
 	if len(volleys) > 0 {
 		spawn(kernel.Portable(), volleys, &rows, 0, rows.Len())

@@ -2,6 +2,9 @@
 // salvo.World calls it. It checks nothing, so input that a world would refuse
 // may make it panic.
 //
+// What api/v1.txt lists of this package keeps working. The rest is exported for
+// Salvo's other packages, and may change in any release.
+//
 // Only its results are specified. At present a [Stepper] cuts the rows into
 // chunks that stay in cache, and takes each through these systems:
 //

@@ -61,6 +61,8 @@ func (s *Stepper) Step(rules *Rules, rows components.Columns, touches []Touch, o
 
 // Cycle is [Spawn], [Stepper.Step] and [ecs.Store.Keep] of the survivors in one.
 // It is quicker, since it does all three to each chunk while that is in cache.
+//
+// Deprecated: It is a detail of salvo.World. Use [Stepper.Step] and [ecs.Store.Keep].
 func (s *Stepper) Cycle(rules *Rules, store *ecs.Store, volleys []Volley, touches []Touch, out *Result) {
 	s.step(rules, store.Columns(), volleys, touches, out, store)
 	store.Truncate(len(out.Survivors))

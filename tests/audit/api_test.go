@@ -15,7 +15,7 @@ import (
 )
 
 // The files in api list, between them, every exported thing: v1.txt those of
-// the first release, and others what came later.
+// the first release, and others what came later. Systems and ecs make no new promises.
 func TestTheAPIIsAsListed(t *testing.T) {
 	files, err := filepath.Glob("../../api/*.txt")
 	if err != nil {
@@ -35,7 +35,10 @@ func TestTheAPIIsAsListed(t *testing.T) {
 	if gone := missing(listed, exported); gone != "" {
 		t.Errorf("these were promised, and have changed or gone:\n%s", gone)
 	}
-	if added := missing(exported, listed); added != "" {
+	promised := slices.DeleteFunc(exported, func(line string) bool {
+		return strings.HasPrefix(line, "systems: ") || strings.HasPrefix(line, "ecs: ")
+	})
+	if added := missing(promised, listed); added != "" {
 		t.Errorf("these are new; if they are to be kept for good, add them to api/next.txt:\n%s", added)
 	}
 }
