@@ -140,7 +140,7 @@ func (c arsenalCoder) material(m *Material) {
 func (c arsenalCoder) materialExtension(m *Material) {
 	c.floats(&m.Drag)
 	c.scale(&m.DamageScale)
-	c.Bools(&m.Reflect, &m.Harmless)
+	c.Bools(&m.Reflect)
 }
 
 func (c arsenalCoder) name(s *string) {

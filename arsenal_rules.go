@@ -236,7 +236,9 @@ func (c *arsenalCheck) material(m *Material) {
 	c.amount("cost", m.Cost)
 	c.amount("cost_per_metre", m.CostPerMetre)
 	c.amount("drag", m.Drag)
-	c.amount("damage_scale", m.DamageScale)
+	if m.DamageScale != NoDamage {
+		c.amount("damage_scale", m.DamageScale)
+	}
 }
 
 // The comparisons below are written so that NaN fails them.

@@ -247,7 +247,7 @@ func extendedArsenal() Arsenal {
 	k.BlastRadius, k.BlastInner = 4, 1.5
 	k.Fragment, k.Fragments = "shard", 12
 	m.Drag, m.DamageScale = 3, 2.5
-	m.Reflect, m.Harmless = true, true
+	m.Reflect = true
 	a.Kinds = append(a.Kinds, NewKind("shard", 20))
 	a.Weapons[0] = Weapon{
 		Name: "pipe", Projectile: "dart", RPM: 30, Pellets: 1, Magazine: 6, AmmoPool: "Darts", ReloadRounds: 2, ReloadInHand: true,

@@ -9,10 +9,6 @@ import (
 	"github.com/salvo-sim/salvo/systems"
 )
 
-// MaxCheckpoints is the most checkpoints that a world can go back to. Saving one
-// more makes the oldest too old.
-const MaxCheckpoints = collision.MaxCheckpoints
-
 var errForeignCheckpoint = errors.New("the checkpoint is of another world")
 
 // A Checkpoint is a state of one world, kept in memory for rollback. The zero
@@ -71,7 +67,7 @@ func (w *World) Save(c *Checkpoint) error {
 // Rollback puts the world back in the state of a checkpoint, as [World.Restore] does
 // for a snapshot. That checkpoint and earlier ones stay good, and those saved after it do not.
 //
-// It refuses one that is too old: from before the last [MaxCheckpoints] others, a
+// It refuses one that is too old: from before the last 256 others, a
 // Reset, a Restore, a Register, or a change to how much history the space keeps.
 // On an error nothing changes.
 func (w *World) Rollback(c *Checkpoint) error {

@@ -14,14 +14,16 @@
 //
 //	Fire                           [World.Fire], [World.FireEach], [Shot]
 //	Hold a trigger                 [World.AddGun], [World.Aim], [World.SetTrigger]
+//	Carry guns and ammunition      [Holder], [World.GiveGun], [World.DrawGun], [World.SetReserve]
 //	Run at a fixed rate            [World.Step], [Clock]
 //	React                          [Event], [SortByTime], [World.Remove], [World.Explode]
 //	Draw, or run your own systems  [World.Projectiles], [AddComponent], [World.AddSystem]
 //	Tune                           [Arsenal], [World.SetArsenal]
 //	Add a kind with behaviour      [World.Register], [Factory]
 //	Show where a shot would go     [World.Preview], [World.Lob]
-//	Save, roll back, start again   [World.AppendSnapshot], [World.Restore], [World.Reset]
+//	Save, load, start again        [World.AppendSnapshot], [World.Restore], [World.Reset]
+//	Roll back                      [World.Save], [World.Rollback]
 //
-// The same calls give the same bits with every kernel and worker count, on
-// amd64, arm64 and wasm.
+// Within one release, the same calls give the same bits with every kernel and
+// worker count, on amd64, arm64 and wasm.
 package salvo

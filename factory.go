@@ -57,12 +57,16 @@ const maxGenerations = 16
 
 // Register adds a kind and its factory. An arsenal entry of the same name
 // replaces the kind's values, so designers can tune it like any other.
+// If the kind has a Fragment, the world must know that one already.
 func (w *World) Register(kind Kind, f Factory) error {
 	if w.hooks.has(kind.Name) {
 		return fmt.Errorf("register kind %q: it has a factory already", kind.Name)
 	}
 	more := Arsenal{Kinds: []Kind{kind}}
 	err := kind.validate()
+	if err == nil { // its fragments must exist even while a table hides them
+		err = Arsenal{Kinds: w.registry.whole.Kinds}.With(more).Validate()
+	}
 	if err == nil {
 		err = w.rearm(w.registry.registered.With(more), w.registry.given)
 	}

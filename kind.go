@@ -52,7 +52,8 @@ type Kind struct {
 
 	// Wherever it would explode, it fires Fragments projectiles of the kind
 	// named Fragment, in a full circle. Those may have fragments too, for at
-	// most 8 generations and 65,536 projectiles in all.
+	// most 8 generations and 65,536 projectiles in all. Their directions are the
+	// same in every burst, so that neither lag nor the tick rate changes what they hit.
 	Fragment  string `table:"fragment"`
 	Fragments int    `table:"fragments"`
 }
@@ -77,11 +78,13 @@ type Material struct {
 	Reflect      bool    `table:"reflect"`        // it bounces every projectile, at any angle, and uses up no bounce
 	Drag         float32 `table:"drag"`           // added to that of a projectile inside a sensor; linear, per second
 
-	// DamageScale multiplies the damage of a hit. Zero means 1; for no damage
-	// at all set Harmless, as a damage_scale of 0 in a table does.
+	// DamageScale multiplies the damage of a hit. Zero means 1, so that a
+	// literal may leave it out. For no damage at all, use [NoDamage].
 	DamageScale float32 `table:"damage_scale"`
-	Harmless    bool
 }
+
+// NoDamage is the [Material.DamageScale] with which a hit does no damage. A table spells it 0.
+const NoDamage = -1
 
 // NewMaterial returns a material with the defaults of the materials table.
 func NewMaterial(name string) Material { return Material{Name: name, Cost: 1, Bounce: true} }

@@ -231,7 +231,7 @@ func (s surfaces) update(space *spatial.Space, materials map[string]Material) su
 		s.names = append(s.names, name)
 		s.list = append(s.list, systems.Surface{
 			Cost: m.Cost, CostPerMetre: m.CostPerMetre, Bounce: m.Bounce, Reflect: m.Reflect,
-			Drag: m.Drag, DamageScale: m.DamageScale, Harmless: m.Harmless,
+			Drag: m.Drag, DamageScale: m.DamageScale,
 		})
 	}
 	return s

@@ -16,6 +16,7 @@ import (
 	"io/fs"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/load/storage"
 )
 
 // Options adjust how an arsenal is read. The zero value is ready to use.
@@ -47,6 +48,8 @@ func LoadFS(fsys fs.FS, name string, o Options) (salvo.Arsenal, error) {
 // table that name says, such as "weapons.csv". It opens no file, so it refuses
 // a drag curve.
 func Read(name string, r io.Reader, o Options) (salvo.Arsenal, error) {
-	c, err := ReadCatalog(name, r, o)
+	l := newLoader(storage.None(), o)
+	l.read(name, r)
+	c, err := l.finish()
 	return c.Arsenal, err
 }

@@ -1,7 +1,6 @@
 package arsenal
 
 import (
-	"io"
 	"io/fs"
 
 	"github.com/salvo-sim/salvo"
@@ -29,13 +28,6 @@ func LoadCatalog(path string, o Options) (Catalog, error) {
 // LoadCatalogFS is like [LoadFS], but keeps the extra columns.
 func LoadCatalogFS(fsys fs.FS, name string, o Options) (Catalog, error) {
 	return newLoader(storage.Inside(fsys), o).load(name)
-}
-
-// ReadCatalog is like [Read], but keeps the extra columns.
-func ReadCatalog(name string, r io.Reader, o Options) (Catalog, error) {
-	l := newLoader(storage.None(), o)
-	l.read(name, r)
-	return l.finish()
 }
 
 func (c Catalog) equal(other Catalog) bool {

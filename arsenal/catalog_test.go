@@ -1,7 +1,6 @@
 package arsenal
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,7 +54,7 @@ func TestAnExtraNumberIsNeverGuessed(t *testing.T) {
 		"a;1.200\nb;0,5":   "1200 <nil>",
 		"a;1.200\nb;12.25": "1.2 <nil>",
 	} {
-		c, err := ReadCatalog("materials.csv", strings.NewReader("name;price\n"+rows), Options{})
+		c, err := LoadCatalogFS(folder("materials.csv", "name;price\n"+rows), ".", Options{})
 		must(t, err)
 		if got := fmt.Sprint(c.Materials.Number("a", "price", 0)); !strings.Contains(got, want) {
 			t.Errorf("%q: got %s, want %s", rows, got, want)
@@ -106,7 +105,7 @@ func TestExtrasOfAWorkbook(t *testing.T) {
 		must(t, book.SetCellFormula("projectiles", "E2", "B2*C2"))
 	})
 	var warnings []string
-	c, err := ReadCatalog("a.xlsx", bytes.NewReader(data), Options{Extras: []string{"calibre", "dps"}, Warn: func(w string) { warnings = append(warnings, w) }})
+	c, err := LoadCatalogFS(folder("a.xlsx", string(data)), "a.xlsx", Options{Extras: []string{"calibre", "dps"}, Warn: func(w string) { warnings = append(warnings, w) }})
 	must(t, err)
 	if got := c.Projectiles.Text("dart", "calibre"); got != "5.56" {
 		t.Errorf("calibre is %q", got)

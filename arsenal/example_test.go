@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"strings"
+	"testing/fstest"
 	"time"
 
 	"github.com/salvo-sim/salvo/arsenal"
@@ -28,9 +29,9 @@ func ExampleRead() {
 	// weapons.csv: line 2, column rpm: -950 must be above 0 and at most 60000
 }
 
-func ExampleReadCatalog() {
-	const weapons = "name,projectile,rpm,price,icon\nuzi,9mm,950,1200,uzi.png\n"
-	c, err := arsenal.ReadCatalog("weapons.csv", strings.NewReader(weapons), arsenal.Options{Extras: []string{"price", "icon"}})
+func ExampleLoadCatalogFS() {
+	mod := fstest.MapFS{"weapons.csv": {Data: []byte("name,projectile,rpm,price,icon\nuzi,9mm,950,1200,uzi.png\n")}}
+	c, err := arsenal.LoadCatalogFS(mod, ".", arsenal.Options{Extras: []string{"price", "icon"}})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -210,13 +210,19 @@ func TestColumnsOfHeightFragmentsAndSensors(t *testing.T) {
 	for cells, want := range map[string]salvo.Material{
 		",,":        {},
 		"2.5,yes,2": {Drag: 2.5, Reflect: true, DamageScale: 2},
-		",,0":       {Harmless: true},
-		",,0.0":     {Harmless: true},
+		",,0":       {DamageScale: salvo.NoDamage},
+		",,0.0":     {DamageScale: salvo.NoDamage},
 	} {
 		c, warnings := loadWarned(t, "materials.csv", "name,drag (1/s),reflect,damage_scale\nm,"+cells)
 		want.Name, want.Cost, want.Bounce = "m", 1, true
 		if got := lastMaterial(c.Arsenal); got != want || warnings != "" {
 			t.Errorf("%s: got %+v, %q", cells, got, warnings)
+		}
+	}
+	for _, scale := range []string{"-1", "-2"} {
+		_, err := Read("materials.csv", strings.NewReader("name,damage_scale\nm,"+scale), Options{})
+		if err == nil || !strings.Contains(err.Error(), "line 2, column damage_scale: "+scale) {
+			t.Errorf("a scale of %s: got %v", scale, err)
 		}
 	}
 }

@@ -137,7 +137,12 @@ func (l *loader) curve(file string) *curve {
 }
 
 func (l *loader) addMaterial(row table.Row, m salvo.Material) {
-	m.Harmless = row.Has("damage_scale") && m.DamageScale == 0
+	switch {
+	case m.DamageScale == salvo.NoDamage:
+		row.Failf("damage_scale", "%g must not be negative; write 0 for no damage", m.DamageScale)
+	case m.DamageScale == 0 && row.Has("damage_scale"):
+		m.DamageScale = salvo.NoDamage
+	}
 	l.own.Materials = append(l.own.Materials, m)
 }
 

@@ -6,8 +6,8 @@
 //
 //	Make shapes          [Segment], [Box], [Circle], [Capsule], [Polygon]
 //	Add and remove       [Space.Add], [Space.AddAll], [Space.Remove]
-//	Move                 [Space.Move], [Space.MoveAll], [Space.Turn], [Space.Teleport]
-//	Change               [Space.Reshape], [Space.SetMask], [Space.SetTop]
+//	Move a whole body    [Space.Move], [Space.MoveAll], [Space.Turn], [Space.Teleport], [Space.SetFloor]
+//	Change one hitbox    [Space.Reshape], [Space.SetMask], [Space.SetTop], [Space.Hitboxes]
 //	Cast one ray         [Space.Cast], [Space.AppendHits], [Space.AppendCrossings]
 //	Cast thousands       [Caster]
 //	Check a sight line   [Space.Visible]

@@ -14,7 +14,7 @@ func (s *Space) Move(h Handle, position Vec) error {
 }
 
 // MoveAll moves each collider to the position with the same index, as
-// [Space.Move] would. If one of them cannot be moved, none is.
+// [Space.Move] would. Unlike a loop over that, it moves none if one cannot be moved.
 func (s *Space) MoveAll(handles []Handle, positions []Vec) error {
 	return s.core().MoveAll(collision.Handles(handles), geom.Vecs(positions))
 }
@@ -38,6 +38,7 @@ func (s *Space) Reshape(h Handle, shape Shape) error {
 }
 
 // SetMask replaces one collider's floors and layers. It needs at least one floor.
+// To change a body's team, set the mask of each of its [Space.Hitboxes].
 func (s *Space) SetMask(h Handle, mask layers.Mask) error {
 	return s.core().SetMask(collision.Handle(h), mask)
 }
@@ -47,8 +48,7 @@ func (s *Space) SetFloor(h Handle, floor layers.Floor) error {
 	return s.core().SetFloor(collision.Handle(h), floor)
 }
 
-// SetTop replaces a collider's Top. Given a body's first hitbox it sets them
-// all, as crouching needs.
+// SetTop replaces one collider's Top. To crouch, set that of each of a body's [Space.Hitboxes].
 func (s *Space) SetTop(h Handle, top float32) error { return s.core().SetTop(collision.Handle(h), top) }
 
 // SetVelocity sets the velocity at which a body moves by itself.

@@ -97,11 +97,7 @@ func (m *mirror) SetSpin(h spatial.Handle, spin float32) error {
 }
 
 func (m *mirror) SetTop(h spatial.Handle, top float32) error {
-	for part, e := range m.entries {
-		if part == h || e.whole == h {
-			m.change(part, func(e *entry) { e.Top = top })
-		}
-	}
+	m.change(h, func(e *entry) { e.Top = top })
 	return m.space.SetTop(h, top)
 }
 

@@ -107,7 +107,7 @@ func examineView(d *dice.Dice, s *spatial.Space, swept oracle.Scene, ago int, ti
 		scene[i] = swept[i].At(float64(time))
 		want, got := &scene[i], must(view.Collider(swept[i].Handle))
 		placed := oracle.NewCollider(want.Handle, &got)
-		if r2.Norm(r2.Sub(placed.Points[0], want.Points[0])) > marginOf(d) || placed.Top != want.Top || view.User(want.Handle) != want.User {
+		if r2.Norm(r2.Sub(placed.Points[0], want.Points[0])) > marginOf(d) || placed.Top != want.Top || placed.User != want.User {
 			return fmt.Errorf("%+v is given as %+v", *want, got)
 		}
 	}

@@ -59,7 +59,12 @@ func (s *Space) Has(h Handle) bool { return s.core().Now().Fixture(collision.Han
 func (s *Space) Collider(h Handle) (Collider, error) { return s.now().Collider(h) }
 
 // User returns a collider's user data, or zero for a stale handle.
-func (s *Space) User(h Handle) uint64 { return s.now().User(h) }
+func (s *Space) User(h Handle) uint64 {
+	if f := s.now().fixture(h); f != nil {
+		return f.User
+	}
+	return 0
+}
 
 // All yields the handle of every collider. The loop may remove colliders.
 func (s *Space) All() iter.Seq[Handle] {
@@ -69,6 +74,18 @@ func (s *Space) All() iter.Seq[Handle] {
 			if h := s.core().Now().InSlot(slot); h != 0 && !yield(Handle(h)) {
 				return
 			}
+		}
+	}
+}
+
+// Hitboxes yields every hitbox of the body that h is part of, starting with the
+// first. A collider that is part of none yields itself, and a stale handle nothing.
+// The loop may change the hitboxes, and ends if it removes the one that it is at.
+func (s *Space) Hitboxes(h Handle) iter.Seq[Handle] {
+	return func(yield func(Handle) bool) {
+		hitbox := s.core().Now().Whole(collision.Handle(h))
+		for hitbox != 0 && yield(Handle(hitbox)) {
+			hitbox = s.core().Now().NextHitbox(hitbox)
 		}
 	}
 }

@@ -171,6 +171,33 @@ func TestQueriesRunConcurrently(t *testing.T) {
 	all.Wait()
 }
 
+func TestHitboxesAreThoseOfTheBody(t *testing.T) {
+	var s spatial.Space
+	ball := spatial.Circle(vec{}, 1)
+	torso := must(s.Add(spatial.Collider{Shape: ball, Top: 1.5}))
+	wall := must(s.Add(spatial.Collider{Shape: ball}))
+	head := must(s.Add(spatial.Collider{Shape: ball, Top: 1.8, PartOf: torso}))
+	arm := must(s.Add(spatial.Collider{Shape: ball, PartOf: head}))
+	gone := must(s.Add(spatial.Collider{Shape: ball, PartOf: torso}))
+	check(s.Remove(gone))
+
+	body := []spatial.Handle{torso, head, arm}
+	for h, want := range map[spatial.Handle][]spatial.Handle{torso: body, arm: body, wall: {wall}, gone: nil, 0: nil} {
+		got := slices.Collect(s.Hitboxes(h))
+		if !slices.Equal(slices.Sorted(slices.Values(got)), want) || len(got) > 0 && got[0] != want[0] {
+			t.Errorf("%v has the hitboxes %v, want %v", h, got, want)
+		}
+	}
+
+	check(s.SetTop(torso, 0.7))
+	if top := must(s.Collider(head)).Top; top != 1.8 {
+		t.Errorf("the torso's top has made the head's %g", top)
+	}
+	for h := range s.Hitboxes(arm) {
+		check(s.Remove(h)) // the first takes the others with it, which must end the loop
+	}
+}
+
 func TestSteadyEditsAndQueriesAllocateNothing(t *testing.T) {
 	s, q, mask := filled(vec{}, 1), newSurvey(), layers.On(9)|layers.Solid
 	s.KeepHistory(3)

@@ -67,17 +67,6 @@ func (v View) Collider(h Handle) (Collider, error) {
 	return colliderOf(&c), err
 }
 
-// User is [Space.User].
-func (v View) User(h Handle) uint64 {
-	if !v.view.Valid() {
-		return 0
-	}
-	if f := v.fixture(h); f != nil {
-		return f.User
-	}
-	return 0
-}
-
 // Cast is [Space.Cast].
 func (v View) Cast(r Ray) (Hit, error) { return v.cast(&r) }
 

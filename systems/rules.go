@@ -37,8 +37,7 @@ type Surface struct {
 	Cost, CostPerMetre float32
 	Bounce, Reflect    bool
 	Drag               float32
-	DamageScale        float32 // zero means 1
-	Harmless           bool
+	DamageScale        float32 // zero means 1, and a negative one 0
 }
 
 // A Spec is how a kind flies and hits. The fields are those of salvo.Kind.
@@ -62,12 +61,12 @@ type Spec struct {
 	BlastRadius, BlastInner, BlastDamage float32
 }
 
-func (s Surface) scales() bool { return s.Harmless || s.DamageScale != 0 }
+func (s Surface) scales() bool { return s.DamageScale != 0 }
 
 // scale returns the damage that a hit does to the surface.
 func (s *Surface) scale(damage float32) float32 {
 	switch {
-	case s.Harmless:
+	case s.DamageScale < 0:
 		return 0
 	case s.DamageScale == 0:
 		return damage

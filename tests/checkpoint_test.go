@@ -230,8 +230,8 @@ func TestBadCheckpointsAreRefused(t *testing.T) {
 		name, cause string
 		spoil       func(*salvo.World, *salvo.Checkpoint)
 	}{
-		{"within the limit", "", func(w *salvo.World, _ *salvo.Checkpoint) { saveMore(w, salvo.MaxCheckpoints-1) }},
-		{"past the limit", "too old", func(w *salvo.World, _ *salvo.Checkpoint) { saveMore(w, salvo.MaxCheckpoints) }},
+		{"within the limit", "", func(w *salvo.World, _ *salvo.Checkpoint) { saveMore(w, 255) }},
+		{"past the limit", "too old", func(w *salvo.World, _ *salvo.Checkpoint) { saveMore(w, 256) }},
 		{"reset", "too old", func(w *salvo.World, _ *salvo.Checkpoint) { check(w.Reset()) }},
 		{"restored", "too old", func(w *salvo.World, _ *salvo.Checkpoint) { check(w.Restore(save(w))) }},
 		{"history", "too old", func(w *salvo.World, _ *salvo.Checkpoint) { w.Space().KeepHistory(2) }},

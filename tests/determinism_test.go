@@ -149,7 +149,10 @@ func (b *battle) tick() []salvo.Event {
 	for i, body := range b.bodies {
 		at := b.places[i]
 		check(b.Space().Turn(body, d.within(30)))
-		check(b.Space().SetTop(body, 1.5+d.within(0.5)))
+		top := 1.5 + d.within(0.5)
+		for hitbox := range b.Space().Hitboxes(body) {
+			check(b.Space().SetTop(hitbox, top))
+		}
 		check(b.Aim(b.guns[i], salvo.Aim{From: at, Dir: d.heading(), Muzzle: d.point(0.5), Floor: layers.Floor(i % 3), Owner: body, Ignore: teamOf(i), Height: 1.2}))
 		check(b.SetTrigger(b.guns[i], d.IntN(4) > 0))
 	}

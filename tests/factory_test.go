@@ -12,6 +12,18 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
+func TestRegisterChecksAKindThatATableReplaces(t *testing.T) {
+	shell := salvo.NewKind("shell", 30)
+	w := newWorld(t, salvo.Config{Arsenal: salvo.Arsenal{Kinds: []salvo.Kind{shell}}})
+	shell.Fragment, shell.Fragments = "9nm", 8
+	wantError(t, w.Register(shell, salvo.Factory{}), `fragment: unknown projectile "9nm"`)
+	shell.Fragment = "shell"
+	wantError(t, w.Register(shell, salvo.Factory{}), "loop")
+	shell.Fragment = "9mm"
+	check(w.Register(shell, salvo.Factory{}))
+	check(w.SetArsenal(salvo.Arsenal{})) // which brings the registered values back
+}
+
 func TestHooksGetBatchesOfTheirKind(t *testing.T) {
 	w := newWorld(t, salvo.Config{})
 	add(w, spatial.Collider{Shape: wall(5)})

@@ -287,6 +287,10 @@ func editCalls() []call {
 		{"Space.Turn", 3, func(c *caller) error { return c.Space().Turn(c.handle(), c.angle()) }},
 		{"Space.SetSpin", 1, func(c *caller) error { return c.Space().SetSpin(c.handle(), c.spin()) }},
 		{"Space.SetTop", 1, func(c *caller) error { return c.Space().SetTop(c.handle(), c.top()) }},
+		{"Space.Hitboxes", 1, func(c *caller) error {
+			c.note(slices.Collect(c.Space().Hitboxes(c.handle())))
+			return nil
+		}},
 		{"Space.Teleport", 1, func(c *caller) error { return c.Space().Teleport(c.handle(), c.vec()) }},
 		{"Space.Reshape", 1, func(c *caller) error { return c.Space().Reshape(c.handle(), c.shape()) }},
 		{"Space.SetMask", 1, func(c *caller) error { return c.Space().SetMask(c.handle(), c.mask()) }},
@@ -331,7 +335,7 @@ func queryCalls() []call {
 			r := c.ray()
 			return errors.Join(c.castIn(v, r), c.noted(v.AppendFirstHits(nil, c.caster, c.batchOf(r))))
 		}},
-		{"View.AppendOverlaps View.Closest View.Collider View.User", 1, func(c *caller) error {
+		{"View.AppendOverlaps View.Closest View.Collider", 1, func(c *caller) error {
 			v, err := c.Space().At(c.delay())
 			if err != nil {
 				return err
@@ -339,7 +343,6 @@ func queryCalls() []call {
 			h := c.handle()
 			c.note(v.AppendOverlaps(nil, c.shape(), c.filter()))
 			c.note(v.Closest(h, c.vec()))
-			c.note(v.User(h))
 			return c.noted(v.Collider(h))
 		}},
 		{"Space.AppendOverlaps", 1, func(c *caller) error { return c.noted(c.Space().AppendOverlaps(nil, c.shape(), c.filter())) }},

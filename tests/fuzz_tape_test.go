@@ -182,7 +182,7 @@ func (t *tape) arsenal() (a salvo.Arsenal) {
 	a.Kinds = []salvo.Kind{t.kind(choose(t, "tuned", "tuned", "TUNED", "mod", "rifle"))}
 	a.Materials = []salvo.Material{{
 		Name: choose(t, "cork", "wood", "default"), Cost: t.amount(0, 1), CostPerMetre: t.amount(0, 2), Bounce: t.oneIn(2),
-		Reflect: t.oneIn(5), Drag: t.amount(0, 8), DamageScale: t.amount(0, 0, 2), Harmless: t.oneIn(8),
+		Reflect: t.oneIn(5), Drag: t.amount(0, 8), DamageScale: t.amount(0, 0, 2, salvo.NoDamage),
 	}}
 	a.Weapons = []salvo.Weapon{t.weapon(a.Kinds[0].Name)}
 	return a

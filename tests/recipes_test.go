@@ -45,13 +45,18 @@ func friendlyFireOff(world *salvo.World, player spatial.Handle, g *game) error {
 	if err != nil {
 		return err
 	}
-	joinRed := func(body spatial.Handle) error {
-		return world.Space().SetMask(body, layers.On(0)|layers.Solid|red)
+	joinRed := func(body spatial.Handle) (err error) {
+		for hitbox := range world.Space().Hitboxes(body) {
+			err = errors.Join(err, world.Space().SetMask(hitbox, layers.On(0)|layers.Solid|red))
+		}
+		return err
 	}
 	shot := salvo.Shot{Kind: "explosive", Dir: salvo.V(1, 0), Owner: player, Ignore: red}
 	// End of the recipe.
 
-	check(errors.Join(joinRed(player), joinRed(g.stand("friend", 2, 0))))
+	friend := g.stand("friend", 2, 0)
+	add(world, spatial.Collider{Shape: spatial.Circle(salvo.Vec{}, 0.2), PartOf: friend}) // in the line of fire too
+	check(errors.Join(joinRed(player), joinRed(friend)))
 	enemy := g.stand("enemy", 3.5, 0)
 	g.fire(1, shot)
 	g.fire(1.5, rifleShot(enemy, salvo.V(3.5, 0), salvo.V(-1, 0)))
@@ -222,7 +227,7 @@ func headshot(world *salvo.World, player spatial.Handle, g *game) error {
 		for _, e := range b.Events {
 			then, _ := world.Space().At(e.Time) // a contact's time is always valid
 			onwards := e.Position.Add(e.Velocity.Unit())
-			hit, _ := then.Cast(spatial.Ray{From: e.Position, To: onwards, Filter: layers.Filter{All: heads}})
+			hit, _ := then.Cast(spatial.Ray{From: e.Position, To: onwards, Filter: layers.Filter{All: layers.On(e.Floor) | heads}})
 			if head, err := then.Collider(hit.Collider); err == nil && head.PartOf == e.Collider {
 				e.Damage *= 3
 			}

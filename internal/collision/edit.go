@@ -57,7 +57,7 @@ func (s *Space) SetFloor(h Handle, floor layers.Floor) error {
 	return nil
 }
 
-// SetTop sets the top of a collider or, given a body's first hitbox, of them all.
+// SetTop replaces one collider's top.
 func (s *Space) SetTop(h Handle, top float32) error {
 	r, err := s.find(h)
 	if err != nil {
@@ -66,12 +66,10 @@ func (s *Space) SetTop(h Handle, top float32) error {
 	if err := validateTop(top); err != nil {
 		return fmt.Errorf("set the top of %v: %w", h, err)
 	}
-	for slot := r.root; slot != 0; slot = s.records[slot].next {
-		if (h.slot() == r.root || h.slot() == slot) && s.records[slot].Top != top {
-			s.edit(r.root)
-			s.edit(slot).Top = top
-			s.placed[slot].Top = top
-		}
+	if r.Top != top {
+		s.edit(r.root)
+		s.edit(h.slot()).Top = top
+		s.placed[h.slot()].Top = top
 	}
 	return nil
 }

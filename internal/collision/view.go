@@ -135,6 +135,14 @@ func (v View) Whole(h Handle) Handle {
 	return 0
 }
 
+// NextHitbox returns the hitbox that follows h in its body, or zero.
+func (v View) NextHitbox(h Handle) Handle {
+	if r := v.find(h); r != nil && r.next != 0 {
+		return v.record(r.next).Handle
+	}
+	return 0
+}
+
 // tagOf returns the tag that stands for h's body in the broad phase, or 0.
 func (v View) tagOf(h Handle) int32 {
 	if h == 0 {

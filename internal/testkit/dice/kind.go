@@ -45,7 +45,10 @@ func (d *Dice) Material(name string) salvo.Material {
 	m := salvo.Material{Name: name, Cost: Pick[float32](d, 0, 0.25, 1, 1), CostPerMetre: d.Sometimes(2, 1.3, 11) / d.Size, Bounce: !d.OneIn(3)}
 	if d.Extras {
 		m.Drag, m.Reflect = d.Sometimes(2, 2, 30), d.OneIn(8)
-		m.DamageScale, m.Harmless = d.Sometimes(2, 0.5, 3), d.OneIn(8)
+		m.DamageScale = d.Sometimes(2, 0.5, 3)
+		if d.OneIn(8) {
+			m.DamageScale = salvo.NoDamage
+		}
 	}
 	return m
 }

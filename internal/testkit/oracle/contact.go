@@ -204,7 +204,7 @@ func (f *flight) hit(c *Collider, outwards r2.Vec, outcome components.Outcome) *
 
 func (f *flight) damageTo(c *Collider) float64 {
 	material := f.material(c)
-	if material.Harmless {
+	if material.DamageScale == salvo.NoDamage {
 		return 0
 	}
 	return f.damage * falloff(f.kind, f.flown) * float64(cmp.Or(material.DamageScale, 1))

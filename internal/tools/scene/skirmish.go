@@ -114,8 +114,10 @@ func (k *skirmish) play(w *salvo.World, shooters []Shooter) error {
 		if sh.lobs {
 			sh.Climb = lobClimb * k.metre
 		}
-		if err := w.Space().SetTop(sh.Owner, top*k.metre); err != nil {
-			return err
+		for hitbox := range w.Space().Hitboxes(sh.Owner) {
+			if err := w.Space().SetTop(hitbox, top*k.metre); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
