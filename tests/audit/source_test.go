@@ -25,8 +25,11 @@ func goTool(t *testing.T, env string, args ...string) string {
 	if err != nil {
 		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
 	}
-	return string(out)
+	return downloadNotice.ReplaceAllString(string(out), "")
 }
+
+// downloadNotice matches what the go command says when a module is not yet in its cache.
+var downloadNotice = regexp.MustCompile(`(?m)^go: downloading .*\n`)
 
 // imports returns what each package of the module imports, tests aside.
 func imports(t *testing.T) map[string][]string {
