@@ -20,7 +20,7 @@ func rifles(l *level.Level) scene.Config {
 func newScene(b *testing.B, c scene.Config, ticks int) *scene.Scene {
 	s, err := scene.New(c)
 	check(b, err)
-	b.Cleanup(s.World.Close)
+	b.Cleanup(s.Close)
 	play(b, s, ticks)
 	return s
 }

@@ -63,7 +63,7 @@ func newGame(seed uint64) (*game, error) {
 }
 
 func (g *game) close() error {
-	g.scene.World.Close()
+	g.scene.Close()
 	if g.watcher != nil {
 		g.watcher.Close()
 	}
@@ -139,7 +139,7 @@ func (g *game) cutLine() error {
 }
 
 func (g *game) restartWorkers() error {
-	g.scene.World.Close()
+	g.scene.Close()
 	return g.barrage()
 }
 

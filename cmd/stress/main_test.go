@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -117,6 +118,24 @@ func TestMeterCountsOnlySteadyTicks(t *testing.T) {
 	m.close()
 	if m.steadyTicks() != 100 || m.allocs < 100 || m.allocs > 150 {
 		t.Errorf("%d allocations in %d ticks, of %d in all", m.allocs, m.steadyTicks(), len(kept))
+	}
+}
+
+func TestSerialShare(t *testing.T) {
+	for _, c := range []struct {
+		wall, cpu float64
+		cores     int
+		want      float64
+	}{{100, 100, 2, 1}, {50, 100, 2, 0}, {62.5, 100, 2, 0.25}, {43.75, 100, 4, 0.25}, {300, 100, 2, 1}} {
+		if got := serialShare(c.wall, c.cpu, c.cores); got != c.want {
+			t.Errorf("%+v gives %v", c, got)
+		}
+	}
+	measurable := min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) > 1 && cpuTime() > 0
+	for workers, want := range map[string]bool{"1": false, "2": measurable} {
+		if r := reportOf(t, "-live", "5000", "-weapon", "rifle", "-ticks", "5", "-workers", workers); (r.SerialShare != nil) != want {
+			t.Errorf("%s workers give the share %v", workers, r.SerialShare)
+		}
 	}
 }
 

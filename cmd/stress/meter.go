@@ -12,11 +12,22 @@ type meter struct {
 	live   []int32   // projectiles flown in each tick
 	warmUp int       // the ticks before allocations count
 	allocs uint64
+	cpu    time.Duration // that the process used in all the ticks
 
-	began, paused time.Time
+	began, paused instant
 	counting      bool
 	stats         runtime.MemStats // as of when counting last started or stopped
 }
+
+// An instant is a reading of the wall clock and of the process's CPU time.
+type instant struct {
+	wall time.Time
+	cpu  time.Duration
+}
+
+// starting and stopping read the CPU time, which is slow to get, outside the span of the wall clock.
+func starting() instant { return instant{cpu: cpuTime(), wall: time.Now()} }
+func stopping() instant { return instant{wall: time.Now(), cpu: cpuTime()} }
 
 // warmUpSeconds is long enough for every built-in weapon to have reloaded and
 // every fuse to have run, and so for the world's buffers to have grown.
@@ -36,17 +47,19 @@ func (m *meter) beginTick() {
 		m.counting = true
 		runtime.ReadMemStats(&m.stats)
 	}
-	m.began = time.Now()
+	m.began = starting()
 }
 
 func (m *meter) endTick(live int) {
-	m.millis = append(m.millis, float64(time.Since(m.began))/float64(time.Millisecond))
+	now := stopping()
+	m.cpu += now.cpu - m.began.cpu
+	m.millis = append(m.millis, float64(now.wall.Sub(m.began.wall))/float64(time.Millisecond))
 	m.live = append(m.live, int32(live))
 }
 
 // pause leaves what follows out of the measurements, until resume.
 func (m *meter) pause() {
-	m.paused = time.Now()
+	m.paused = stopping()
 	if m.counting {
 		before := m.stats.Mallocs
 		runtime.ReadMemStats(&m.stats)
@@ -58,7 +71,9 @@ func (m *meter) resume() {
 	if m.counting {
 		runtime.ReadMemStats(&m.stats)
 	}
-	m.began = m.began.Add(time.Since(m.paused))
+	now := starting()
+	m.began.wall = m.began.wall.Add(now.wall.Sub(m.paused.wall))
+	m.began.cpu += now.cpu - m.paused.cpu
 }
 
 func (m *meter) close() {
@@ -68,3 +83,11 @@ func (m *meter) close() {
 
 // steadyTicks returns the number of ticks in which allocations were counted.
 func (m *meter) steadyTicks() int { return max(len(m.millis)-m.warmUp, 0) }
+
+// serialShare returns the share of the ticks' work that ran on one goroutine, by Amdahl's law:
+// with that share s, and the rest spread over the cores, wall = cpu·s + cpu·(1-s)/cores.
+// So whatever leaves a core idle counts, be it in the library or in the scene.
+func serialShare(wall, cpu float64, cores int) float64 {
+	n := float64(cores)
+	return min(max((n*wall/cpu-1)/(n-1), 0), 1)
+}

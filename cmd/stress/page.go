@@ -83,7 +83,7 @@ func embedded(writePNG func(io.Writer) error) (template.URL, error) {
 func purposes() map[string]string {
 	return map[string]string{
 		"walk":    "moving the shooters' hitboxes",
-		"fire":    "aiming and firing",
+		"fire":    "aiming, firing, and removing what has left the level",
 		"spawn":   "writing the rows of volleys",
 		"step":    "guns and hooks",
 		"plan":    "time of flight, and drag",

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -40,6 +41,8 @@ type report struct {
 	WarmUp        int     `json:"warm_up_ticks"`
 	Allocs        uint64  `json:"allocs"`
 	AllocsPerTick float64 `json:"allocs_per_tick"`
+
+	SerialShare *float64 `json:"serial_share,omitempty"` // it takes two cores to tell
 
 	Kernel  string `json:"kernel"`
 	Workers int    `json:"workers"`
@@ -80,6 +83,9 @@ func (s *session) report() *report {
 	if r.Steps > 0 {
 		r.NsPerStep = floats.Sum(m.millis) * 1e6 / float64(r.Steps)
 	}
+	if cores := min(r.Workers, runtime.GOMAXPROCS(0), runtime.NumCPU()); cores > 1 && m.cpu > 0 {
+		r.SerialShare = new(serialShare(floats.Sum(m.millis), m.cpu.Seconds()*1000, cores))
+	}
 	if steady := m.steadyTicks(); steady > 0 {
 		r.Allocs, r.AllocsPerTick = m.allocs, float64(m.allocs)/float64(steady)
 	}
@@ -100,6 +106,10 @@ func (r *report) lines() []line {
 	if r.Ticks <= r.WarmUp {
 		allocs = "not counted: the run ended during warm-up"
 	}
+	serial := "not measured: that takes two workers, two CPUs and Unix"
+	if r.SerialShare != nil {
+		serial = p.Sprintf("%.1f%% of the work", 100**r.SerialShare)
+	}
 	tick := func(ms float64) string { return p.Sprintf("%.3f ms, %.1f%% of the budget", ms, 100*ms/r.budget()) }
 	return append([]line{
 		{"Level", p.Sprintf("%s, %d colliders", r.Level, r.Colliders)},
@@ -115,6 +125,7 @@ func (r *report) lines() []line {
 		{"Allocations", allocs},
 		{"Kernel", r.Kernel},
 		{"Workers", p.Sprint(r.Workers)},
+		{"On one goroutine", serial},
 		{"Hash", r.Hash},
 	}, r.extra...)
 }

@@ -36,7 +36,7 @@ func stress(ctx context.Context, o *options) error {
 	if err := s.open(ctx); err != nil {
 		return err
 	}
-	defer s.scene.World.Close()
+	defer s.scene.Close()
 	if err := o.profiles.start(o.Command); err != nil {
 		return errors.Join(err, s.finish(new(report)))
 	}

@@ -28,6 +28,11 @@ func (b Box) Grow(margin float32) Box {
 	return Box{b.Lo.Sub(spatial.V(margin, margin)), b.Hi.Add(spatial.V(margin, margin)), true}
 }
 
+// Holds reports whether a point is in the box, or on its edge.
+func (b Box) Holds(p spatial.Vec) bool {
+	return b.filled && p.X >= b.Lo.X && p.X <= b.Hi.X && p.Y >= b.Lo.Y && p.Y <= b.Hi.Y
+}
+
 // Size returns the box's width and height.
 func (b Box) Size() spatial.Vec { return b.Hi.Sub(b.Lo) }
 

@@ -9,11 +9,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime/pprof"
-	"slices"
 	"strings"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/level"
 )
 
@@ -24,7 +22,8 @@ type Config struct {
 	Shooters int
 	Weapon   string // empty to hand out every weapon of the arsenal in turn
 	// Live, unless zero, has the shooters ignore their rate of fire and top
-	// the world up to this many projectiles before each tick.
+	// the world up to this many projectiles before each tick. Each kind
+	// keeps its share of them, and those that leave the level are removed.
 	Live int
 	Seed uint64
 	// Metre is the length of a metre in the level's units, by which shooters
@@ -56,10 +55,8 @@ type Scene struct {
 	Stepper func() (events []salvo.Event, fired int)
 
 	cast     *cast
-	live     int
-	dice     uint64 // the state of the generator of directions
-	dirs     []salvo.Vec
-	next     int       // the shooter whose turn it is to top up
+	load     *load // nil if the shooters work their guns
+	reader   *reader
 	skirmish *skirmish // nil for none
 	labels   [phases]context.Context
 }
@@ -69,7 +66,7 @@ func New(c Config) (*Scene, error) {
 	if c.Live > 0 && c.Shooters == 0 {
 		return nil, fmt.Errorf("%d live projectiles need at least one shooter", c.Live)
 	}
-	s := &Scene{Level: c.Level, live: c.Live, dice: detmath.Mix(c.Seed)}
+	s := &Scene{Level: c.Level}
 	if s.Level == nil {
 		s.Level = c.Building()
 	}
@@ -87,6 +84,7 @@ func New(c Config) (*Scene, error) {
 	if s.World, err = salvo.New(c.World); err != nil {
 		return nil, err
 	}
+	s.reader = newReader(s.World.Config().Workers)
 	handles, err := s.World.Space().AddAll(s.Level.Colliders)
 	if err != nil {
 		return nil, err
@@ -135,7 +133,16 @@ func (s *Scene) populate(c Config) error {
 	if err := s.cast.enter(s.Shooters); err != nil {
 		return err
 	}
+	if c.Live > 0 {
+		s.load = newLoad(s, c, g.metre)
+	}
 	return s.readWeapons()
+}
+
+// Close stops the goroutines of the scene and its world.
+func (s *Scene) Close() {
+	s.World.Close()
+	s.reader.pool.Close()
 }
 
 // SetArsenal replaces the world's arsenal, between ticks.
@@ -166,6 +173,9 @@ func (s *Scene) readWeapons() error {
 			}
 		}
 	}
+	if s.load != nil {
+		return s.load.enlist(s.World, s.Shooters)
+	}
 	return nil
 }
 
@@ -194,49 +204,16 @@ func (s *Scene) Walk() error {
 // Fire has the shooters work their guns, or top the world up.
 func (s *Scene) Fire() error {
 	s.enter(firing)
-	if s.live > 0 {
-		return s.topUp()
+	if s.load != nil {
+		fired, err := s.load.topUp(s.World)
+		s.Shots += uint64(fired)
+		return err
 	}
 	for i := s.Remote; i < len(s.Shooters); i++ {
 		if err := s.Shooters[i].shoot(s.World); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// topUp shares the missing projectiles among the shooters. What does not
-// divide evenly goes to each in turn.
-func (s *Scene) topUp() error {
-	missing, n := max(s.live-s.World.Len(), 0), len(s.Shooters)
-	for i := range min(missing, n) {
-		sh := &s.Shooters[(s.next+i)%n]
-		if err := s.spray(sh, (missing+n-1-i)/n); err != nil {
-			return err
-		}
-	}
-	s.next = (s.next + missing) % n
-	return nil
-}
-
-// spray fires single projectiles, each in a random direction of its own.
-func (s *Scene) spray(sh *Shooter, count int) error {
-	if sh.kind == "" {
-		return nil
-	}
-	shot := salvo.Shot{Kind: sh.kind, From: sh.From, Floor: sh.Floor, Velocity: sh.Velocity, Owner: sh.Owner, User: sh.User}
-	shot.Ignore = sh.Ignore
-	shot.Height, shot.Climb = sh.Height, sh.Climb
-	dice, dirs := s.dice, slices.Grow(s.dirs[:0], count)[:count]
-	for i := range dirs {
-		dice = dice*6364136223846793005 + 1442695040888963407 // Knuth's MMIX generator
-		dirs[i] = Direction(dice)
-	}
-	s.dice, s.dirs = dice, dirs
-	if _, err := s.World.FireEach(shot, dirs); err != nil {
-		return err
-	}
-	s.Shots += uint64(count)
 	return nil
 }
 
@@ -260,7 +237,9 @@ func (s *Scene) Step() []salvo.Event {
 		flown += pellets
 		s.Shots += uint64(pellets)
 	}
-	s.count(flown, events)
+	s.Live, s.PeakLive = flown, max(s.PeakLive, flown)
+	s.Steps += uint64(flown)
+	s.reader.read(&s.Tally, events)
 	return events
 }
 

@@ -24,7 +24,7 @@ func play(t *testing.T, c Config, ticks int) *Scene {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(s.World.Close)
+	t.Cleanup(s.Close)
 	return s
 }
 
@@ -203,5 +203,24 @@ func TestBadConfigs(t *testing.T) {
 		if _, err := New(c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %s", err, want)
 		}
+	}
+}
+
+func TestEveryPageOfEventsIsReadInOrder(t *testing.T) {
+	events := make([]salvo.Event, 3*pageSize+1)
+	for i := range events {
+		events[i] = salvo.Event{Type: salvo.Hit, User: uint64(i)}
+	}
+	r := newReader(3)
+	defer r.pool.Close()
+	seen := map[digest]bool{}
+	for _, i := range []int{0, 1, pageSize, 2*pageSize - 1, 3 * pageSize} {
+		events[0], events[i] = events[i], events[0]
+		var tally Tally
+		r.read(&tally, events)
+		if seen[tally.events] || tally.Hits() != uint64(len(events)) {
+			t.Errorf("with event %d moved: hash %x, and %d hits", i, tally.events, tally.Hits())
+		}
+		seen[tally.events] = true
 	}
 }

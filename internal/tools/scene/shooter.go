@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"math"
-
 	arche "github.com/mlange-42/arche/ecs"
 	"github.com/mlange-42/arche/generic"
 
@@ -125,19 +123,4 @@ func (s *Shooter) shoot(w *salvo.World) error {
 		}
 	}
 	return w.SetTrigger(s.Gun, true)
-}
-
-// Direction turns random bits into a direction, of a length from 1 to 4 and
-// within a degree of uniform. It has no branch: it takes an angle within ±45°,
-// by a cubic for its tangent, and doubles that twice.
-func Direction(bits uint64) salvo.Vec {
-	u := float32(float32(int32(bits>>32)) * (1.0 / (1 << 31)))
-	v := salvo.V(1, float32(u*(math.Pi/4+float32(float32(u*u)*(1-math.Pi/4)))))
-	v = product(v, v)
-	return product(v, v)
-}
-
-// product multiplies two vectors as complex numbers, which adds their angles.
-func product(a, b salvo.Vec) salvo.Vec {
-	return salvo.V(float32(a.X*b.X)-float32(a.Y*b.Y), float32(a.X*b.Y)+float32(a.Y*b.X))
 }

@@ -5,7 +5,9 @@ import (
 	"math/bits"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/detmath"
+	"github.com/salvo-sim/salvo/internal/pool"
 	"github.com/salvo-sim/salvo/layers"
 )
 
@@ -28,18 +30,57 @@ func (t *Tally) Hits() (hits uint64) {
 	return hits
 }
 
-func (t *Tally) count(flown int, events []salvo.Event) {
-	t.Live, t.PeakLive = flown, max(t.PeakLive, flown)
-	t.Steps += uint64(flown)
-	d := t.events.add(uint64(len(events)))
+// A reader counts and hashes a tick's events on as many goroutines as made them. It takes
+// them in pages of a fixed size, so the hash does not depend on who reads which.
+type reader struct {
+	pool     *pool.Pool
+	readPage func(worker, page int) // bound once, since binding allocates
+	events   []salvo.Event
+	pages    []page
+}
+
+// A page is what was found in some of the events.
+type page struct {
+	digest      digest
+	hitsByFloor [layers.Floors]uint32
+}
+
+// pageSize is about the reading that it takes to pay for waking a goroutine.
+const pageSize = 4096
+
+func newReader(workers int) *reader {
+	r := &reader{pool: pool.New(workers)}
+	r.readPage = func(_, i int) { r.pages[i].read(r.events[i*pageSize : min((i+1)*pageSize, len(r.events))]) }
+	return r
+}
+
+func (r *reader) read(t *Tally, events []salvo.Event) {
+	r.events, r.pages = events, r.pages[:0]
+	for range len(events)/pageSize + 1 {
+		r.pages = append(r.pages, page{})
+	}
+	r.pages[0].digest = t.events.add(uint64(len(events)))
+	r.pool.Run(r.pool.Workers(), len(r.pages), r.readPage)
+
+	t.events = r.pages[0].digest
+	for i := 1; i < len(r.pages); i++ {
+		t.events = t.events.add(uint64(r.pages[i].digest))
+	}
+	for i := range r.pages {
+		for floor, hits := range &r.pages[i].hitsByFloor {
+			t.HitsByFloor[floor] += uint64(hits)
+		}
+	}
+}
+
+func (p *page) read(events []salvo.Event) {
+	found := *p // a copy, since the next page is another core's and may share a cache line
 	for i := range events {
 		e := &events[i]
-		if e.Type == salvo.Hit {
-			t.HitsByFloor[e.Floor]++
-		}
-		d = d.add(eventWord(e))
+		found.hitsByFloor[e.Floor] += uint32(kernel.OneIf(e.Type == salvo.Hit))
+		found.digest = found.digest.add(eventWord(e))
 	}
-	t.events = d
+	*p = found
 }
 
 // Hash identifies every event so far, and the state of the projectiles and
