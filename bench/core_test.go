@@ -1,12 +1,10 @@
-package bench
+package main
 
 import (
 	"fmt"
 	"testing"
 
 	"github.com/salvo-sim/salvo"
-	"github.com/salvo-sim/salvo/internal/detmath"
-	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -47,70 +45,6 @@ func BenchmarkFilters(b *testing.B) {
 		})
 		cast("walls that have moved", moved, func(*spatial.Rays) {})
 	})
-}
-
-// runners are bodies that run in straight lines, across a square and back.
-type runners struct {
-	world     *salvo.World
-	bodies    []spatial.Handle
-	positions []spatial.Vec
-	strides   []spatial.Vec
-}
-
-const (
-	fieldSide = 200
-	runSpeed  = 5.0 / 60 // a run
-)
-
-func newRunners(b *testing.B, bodies int) *runners {
-	world, err := salvo.New(salvo.Config{Workers: 1})
-	check(b, err)
-	c := &runners{world: world}
-	for i := range uint64(bodies) {
-		at := spatial.V(float32(detmath.Uniform(1, i)), float32(detmath.Uniform(2, i))).Scale(fieldSide)
-		h, err := world.Space().Add(spatial.Collider{Shape: spatial.Circle(spatial.Vec{}, 0.3), Position: at, Body: true, Material: "flesh"})
-		check(b, err)
-		c.bodies, c.positions = append(c.bodies, h), append(c.positions, at)
-		c.strides = append(c.strides, scene.Direction(detmath.Mix(i)).Unit().Scale(runSpeed))
-	}
-	return c
-}
-
-func (c *runners) run(b *testing.B) {
-	for i, at := range c.positions {
-		if at.X < 0 || at.Y < 0 || at.X > fieldSide || at.Y > fieldSide {
-			c.strides[i] = c.strides[i].Scale(-1)
-		}
-		c.positions[i] = at.Add(c.strides[i])
-	}
-	check(b, c.world.Space().MoveAll(c.bodies, c.positions))
-}
-
-func BenchmarkRunningCrowd(b *testing.B) {
-	c := newRunners(b, 10_000)
-	for b.Loop() {
-		c.run(b)
-		c.world.Step()
-	}
-	reportEach(b, uint64(b.N*len(c.bodies)), "body")
-}
-
-func BenchmarkLateShot(b *testing.B) {
-	for _, shots := range []int{0, 100} {
-		b.Run(fmt.Sprint(shots, " shots"), func(b *testing.B) {
-			c := newRunners(b, 5000)
-			c.world.Space().KeepHistory(24)
-			for b.Loop() {
-				c.run(b)
-				for i := range shots {
-					delay := -float32(min(c.world.Space().History(), 12))
-					_, err := c.world.Fire(salvo.Shot{Kind: "rifle", From: c.positions[i], Dir: c.strides[i], Owner: c.bodies[i], Delay: delay, Range: 160})
-					check(b, err)
-				}
-				c.world.Step()
-			}
-		})
-	}
 }
 
 func benchmarkBlast(b *testing.B, colliders []spatial.Collider, radius float32) {

@@ -1,4 +1,4 @@
-package bench
+package main
 
 import (
 	"os"
@@ -6,7 +6,6 @@ import (
 
 	"github.com/salvo-sim/salvo/internal/testkit/shared"
 	"github.com/salvo-sim/salvo/internal/tools/scene"
-	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -33,36 +32,6 @@ func tower(b *testing.B) *level.Level {
 	l.Spawns, err = level.ReadSpawns(f.Name(), f, level.Options{})
 	check(b, err)
 	return l
-}
-
-// rebuilt returns the building with each straight wall made of other shapes.
-func rebuilt(shapes func(a, b spatial.Vec) []spatial.Shape) *level.Level {
-	l := scene.Building(1)
-	var colliders []spatial.Collider
-	for _, c := range l.Colliders {
-		parts := []spatial.Shape{c.Shape}
-		if ends := c.Shape.AppendPoints(nil); c.Shape.Form() == spatial.FormSegment && c.Mask&layers.Projectile != 0 {
-			parts = shapes(ends[0], ends[1])
-		}
-		for _, c.Shape = range parts {
-			c.ID = uint32(len(colliders) + 1)
-			colliders = append(colliders, c)
-		}
-	}
-	l.Colliders = colliders
-	return l
-}
-
-// tiles lays half-metre squares of one lattice along a wall.
-func tiles(a, b spatial.Vec) (squares []spatial.Shape) {
-	lo, hi := spatial.Segment(a, b).Bounds()
-	for x := int(2 * lo.X); x <= int(2*hi.X); x++ {
-		for y := int(2 * lo.Y); y <= int(2*hi.Y); y++ {
-			corner := spatial.V(float32(x), float32(y)).Scale(0.5)
-			squares = append(squares, spatial.Box(corner, corner.Add(spatial.V(0.5, 0.5))))
-		}
-	}
-	return squares
 }
 
 // slab makes a wall 20 cm thick.

@@ -1,4 +1,4 @@
-package bench
+package main
 
 import (
 	"testing"
@@ -10,8 +10,6 @@ import (
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
 )
-
-const rifleStep = 790.0 / 60
 
 // newRays returns rays from spawn points, too many for a CPU to learn their branches.
 func newRays(l *level.Level, length float32) *spatial.Rays {

@@ -1,6 +1,7 @@
-package bench
+package main
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 
@@ -8,7 +9,6 @@ import (
 	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/level"
-	"github.com/salvo-sim/salvo/spatial"
 )
 
 // rifles is the load that the others vary: 100,000 rifle rounds on one worker.
@@ -32,23 +32,14 @@ func play(b *testing.B, s *scene.Scene, ticks int) {
 	}
 }
 
-// timeTicks times whole ticks as the stress command does, that many to an op.
-func timeTicks(b *testing.B, c scene.Config, ticks int) {
-	s := newScene(b, c, max(ticks, 10))
+// timeTicks times whole ticks as the stress command does.
+func timeTicks(b *testing.B, c scene.Config) {
+	s := newScene(b, c, 10)
 	before := s.Steps
 	for b.Loop() {
-		play(b, s, ticks)
+		play(b, s, 1)
 	}
 	reportEach(b, s.Steps-before, "step")
-}
-
-func BenchmarkTickRifle(b *testing.B) {
-	eachLevel(b, func(b *testing.B, l *level.Level) {
-		c := rifles(l)
-		for _, c.World.Kernel = range spatial.Kernels() {
-			b.Run(c.World.Kernel.String(), func(b *testing.B) { timeTicks(b, c, 1) })
-		}
-	})
 }
 
 func BenchmarkTickLoad(b *testing.B) {
@@ -56,24 +47,19 @@ func BenchmarkTickLoad(b *testing.B) {
 		c := rifles(l)
 		for _, c.Live = range []int{100, 1000, 10_000, 100_000, 1_000_000} {
 			for _, c.World.Workers = range []int{1, 2} {
-				b.Run(fmt.Sprintf("live=%d/workers=%d", c.Live, c.World.Workers), func(b *testing.B) { timeTicks(b, c, 1) })
+				b.Run(fmt.Sprintf("live=%d/workers=%d", c.Live, c.World.Workers), func(b *testing.B) { timeTicks(b, c) })
 			}
 		}
 	})
 }
 
-// Grenades that are thrown together explode together, so the cost of a mixed
-// tick comes in waves. An op is one whole fuse.
-func BenchmarkTickMixed(b *testing.B) {
-	const fuse = 180
+func BenchmarkTickWeapon(b *testing.B) {
 	eachLevel(b, func(b *testing.B, l *level.Level) {
 		c := rifles(l)
 		c.Live = 20_000
-		b.Run("rifle", func(b *testing.B) { timeTicks(b, c, fuse) })
-		c.Weapon = ""
-		b.Run("mixed", func(b *testing.B) { timeTicks(b, c, fuse) })
-		c.Live = 0
-		b.Run("guns", func(b *testing.B) { timeTicks(b, c, fuse) })
+		for _, c.Weapon = range []string{"rifle", "sniper", "thrown", ""} {
+			b.Run(cmp.Or(c.Weapon, "mixed"), func(b *testing.B) { timeTicks(b, c) })
+		}
 	})
 }
 
@@ -86,10 +72,9 @@ func BenchmarkTickSlowPaths(b *testing.B) {
 		tune  func(*salvo.Kind)
 	}{
 		{"plain", building, func(*salvo.Kind) {}},
-		{"tile map", rebuilt(tiles), func(*salvo.Kind) {}},
-		{"piercing thick solids", rebuilt(slab), func(k *salvo.Kind) { k.Penetration, k.Range = 12, 30 }}, // or most would be flying outside
+		{"tile map", rebuilt(1, tiles), func(*salvo.Kind) {}},
+		{"piercing thick solids", rebuilt(1, slab), func(k *salvo.Kind) { k.Penetration = 12 }},
 		{"swept circles", building, func(k *salvo.Kind) { k.Radius = 0.1 }},
-		{"bounces", building, func(k *salvo.Kind) { k.Bounces = 3 }},
 		{"linear drag", building, func(k *salvo.Kind) { k.Drag = 0.5 }},
 		{"drag curve", building, func(k *salvo.Kind) {
 			k.BC, k.DragCurve = 0.3, []salvo.DragPoint{{Mach: 0, Cd: 0.15}, {Mach: 0.9, Cd: 0.2}, {Mach: 1.1, Cd: 0.4}, {Mach: 3, Cd: 0.25}}
@@ -100,7 +85,7 @@ func BenchmarkTickSlowPaths(b *testing.B) {
 			path.tune(&kind)
 			c := rifles(path.level)
 			c.Live, c.World.Arsenal.Kinds = 20_000, []salvo.Kind{kind}
-			timeTicks(b, c, 1)
+			timeTicks(b, c)
 		})
 	}
 }

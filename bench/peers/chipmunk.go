@@ -7,6 +7,7 @@ import (
 	"github.com/jakecoffman/cp/v2"
 
 	"github.com/salvo-sim/salvo/internal/tools/script"
+	"github.com/salvo-sim/salvo/internal/tools/timing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -43,7 +44,7 @@ func enterChipmunk(walls []wall) []*contestant {
 }
 
 // buildTrials times the loading of every wall, in milliseconds.
-type buildTrials struct{ salvo, cp series }
+type buildTrials struct{ salvo, cp timing.Series }
 
 func (b *buildTrials) run(walls []wall) error {
 	runtime.GC()

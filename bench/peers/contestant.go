@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo/internal/tools/script"
+	"github.com/salvo-sim/salvo/internal/tools/timing"
 )
 
 // A contestant is one way to cast rays, and how it has done so far.
@@ -16,13 +17,13 @@ type contestant struct {
 	cast   caster
 	sample int // if not zero, it is slow enough to be given only this many rays
 
-	nanos         [rayLengths]series // a ray
+	nanos         [rayLengths]timing.Series // a ray
 	wrong, judged [rayLengths]int
 }
 
 // A caster casts the rays at least leastPasses times and for at least the
 // given time. It returns where each ray hit, and the nanoseconds of each pass.
-type caster func(rays []script.Ray, least time.Duration) (t []float32, passes series, err error)
+type caster func(rays []script.Ray, least time.Duration) (t []float32, passes timing.Series, err error)
 
 const leastPasses = 3
 
@@ -76,29 +77,16 @@ func (c *contestant) run(course *course, length rayLength, turn time.Duration) e
 	if err != nil {
 		return err
 	}
-	c.nanos[length] = append(c.nanos[length], passes.median()/float64(len(h.rays)))
+	c.nanos[length] = append(c.nanos[length], passes.Median()/float64(len(h.rays)))
 	c.wrong[length], c.judged[length] = max(c.wrong[length], h.wrong(t)), len(h.rays)
 	return nil
 }
 
-// timePasses times pass at least count times and for at least the given time,
-// after one run to warm the caches.
-func timePasses(count int, least time.Duration, pass func() error) (passes series, err error) {
-	err = pass()
-	for total := time.Duration(0); err == nil && (len(passes) < count || total < least); {
-		start := time.Now()
-		err = pass()
-		took := time.Since(start)
-		passes, total = append(passes, float64(took)), total+took
-	}
-	return passes, err
-}
-
 // oneAtATime makes a caster of a function that casts a single ray.
 func oneAtATime(cast func(*script.Ray) float32) caster {
-	return func(rays []script.Ray, least time.Duration) ([]float32, series, error) {
+	return func(rays []script.Ray, least time.Duration) ([]float32, timing.Series, error) {
 		t := make([]float32, len(rays))
-		passes, err := timePasses(leastPasses, least, func() error {
+		passes, err := timing.Passes(leastPasses, least, func() error {
 			for i := range rays {
 				t[i] = cast(&rays[i])
 			}

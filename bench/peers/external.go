@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo/internal/tools/script"
+	"github.com/salvo-sim/salvo/internal/tools/timing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -123,7 +124,7 @@ const patience = 2 * time.Minute
 
 // caster returns the caster that runs a program on a job.
 func (w workshop) caster(program string, args ...string) caster {
-	return func(rays []script.Ray, least time.Duration) ([]float32, series, error) {
+	return func(rays []script.Ray, least time.Duration) ([]float32, timing.Series, error) {
 		if err := w.writeJob(rays, least); err != nil {
 			return nil, nil, err
 		}
@@ -157,7 +158,7 @@ func (w workshop) writeJob(rays []script.Ray, least time.Duration) error {
 
 // takeAnswers reads the answers and removes them, so that they cannot be taken
 // for the next peer's.
-func (w workshop) takeAnswers(rays int) (t []float32, passes series, err error) {
+func (w workshop) takeAnswers(rays int) (t []float32, passes timing.Series, err error) {
 	path := filepath.Join(w.dir, "answers")
 	data, err := os.ReadFile(path)
 	if err != nil {

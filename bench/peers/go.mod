@@ -3,11 +3,12 @@ module github.com/salvo-sim/salvo/bench/peers
 go 1.26.0
 
 require (
-	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/salvo-sim/salvo v0.0.0
 	golang.org/x/text v0.43.0
 	gonum.org/v1/gonum v0.17.0
 )
+
+require github.com/klauspost/cpuid/v2 v2.4.2 // indirect
 
 require (
 	github.com/fsnotify/fsnotify v1.10.1 // indirect

@@ -11,6 +11,7 @@ import (
 	"github.com/salvo-sim/salvo/internal/testkit/shared"
 	"github.com/salvo-sim/salvo/internal/tools/cli"
 	"github.com/salvo-sim/salvo/internal/tools/script"
+	"github.com/salvo-sim/salvo/internal/tools/timing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/level"
 	"github.com/salvo-sim/salvo/spatial"
@@ -66,9 +67,9 @@ func TestTheJudgeAgreesWithTheTowersExactAnswers(t *testing.T) {
 
 func TestTargetRows(t *testing.T) {
 	for want, target := range map[string]target{
-		"met":     {measured: series{1, 3, 4}, atLeast: true, limit: 3},
-		"missed":  {measured: series{1, 3, 4}, limit: 2},
-		"not run": {measured: series{1}.over(nil)},
+		"met":     {measured: timing.Series{1, 3, 4}, atLeast: true, limit: 3},
+		"missed":  {measured: timing.Series{1, 3, 4}, limit: 2},
+		"not run": {measured: timing.Series{1}.Over(nil)},
 	} {
 		if row := target.row(); !strings.HasSuffix(row, "\t"+want) {
 			t.Errorf("%+v gives %q", target, row)

@@ -3,15 +3,14 @@ package main
 import (
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"text/tabwriter"
 
-	"github.com/klauspost/cpuid/v2"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
 	"github.com/salvo-sim/salvo/internal/tools/cli"
+	"github.com/salvo-sim/salvo/internal/tools/timing"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -25,9 +24,9 @@ type results struct {
 
 // best returns the times of whichever contestant of that family or name has
 // the lowest median, or nil if none ran.
-func (r *results) best(who string, length rayLength) (best series) {
+func (r *results) best(who string, length rayLength) (best timing.Series) {
 	for _, c := range r.contestants {
-		if (c.family == who || c.name == who) && (best == nil || c.nanos[length].median() < best.median()) {
+		if (c.family == who || c.name == who) && (best == nil || c.nanos[length].Median() < best.Median()) {
 			best = c.nanos[length]
 		}
 	}
@@ -51,7 +50,7 @@ func (r *results) verdict() error {
 // A target is a figure that Salvo aims for.
 type target struct {
 	what     string
-	measured series
+	measured timing.Series
 	atLeast  bool // or else at most
 	limit    float64
 }
@@ -60,11 +59,11 @@ func (r *results) targets() []target {
 	const atLeast, atMost = true, false
 	fastest, embree := r.contestants[0].nanos, r.best("embree", rifle)
 	targets := []target{
-		{"Rifle rays: times as fast as Embree's best", embree.over(fastest[rifle]), atLeast, 3},
-		{"Slow rays: times as fast as Embree's best", r.best("embree", slow).over(fastest[slow]), atLeast, 4},
-		{"Rifle rays, avx2: times as fast as Embree's best", embree.over(r.best(salvoName(spatial.AVX2), rifle)), atLeast, 2},
-		{"Rifle rays, portable: times as fast as cp", r.best("cp", rifle).over(r.best(salvoName(spatial.Portable), rifle)), atLeast, 15},
-		{"Loading the level: times as fast as cp", r.builds.cp.over(r.builds.salvo), atLeast, 1},
+		{"Rifle rays: times as fast as Embree's best", embree.Over(fastest[rifle]), atLeast, 3},
+		{"Slow rays: times as fast as Embree's best", r.best("embree", slow).Over(fastest[slow]), atLeast, 4},
+		{"Rifle rays, avx2: times as fast as Embree's best", embree.Over(r.best(salvoName(spatial.AVX2), rifle)), atLeast, 2},
+		{"Rifle rays, portable: times as fast as cp", r.best("cp", rifle).Over(r.best(salvoName(spatial.Portable), rifle)), atLeast, 15},
+		{"Loading the level: times as fast as cp", r.builds.cp.Over(r.builds.salvo), atLeast, 1},
 	}
 	t := r.ticks
 	if t == nil {
@@ -72,13 +71,13 @@ func (r *results) targets() []target {
 	}
 	huge, usual, small := grouped(10*t.live), grouped(t.live), grouped(t.live/100)
 	return append(targets,
-		target{"A step of a whole tick, in Embree rifle rays", t.usual.nanos.over(embree), atMost, 1},
-		target{"Two workers: times as fast as one", t.usual.nanos.over(t.twoWorkers.nanos), atLeast, 1.7},
-		target{"A step at " + huge + " live, against " + usual, t.huge.nanos.over(t.usual.nanos), atMost, 1.3},
-		target{"A step at " + small + " live, default workers against one", t.smallPool.nanos.over(t.small.nanos), atMost, 1},
-		target{fmt.Sprintf("99th percentile of %d ticks, against the median", len(t.usual.ticks)), series{t.usual.ticks.quantile(0.99) / t.usual.ticks.median()}, atMost, 1.5},
-		target{"Bytes a stored projectile", series{t.projectileBytes}, atMost, 96},
-		target{"MB that the process took for " + huge + " live", series{t.processBytes / 1e6}, atMost, 400},
+		target{"A step of a whole tick, in Embree rifle rays", t.usual.nanos.Over(embree), atMost, 1},
+		target{"Two workers: times as fast as one", t.usual.nanos.Over(t.twoWorkers.nanos), atLeast, 1.7},
+		target{"A step at " + huge + " live, against " + usual, t.huge.nanos.Over(t.usual.nanos), atMost, 1.3},
+		target{"A step at " + small + " live, default workers against one", t.smallPool.nanos.Over(t.small.nanos), atMost, 1},
+		target{fmt.Sprintf("99th percentile of %d ticks, against the median", len(t.usual.ticks)), timing.Series{t.usual.ticks.Quantile(0.99) / t.usual.ticks.Median()}, atMost, 1.5},
+		target{"Bytes a stored projectile", timing.Series{t.projectileBytes}, atMost, 96},
+		target{"MB that the process took for " + huge + " live", timing.Series{t.processBytes / 1e6}, atMost, 400},
 	)
 }
 
@@ -88,24 +87,24 @@ func (r *results) print(w io.Writer) error {
 	fmt.Fprintf(w, "%s: %s segments, %s rifle rays, %s slow rays\n", r.course.name,
 		grouped(len(r.course.walls)), grouped(len(r.course.heats[rifle].rays)), grouped(len(r.course.heats[slow].rays)))
 	fastest := r.contestants[0].nanos
-	fmt.Fprintf(w, "%s, %d CPUs, %s; medians of %d rounds\n", cpuid.CPU.BrandName, runtime.NumCPU(), runtime.Version(), len(fastest[rifle]))
+	fmt.Fprintf(w, "%s; medians of %d rounds\n", timing.Machine(), len(fastest[rifle]))
 
 	out := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(out, "\nOne thread\trifle ns\t× Salvo\t slow ns\t× Salvo\twrong")
 	for _, c := range r.contestants {
 		fmt.Fprint(out, c.name)
 		for length, nanos := range c.nanos {
-			fmt.Fprintf(out, "\t%8.1f\t%7.2f", nanos.median(), nanos.over(fastest[length]).median())
+			fmt.Fprintf(out, "\t%8.1f\t%7.2f", nanos.Median(), nanos.Over(fastest[length]).Median())
 		}
 		fmt.Fprintf(out, "\t%d of %s\n", c.wrong[rifle]+c.wrong[slow], grouped(c.judged[rifle]+c.judged[slow]))
 	}
 	if b := r.builds; b.salvo != nil {
-		fmt.Fprintf(out, "\nLoading the level\t     ms\nSalvo\t%7.2f\njakecoffman/cp\t%7.2f\n", b.salvo.median(), b.cp.median())
+		fmt.Fprintf(out, "\nLoading the level\t     ms\nSalvo\t%7.2f\njakecoffman/cp\t%7.2f\n", b.salvo.Median(), b.cp.Median())
 	}
 	if r.ticks != nil {
 		fmt.Fprintln(out, "\nWhole ticks\tns a step\tms a tick")
 		for _, t := range r.ticks.all() {
-			fmt.Fprintf(out, "%s\t%9.1f\t%9.2f\n", t.name, t.nanos.median(), t.ticks.median()/1e6)
+			fmt.Fprintf(out, "%s\t%9.1f\t%9.2f\n", t.name, t.nanos.Median(), t.ticks.Median()/1e6)
 		}
 	}
 	fmt.Fprintln(out, "\nTargets\tmeasured\trange\ttarget\tresult")
@@ -123,7 +122,7 @@ func (t target) row() string {
 	if len(t.measured) == 0 {
 		return fmt.Sprintf("%s\t\t\t%s\tnot run", t.what, goal)
 	}
-	spread, result, median := "", "missed", t.measured.median()
+	spread, result, median := "", "missed", t.measured.Median()
 	if len(t.measured) > 1 {
 		spread = fmt.Sprintf("%.2f to %.2f", slices.Min(t.measured), slices.Max(t.measured))
 	}

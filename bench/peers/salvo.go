@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo/internal/tools/script"
+	"github.com/salvo-sim/salvo/internal/tools/timing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -37,10 +38,10 @@ func enterSalvo(walls []wall) (entered []*contestant, err error) {
 		if err != nil {
 			return nil, err
 		}
-		cast := func(rays []script.Ray, least time.Duration) ([]float32, series, error) {
+		cast := func(rays []script.Ray, least time.Duration) ([]float32, timing.Series, error) {
 			batch := script.Batch(rays, layers.Projectile)
 			var hits []spatial.RayHit
-			passes, err := timePasses(leastPasses, least, func() (err error) {
+			passes, err := timing.Passes(leastPasses, least, func() (err error) {
 				hits, err = caster.AppendFirstHits(hits[:0], space, batch)
 				return err
 			})

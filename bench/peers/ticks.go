@@ -6,14 +6,15 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/internal/tools/scene"
+	"github.com/salvo-sim/salvo/internal/tools/timing"
 )
 
 // A tickTrial times the whole ticks of one scene, as the stress command does.
 type tickTrial struct {
 	name  string
 	scene *scene.Scene
-	nanos series // a step, in each round
-	ticks series // the nanoseconds of every tick
+	nanos timing.Series // a step, in each round
+	ticks timing.Series // the nanoseconds of every tick
 }
 
 // tickTrials holds the scenes that the targets compare.
@@ -66,14 +67,14 @@ func (t *tickTrials) run(turn time.Duration, rounds int) error {
 		if trial == &t.usual { // its 99th percentile needs many ticks
 			count += 200 / rounds
 		}
-		ticks, err := timePasses(count, turn, func() error {
+		ticks, err := timing.Passes(count, turn, func() error {
 			_, err := trial.scene.Tick()
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		trial.nanos, trial.ticks = append(trial.nanos, ticks.mean()/float64(trial.scene.Live)), append(trial.ticks, ticks...)
+		trial.nanos, trial.ticks = append(trial.nanos, ticks.Mean()/float64(trial.scene.Live)), append(trial.ticks, ticks...)
 	}
 	return nil
 }
