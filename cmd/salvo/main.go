@@ -23,7 +23,6 @@ Exit status: 0 done, 1 a check failed, 2 bad input or usage.
 `
 
 func main() {
-	cli.SpareAddressSpace()
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 

@@ -31,7 +31,6 @@ Exit status: 0 done, 1 a check failed, 2 bad input or usage.
 `
 
 func main() {
-	cli.SpareAddressSpace()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))

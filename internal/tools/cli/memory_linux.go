@@ -34,16 +34,3 @@ func addressLimit() (bytes uint64, limited bool) {
 	err := syscall.Getrlimit(syscall.RLIMIT_AS, &limit)
 	return limit.Cur, err == nil && limit.Cur < 1<<62
 }
-
-// SpareAddressSpace starts the program over, if its address space is limited,
-// with a setting that the C library reads only at the start. Package net links
-// that in, and it would reserve 64 MiB for each thread.
-func SpareAddressSpace() {
-	const setting = "MALLOC_ARENA_MAX"
-	if _, limited := addressLimit(); !limited || os.Getenv(setting) != "" {
-		return
-	}
-	if self, err := os.Executable(); err == nil && os.Setenv(setting, "1") == nil {
-		_ = syscall.Exec(self, os.Args, os.Environ()) // if it fails, there is only less room
-	}
-}

@@ -3,6 +3,3 @@
 package cli
 
 func memoryLeft() (bytes int64, known bool) { return 0, false }
-
-// SpareAddressSpace has work to do only on Linux.
-func SpareAddressSpace() {}
