@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/gunnery"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 	"github.com/salvo-sim/salvo/systems"
@@ -103,7 +104,7 @@ func (w *World) fireFragments(bursts []systems.Explosion) {
 		parent := &w.registry.versions[x.Tuning]
 		// There are none if the world is full, or their kind has left the arsenal.
 		_, _ = w.fire(&Shot{
-			Kind: parent.Fragment, Pellets: parent.Fragments, Dir: V(1, 0), Spread: 360,
+			Kind: parent.Fragment, Pellets: parent.Fragments, Dir: V(1, 0), Spread: 360, Seed: gunnery.EvenSeed,
 			From: e.Position, Floor: e.Floor, Height: e.Height, Delay: e.Time,
 			Owner: e.Owner, User: e.User, Ignore: x.Ignore,
 		})

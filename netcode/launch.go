@@ -1,6 +1,8 @@
 package netcode
 
 import (
+	"math"
+
 	"cmp"
 
 	"github.com/salvo-sim/salvo"
@@ -26,13 +28,21 @@ type launch struct {
 	height, climb float32
 }
 
+// shortSeed returns a seed of 16 bits. One that fits is kept, so that its pellets fly as they would with no server.
+func shortSeed(seed uint64) uint16 {
+	if seed > math.MaxUint16 {
+		seed = detmath.Mix(seed)
+	}
+	return uint16(seed)
+}
+
 // launchOf rounds a valid shot's direction, delay and seed.
 func launchOf(s *salvo.Shot, k *kind) launch {
 	l := launch{from: s.From, floor: s.Floor, delay: momentOf(float64(s.Delay)), pellets: max(s.Pellets, 1), speed: s.Speed}
 	l.height, l.climb = s.Height, s.Climb
 	dir := s.Dir
 	if l.pellets > 1 {
-		l.spread, l.seed = s.Spread, uint16(detmath.Mix(s.Seed))
+		l.spread, l.seed = s.Spread, shortSeed(s.Seed)
 	} else if s.Spread != 0 { // a lone round's spread is cheaper as part of its direction
 		dir = gunnery.Scatter(dir.Unit(), s.Spread, s.Seed, 0, 1)
 	}

@@ -6,6 +6,11 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
+// EvenSeed is the seed of every burst of fragments. Most seeds would send a burst of
+// three or four to one side. This one keeps each of the first eight pellets within
+// a tenth of a slice from the middle of its own, and fits the 16 bits of the wire.
+const EvenSeed = 54941
+
 // Aimed returns the velocity of the given speed along dir, which is not zero.
 func Aimed(dir spatial.Vec, speed float32) spatial.Vec {
 	return spatial.V(kernel.Heading(dir.X, dir.Y, speed))

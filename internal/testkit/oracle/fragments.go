@@ -7,6 +7,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/gunnery"
 )
 
 // A brood is the projectiles that are fired in the middle of a step, which no sample can hold.
@@ -80,7 +81,7 @@ func (c *Checker) fragmentsOf(p *parent, events []salvo.Event) (fragments []samp
 		at.Position = salvo.V(float32(from.X), float32(from.Y))
 	}
 	if _, err := b.armoury.Fire(salvo.Shot{
-		Kind: p.kind.Fragment, Pellets: p.kind.Fragments, Dir: salvo.V(1, 0), Spread: 360,
+		Kind: p.kind.Fragment, Pellets: p.kind.Fragments, Dir: salvo.V(1, 0), Spread: 360, Seed: gunnery.EvenSeed,
 		From: at.Position, Floor: at.Floor, Height: at.Height, Delay: at.Time, User: p.row.User, Ignore: p.row.Ignore,
 	}); err != nil {
 		return nil, err
