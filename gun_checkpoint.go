@@ -26,12 +26,12 @@ func (s *savedGuns) save(gs *guns) {
 		s.all = append(s.all, *g)
 		s.lists.push(&g.alone)
 	}
-	for _, l := range gs.holders {
+	s.holders = append(s.holders[:0], gs.holders.inOrder()...)
+	for _, l := range s.holders {
 		s.loadouts = append(s.loadouts, *l)
 		s.lists.push(l)
 	}
 	s.free = append(s.free[:0], gs.free...)
-	s.holders = append(s.holders[:0], gs.holders...)
 }
 
 func (s *savedGuns) restore(gs *guns) {
@@ -46,7 +46,7 @@ func (s *savedGuns) restore(gs *guns) {
 		lists.shift(l)
 	}
 	gs.free = append(gs.free[:0], s.free...)
-	gs.holders = append(gs.holders[:0], s.holders...)
+	gs.holders.replace(s.holders)
 	gs.discharges = gs.discharges[:0]
 }
 

@@ -28,7 +28,7 @@ func (w *World) fireGuns() {
 			w.runLoadout(g.loadout)
 		}
 	}
-	for _, l := range gs.holders {
+	for _, l := range gs.holders.inOrder() {
 		w.runLoadout(l)
 	}
 }

@@ -60,8 +60,8 @@ func (w *World) DrawGun(id Gun) error {
 
 // Reserve returns the rounds in one of a holder's pools.
 func (w *World) Reserve(h Holder, pool string) int {
-	if i, ok := w.guns.search(h); ok {
-		return w.guns.holders[i].Reserve(pool)
+	if l := w.guns.holders.byHolder[h]; l != nil {
+		return l.Reserve(pool)
 	}
 	return 0
 }

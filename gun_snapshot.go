@@ -29,13 +29,17 @@ func (gs *guns) code(c *codec.Coder, rate float64) {
 	if c.Version() == 1 {
 		return
 	}
-	codec.List(c, &gs.holders, maxGuns, minLoadoutBytes, func(l **loadout) {
+	holders := gs.holders.sorted()
+	codec.List(c, &holders, maxHolders, minLoadoutBytes, func(l **loadout) {
 		if c.Reading() {
 			*l = &loadout{Loadout: gunnery.Loadout{Rate: rate}}
 		}
 		(*l).code(c)
 		(*l).codeHolder(c)
 	})
+	if c.Reading() {
+		gs.holders.listed = holders // which check has yet to look at
+	}
 }
 
 func (g *gun) code(c *codec.Coder) {
@@ -112,14 +116,16 @@ func codeSpans(c *codec.Coder, spans ...*gunnery.Span) {
 // check puts guns that have been read in their loadouts, and refuses them if no
 // world could have had them.
 func (gs *guns) check() error {
-	for i, l := range gs.holders {
-		if i > 0 && l.holder <= gs.holders[i-1].holder {
+	holders := gs.holders.listed
+	for i, l := range holders {
+		if i > 0 && l.holder <= holders[i-1].holder {
 			return fmt.Errorf("holder %d is out of order", l.holder)
 		}
 		if err := errors.Join(gs.link(l), l.check()); err != nil {
 			return fmt.Errorf("holder %d: %w", l.holder, err)
 		}
 	}
+	gs.holders.replace(holders)
 	for index, g := range gs.all {
 		if err := g.check(); err != nil {
 			return fmt.Errorf("gun %d: %w", index, err)

@@ -1,7 +1,6 @@
 package salvo
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,14 +8,17 @@ import (
 	"github.com/salvo-sim/salvo/internal/gunnery"
 )
 
-// maxGuns bounds a world's guns, and also its holders.
-const maxGuns = 1 << 20
+// A world's limits, far above the armed characters of any match.
+const (
+	maxGuns    = 1 << 20
+	maxHolders = 1 << 18
+)
 
 // guns stores a world's guns and their holders.
 type guns struct {
 	all        []*gun // by the index in a Gun
 	free       []int32
-	holders    []*loadout // in order of holder
+	holders    roster
 	discharges []Discharge
 }
 
@@ -74,7 +76,7 @@ func (gs *guns) find(verb string, id Gun) (*gun, error) {
 }
 
 func (gs *guns) clear() {
-	gs.discharges, gs.holders = gs.discharges[:0], nil
+	gs.discharges, gs.holders = gs.discharges[:0], roster{}
 	for _, g := range slices.Backward(gs.all) {
 		if g.live {
 			gs.release(g)
@@ -91,38 +93,34 @@ func (gs *guns) refit(a *registry) {
 	}
 }
 
-func (gs *guns) search(h Holder) (int, bool) {
-	return slices.BinarySearchFunc(gs.holders, h, func(l *loadout, h Holder) int { return cmp.Compare(l.holder, h) })
-}
-
 // loadoutOf returns a holder's loadout. A new one is not stored until it is passed to keep.
 func (gs *guns) loadoutOf(h Holder, rate float64) (*loadout, error) {
-	if i, ok := gs.search(h); ok {
-		return gs.holders[i], nil
+	if l := gs.holders.byHolder[h]; l != nil {
+		return l, nil
 	}
-	if len(gs.holders) == maxGuns {
-		return nil, fmt.Errorf("%w of %d holders", ErrFull, maxGuns)
+	if len(gs.holders.byHolder) == maxHolders {
+		return nil, fmt.Errorf("%w of %d holders", ErrFull, maxHolders)
 	}
 	return &loadout{Loadout: gunnery.Loadout{Rate: rate}, holder: h}, nil
 }
 
 func (gs *guns) keep(l *loadout) {
-	if i, ok := gs.search(l.holder); !ok {
-		gs.holders = slices.Insert(gs.holders, i, l)
+	if gs.holders.byHolder[l.holder] == nil {
+		gs.holders.add(l)
 	}
 }
 
 func (gs *guns) removeHolder(h Holder) {
-	i, ok := gs.search(h)
-	if !ok {
+	l := gs.holders.byHolder[h]
+	if l == nil {
 		return
 	}
-	for _, id := range gs.holders[i].ids {
+	for _, id := range l.ids {
 		if id != 0 {
 			gs.release(gs.all[id.index()])
 		}
 	}
-	gs.holders = slices.Delete(gs.holders, i, i+1)
+	gs.holders.remove(l)
 }
 
 // erase keeps only a gun's ID and its memory.
