@@ -41,13 +41,11 @@ func (l *Loadout) SetReserve(name string, rounds int, arsenal iter.Seq[string], 
 	if rounds < 0 || rounds > MaxRounds {
 		return fmt.Errorf("%d rounds are not from 0 to %d", rounds, MaxRounds)
 	}
-	if l.pool(name) == nil {
-		var err error
-		if name, err = l.findPool(name, slices.Collect(arsenal)); err != nil {
-			return err
-		}
-	}
-	if !l.stock(name, rounds) {
+	if p := l.pool(name); p != nil {
+		p.Rounds = rounds
+	} else if name, err := l.findPool(name, arsenal); err != nil {
+		return err
+	} else if !l.addPool(name, rounds) {
 		return fmt.Errorf("pool %q is one too many: the limit is %d", name, MaxPools)
 	}
 	l.resume(after)
@@ -55,30 +53,38 @@ func (l *Loadout) SetReserve(name string, rounds int, arsenal iter.Seq[string], 
 }
 
 // findPool returns a pool's name as a weapon spells it.
-func (l *Loadout) findPool(name string, known []string) (string, error) {
-	for _, g := range l.Guns {
-		if g != nil {
-			known = append(known, g.Weapon.AmmoPool)
+func (l *Loadout) findPool(name string, arsenal iter.Seq[string]) (string, error) {
+	for pool := range l.knownPools(arsenal) {
+		if strings.EqualFold(pool, name) {
+			return pool, nil
 		}
 	}
-	known = slices.DeleteFunc(known, func(pool string) bool { return pool == "" })
+	known := slices.Collect(l.knownPools(arsenal))
 	if len(known) == 0 {
 		return "", fmt.Errorf("unknown pool %.40q: no weapon has an ammo_pool", name)
 	}
-	i := slices.IndexFunc(known, func(pool string) bool { return strings.EqualFold(pool, name) })
-	if i < 0 {
-		nearest, _ := spell.Nearest(name, known)
-		return "", fmt.Errorf("unknown pool %.40q: the nearest is %q", name, nearest)
-	}
-	return known[i], nil
+	nearest, _ := spell.Nearest(name, known)
+	return "", fmt.Errorf("unknown pool %.40q: the nearest is %q", name, nearest)
 }
 
-// stock sets the rounds in a pool, and reports whether there was room for it.
-func (l *Loadout) stock(name string, rounds int) bool {
-	if p := l.pool(name); p != nil {
-		p.Rounds = rounds
-		return true
+// knownPools yields those of the arsenal's weapons, and then those of the loadout's own.
+func (l *Loadout) knownPools(arsenal iter.Seq[string]) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for pool := range arsenal {
+			if pool != "" && !yield(pool) {
+				return
+			}
+		}
+		for _, g := range l.Guns {
+			if g != nil && g.Weapon.AmmoPool != "" && !yield(g.Weapon.AmmoPool) {
+				return
+			}
+		}
 	}
+}
+
+// addPool adds one that the loadout lacks, and reports whether there was room for it.
+func (l *Loadout) addPool(name string, rounds int) bool {
 	if len(l.Pools) == MaxPools {
 		l.Pools = slices.DeleteFunc(l.Pools, func(p Pool) bool { return p.Rounds == 0 })
 	}
@@ -107,8 +113,10 @@ func (l *Loadout) take(w *Weapon, rounds int) int {
 }
 
 func (l *Loadout) giveBack(w *Weapon, rounds int) {
-	if w.AmmoPool != "" {
-		l.stock(w.AmmoPool, min(l.spare(w)+rounds, MaxRounds)) // with no room for the pool they are lost
+	if p := l.pool(w.AmmoPool); p != nil {
+		p.Rounds = min(p.Rounds+rounds, MaxRounds)
+	} else if w.AmmoPool != "" {
+		l.addPool(w.AmmoPool, rounds) // with no room for it they are lost
 	}
 }
 
