@@ -72,7 +72,7 @@ const (
 	EndStopped Reason = iota + 1 // its penetration was spent
 	EndExpired                   // its lifetime or fuse ran out
 	EndRange                     // it flew its range
-	EndCapped                    // it bounced or changed floor 64 times in one tick, or walls left it no room
+	EndCapped                    // it bounced or changed floor 64 times in one tick, was in too many colliders at once, or walls left it no room
 	EndLeft                      // it left the world
 	EndRemoved                   // the game removed it
 )

@@ -228,13 +228,18 @@ func (f *flight) turn() bool {
 	if f.turns++; f.turns < maxTurns {
 		return true
 	}
+	f.cap()
+	return false
+}
+
+// cap is what becomes of a projectile that has reached a limit.
+func (f *flight) cap() {
 	if f.tuning.spec.Fused {
 		f.lie()
 		f.proceed()
 	} else {
 		f.end(components.EndCapped)
 	}
-	return false
 }
 
 // stop is what becomes of a projectile that has no penetration left, at a collider or in one.

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/geom"
@@ -15,6 +17,34 @@ type stay struct {
 	exitNormal geom.Vec
 	costly     bool // flying in it costs by the length
 	ending     bool // it ends at the present tie
+}
+
+// Each stay adds to the cost of every later contact, so their number is bounded.
+const (
+	maxSensors = 256  // that a projectile is in at once: a room full of puffs of smoke, several times over
+	maxStays   = 1024 // with the solids that it is in, and the bodies that it has been through
+)
+
+// makeRoom reports whether there may be a stay in a crossing. If need be, it
+// forgets the bodies that the projectile left longest ago.
+func (f *flight) makeRoom(c *collision.Crossing) bool {
+	for len(f.stays) >= maxStays {
+		oldest := slices.IndexFunc(f.stays, func(s stay) bool { return s.Collider == 0 })
+		if oldest < 0 {
+			return false
+		}
+		f.stays = slices.Delete(f.stays, oldest, oldest+1)
+	}
+	if c.Class&collision.Sensor == 0 {
+		return true
+	}
+	sensors := 0
+	for i := range f.stays {
+		if s := &f.stays[i]; s.Flags&inSensor != 0 && !s.ending {
+			sensors++
+		}
+	}
+	return sensors < maxSensors
 }
 
 // recall gives the flight the touches that the last step left.
@@ -136,6 +166,9 @@ func (f *flight) find(s *stay) int {
 		c := &f.crossings[k]
 		if c.Handle == collision.Handle(s.Collider) && (c.Enter <= f.passed || found < 0 && f.startsAt(c)) {
 			found = k
+			if f.passed < 0 { // no later one can have been passed
+				break
+			}
 		}
 	}
 	return found
@@ -205,7 +238,7 @@ func (f *flight) leave(i int) (left stay, reported bool) {
 	f.stays = append(f.stays[:i], f.stays[i+1:]...)
 	switch {
 	case left.Flags&inSensor != 0:
-		f.newMedium = f.newMedium || f.w.rules.Surfaces[left.Material].Drag > 0
+		f.noteMedium(left.Material)
 		return left, true
 	case !left.pierced():
 		return left, false
@@ -237,21 +270,33 @@ func (f *flight) enterSensor(c *collision.Crossing) {
 			return
 		}
 	}
+	f.noteMedium(spatial.MaterialID(c.Material))
 	f.addStay(c).Flags = inSensor
-	f.newMedium = f.newMedium || f.w.rules.Surfaces[c.Material].Drag > 0
 	involve(f.emit(components.Enter), c.Fixture, c.Normal)
+}
+
+// noteMedium is called just before a sensor is entered, and just after one is left.
+// The drag changes unless the projectile is in another of that material.
+func (f *flight) noteMedium(material spatial.MaterialID) {
+	if f.w.rules.Surfaces[material].Drag > 0 && !inMedium(f.stays, material) {
+		f.newMedium = true
+	}
+}
+
+func inMedium(stays []stay, material spatial.MaterialID) bool {
+	for i := range stays {
+		if stays[i].Flags&inSensor != 0 && stays[i].Material == material {
+			return true
+		}
+	}
+	return false
 }
 
 // drag returns the projectile's own, and that of each material of which it is in a sensor.
 func (f *flight) drag() float32 {
 	drag := f.tuning.spec.Drag
 	for i := range f.stays {
-		s := &f.stays[i]
-		counted := s.Flags&inSensor == 0
-		for j := 0; j < i && !counted; j++ {
-			counted = f.stays[j].Flags&inSensor != 0 && f.stays[j].Material == s.Material
-		}
-		if !counted {
+		if s := &f.stays[i]; s.Flags&inSensor != 0 && !inMedium(f.stays[:i], s.Material) {
 			drag += f.w.rules.Surfaces[s.Material].Drag
 		}
 	}

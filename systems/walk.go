@@ -191,6 +191,8 @@ func (f *flight) meet(c *collision.Crossing) {
 		f.pushedBy(c)
 	case c.Class&collision.Link != 0:
 		f.meetLink(c)
+	case len(f.stays) >= maxSensors && !f.makeRoom(c):
+		f.cap()
 	case c.Class&collision.Sensor != 0:
 		f.next++
 		f.enterSensor(c)
