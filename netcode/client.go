@@ -102,7 +102,7 @@ func (c *Client) Reconnect() {
 // forget drops what the server has said.
 func (c *Client) forget() {
 	c.synced, c.frames, c.sizes, c.upcoming = false, c.frames[:0], c.sizes[:0], c.upcoming[:0]
-	c.replica.movers = c.replica.movers[:0]
+	c.replica.movers.clear()
 	c.replica.rounds, c.replica.bounces, c.replica.materials = c.replica.rounds[:0], c.replica.bounces[:0], nil
 	c.guns.forget(c.rate)
 }

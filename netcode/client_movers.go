@@ -3,8 +3,6 @@ package netcode
 import (
 	"fmt"
 	"math"
-	"slices"
-	"sort"
 
 	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/spatial"
@@ -19,6 +17,42 @@ type clientMover struct {
 	sweptTo  uint64 // the time at which its last move ended, or 0
 }
 
+// clientMovers are in no order, so that one comes or goes without moving the others.
+type clientMovers struct {
+	all   []clientMover
+	index map[int]int // by ID
+}
+
+// find returns a mover, which is valid until one is added or removed, or nil.
+func (ms *clientMovers) find(id int) *clientMover {
+	if i, ok := ms.index[id]; ok {
+		return &ms.all[i]
+	}
+	return nil
+}
+
+func (ms *clientMovers) add(id int) *clientMover {
+	if ms.index == nil {
+		ms.index = map[int]int{}
+	}
+	ms.index[id] = len(ms.all)
+	ms.all = append(ms.all, clientMover{id: id})
+	return &ms.all[len(ms.all)-1]
+}
+
+func (ms *clientMovers) remove(id int) {
+	i, last := ms.index[id], len(ms.all)-1
+	ms.all[i] = ms.all[last]
+	ms.index[ms.all[i].id] = i
+	ms.all = ms.all[:last]
+	delete(ms.index, id)
+}
+
+func (ms *clientMovers) clear() {
+	ms.all = ms.all[:0]
+	clear(ms.index)
+}
+
 // Bodies returns the first hitboxes of the replicated bodies in sight, as they
 // were at [Client.Time]: draw them there, for that is where this client's shots
 // are judged. Velocity and Spin are those of the move that each is making. They are not in
@@ -28,8 +62,8 @@ func (c *Client) Bodies() []spatial.Collider { return c.bodies }
 func (c *Client) drawBodies() {
 	w := &c.replica
 	ahead := float32((c.time - startOf(w.confirmed)).ticks()) // from -1; above 0 it is a guess
-	for i := range w.movers {
-		m := &w.movers[i]
+	for i := range w.movers.all {
+		m := &w.movers.all[i]
 		if !m.collider.Body {
 			continue
 		}
@@ -47,18 +81,12 @@ func (c *Client) drawBodies() {
 	}
 }
 
-func (w *replica) findMover(id int) (index int, ok bool) {
-	index = sort.Search(len(w.movers), func(i int) bool { return w.movers[i].id >= id })
-	return index, index < len(w.movers) && w.movers[index].id == id
-}
-
 // takeStride moves a mover that the client follows.
 func (w *replica) takeStride(id int, s stride) error {
-	i, ok := w.findMover(id)
-	if !ok {
+	m := w.movers.find(id)
+	if m == nil {
 		return fmt.Errorf("there is no mover %d", id)
 	}
-	m := &w.movers[i]
 	w.lift(m)
 	m.history.push(s.from(m.history.predict()))
 	m.sweptTo = w.confirmed + 1
@@ -72,20 +100,19 @@ func (w *replica) updateMover(r bitpack.Coder) error {
 	if err := r.Finish(); err != nil {
 		return fmt.Errorf("mover: %w", err)
 	}
-	i, held := w.findMover(u.id)
+	m := w.movers.find(u.id)
 	switch {
-	case held:
-		w.lift(&w.movers[i])
+	case m != nil:
+		w.lift(m)
 	case u.defined:
-		w.movers = slices.Insert(w.movers, i, clientMover{id: u.id})
+		m = w.movers.add(u.id)
 	default:
 		return fmt.Errorf("there is no mover %d", u.id)
 	}
 	if u.gone {
-		w.movers = slices.Delete(w.movers, i, i+1)
+		w.movers.remove(u.id)
 		return nil
 	}
-	m := &w.movers[i]
 	if u.defined {
 		m.collider = u.collider
 	}

@@ -18,10 +18,10 @@ type replica struct {
 	materials  []string
 	walls      *clientWalls
 	integrator *integrator
-	movers     []clientMover // in order of ID
-	rounds     []round       // in order of ID
-	waypoints  []waypoint    // of all the rounds, in the last tick
-	bounces    []bounce      // in order of ID and time
+	movers     clientMovers
+	rounds     []round    // in order of ID
+	waypoints  []waypoint // of all the rounds, in the last tick
+	bounces    []bounce   // in order of ID and time
 
 	// Working memory for one frame.
 	updates   []record

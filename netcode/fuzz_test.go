@@ -2,6 +2,7 @@ package netcode
 
 import (
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"testing"
@@ -50,7 +51,7 @@ func clients(t testing.TB) func() *Client {
 		w.rounds, w.waypoints = slices.Clone(w.rounds), slices.Clone(w.waypoints)
 		w.walls = newClientWalls(space)
 		w.walls.starting = true
-		w.movers = slices.Clone(w.movers)
+		w.movers = clientMovers{slices.Clone(w.movers.all), maps.Clone(w.movers.index)}
 		s.loadout, s.sent = cloneLoadout(s.loadout), slices.Clone(s.sent)
 		s.unanswered = slices.Clip(slices.Clone(s.unanswered))
 		pellets := slices.Clone(s.unanswered[0].pellets)

@@ -215,6 +215,33 @@ func TestBodiesComeAndGo(t *testing.T) {
 	}
 }
 
+func TestCrowdComesAndGoesInAnyOrder(t *testing.T) {
+	r := newRig(t)
+	p := r.join(salvo.Vec{}, clean)
+	var bodies [12]spatial.Handle
+	for i := range bodies {
+		bodies[i] = r.addBody(salvo.V(float32(i), 3), 0.4, uint64(i))
+		check(r.world.Space().SetVelocity(bodies[i], east))
+	}
+	for round := range uint64(12) {
+		want, got := round*0x9e37%(1<<len(bodies)), uint64(0)
+		for i, body := range bodies {
+			for range 50 { // which must use up no IDs
+				check(errors.Join(r.server.SetReplicated(body, true), r.server.SetReplicated(body, false)))
+			}
+			check(r.server.SetReplicated(body, want>>i&1 == 1))
+		}
+		r.run(30)
+		for _, body := range p.Bodies() {
+			got += 1 << body.User
+		}
+		equal(t, "the set of bodies", got, want)
+	}
+	if ids := len(r.server.movers.byID); ids > 2*len(bodies) {
+		t.Errorf("%d bodies have taken %d IDs", len(bodies), ids)
+	}
+}
+
 func TestVersion1IsRefusedAMatchWithReplicatedBodies(t *testing.T) {
 	r := newRig(t)
 	playing := r.join(salvo.Vec{}, clean).speakVersion1()

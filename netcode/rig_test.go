@@ -185,8 +185,8 @@ func (r *rig) frame(p *player, elapsed time.Duration) {
 	if p.Err() != nil && !p.mayFail {
 		r.t.Fatal(p.Err())
 	}
-	for i := range p.replica.movers {
-		if c := &p.replica.movers[i].collider; c.Body && !r.poses[timedPose{p.Confirmed(), c.User, poseOf(c), c.Mask}] {
+	for i := range p.replica.movers.all {
+		if c := &p.replica.movers.all[i].collider; c.Body && !r.poses[timedPose{p.Confirmed(), c.User, poseOf(c), c.Mask}] {
 			r.t.Fatalf("at %d the client has a body that the server did not: %+v", p.Confirmed(), c)
 		}
 	}

@@ -15,6 +15,8 @@ const (
 	// farewell is how far beyond its sight, as a share of that, a client still
 	// follows a mover. Without it, one at the edge would be sent afresh over and over.
 	farewell = 1.25
+	// maxBodies is the most that a server replicates: a horde, several times over.
+	maxBodies = 1 << 16
 )
 
 // serverMovers follows the colliders that are sent by number, and who has been told what of them.
@@ -22,6 +24,7 @@ type serverMovers struct {
 	byID     []*serverMover // nil where an ID is free
 	free     []int
 	byHandle map[spatial.Handle]*serverMover
+	bodies   int // how many of those are
 
 	points [2][]salvo.Vec // working memory
 }
@@ -50,7 +53,7 @@ type serverMover struct {
 // SetReplicated says whether clients are sent a body, which is named by its
 // first hitbox. Those that have it in their [Interest.Sight] then find that
 // hitbox in [Client.Bodies], except for the one whose own body it is.
-// It is replicated until it is removed.
+// It is replicated until it is removed. A server replicates up to 65,536.
 func (s *Server) SetReplicated(body spatial.Handle, on bool) error {
 	c, err := s.world.Space().Collider(body)
 	switch {
@@ -60,10 +63,15 @@ func (s *Server) SetReplicated(body spatial.Handle, on bool) error {
 		return fmt.Errorf("set replicated: %v is not the first hitbox of a body", body)
 	}
 	m := s.movers.byHandle[body]
-	if m != nil && (!on || !m.collider.Body) {
+	switch {
+	case on && m != nil && m.collider.Body:
+		return nil
+	case on && s.movers.bodies == maxBodies:
+		return fmt.Errorf("set replicated: %w of %d replicated bodies", salvo.ErrFull, maxBodies)
+	case m != nil:
 		s.movers.remove(m)
 	}
-	if on && s.movers.byHandle[body] == nil {
+	if on {
 		s.walls.remove(body) // it may have been a wall until this tick
 		s.movers.add(body, &c)
 	}
@@ -79,11 +87,25 @@ func (ms *serverMovers) add(h spatial.Handle, c *spatial.Collider) {
 		ms.byID = append(ms.byID, m)
 	}
 	ms.byHandle[h] = m
+	if c.Body {
+		ms.bodies++
+	}
 }
 
 func (ms *serverMovers) remove(m *serverMover) {
 	m.gone = true
 	delete(ms.byHandle, m.handle)
+	if m.collider.Body {
+		ms.bodies--
+	}
+	if m.holders == (peerSet{}) { // there is nobody to tell first
+		ms.release(m)
+	}
+}
+
+// release frees a mover's ID.
+func (ms *serverMovers) release(m *serverMover) {
+	ms.byID[m.id], ms.free = nil, append(ms.free, m.id)
 }
 
 // update takes what a mover is now.
@@ -176,7 +198,7 @@ func (s *Server) replicateMovers() {
 			version1.add(p.slot)
 		}
 	}
-	for id, m := range ms.byID {
+	for _, m := range ms.byID {
 		if m == nil {
 			continue
 		}
@@ -188,7 +210,7 @@ func (s *Server) replicateMovers() {
 			for slot := range m.holders.and(current).slots() {
 				s.slots[slot].dropMover(m)
 			}
-			ms.byID[id], ms.free = nil, append(ms.free, id)
+			ms.release(m)
 		case m.collider.Body:
 			s.replicateBody(m, current)
 		default:
