@@ -34,7 +34,8 @@ type Bridge struct {
 	embodied, armed         arche.Filter
 	exactly                 map[arche.Mask]*arche.CachedFilter // the entities with just those components; nil if one is a relation
 
-	hitboxes [][]spatial.Collider // by a Hitbox's number, less one
+	hitboxes    [][]spatial.Collider // by a Hitbox's number, less one
+	hitboxParts int                  // in all of them
 	mirror
 
 	// The working memory of Sync.

@@ -18,6 +18,9 @@ type Hitbox struct {
 	number uint32
 }
 
+// maxParts bounds a bridge's hitboxes together. It is twice what a space holds at once.
+const maxParts = 1 << 20
+
 // NewHitbox returns the hitbox that is made of some colliders, whose shapes are
 // relative to the entity's pose. It lasts as long as the bridge, so make one for each sort of entity.
 //
@@ -26,6 +29,9 @@ type Hitbox struct {
 func (b *Bridge) NewHitbox(parts ...spatial.Collider) (Hitbox, error) {
 	if len(parts) == 0 || len(parts) > spatial.MaxHitboxes {
 		return Hitbox{}, fmt.Errorf("new hitbox: it has %d parts, not 1 to %d", len(parts), spatial.MaxHitboxes)
+	}
+	if b.hitboxParts+len(parts) > maxParts {
+		return Hitbox{}, fmt.Errorf("new hitbox: %w of %d parts of hitboxes: entities of one sort can share a hitbox", salvo.ErrFull, maxParts)
 	}
 	parts = slices.Clone(parts)
 	for i := range parts {
@@ -39,6 +45,7 @@ func (b *Bridge) NewHitbox(parts ...spatial.Collider) (Hitbox, error) {
 		}
 	}
 	b.hitboxes = append(b.hitboxes, parts)
+	b.hitboxParts += len(parts)
 	return Hitbox{uint32(len(b.hitboxes))}, nil
 }
 
