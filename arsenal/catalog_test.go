@@ -96,6 +96,8 @@ func TestTheLimitOfExtraColumns(t *testing.T) {
 	if strings.Count(warnings, `only 1024 extra columns are kept: "c1024"`) != 1 {
 		t.Error("no warning names the limit")
 	}
+	_, err := LoadCatalogFS(folder("materials.csv", "name,"+cells), ".", Options{Extras: []string{"c1025"}})
+	wantError(t, err, "column c1025: comes after the 1024 extra columns")
 }
 
 func TestExtrasOfAWorkbook(t *testing.T) {

@@ -17,6 +17,8 @@ const MaxExtras = 1024
 type Extras struct {
 	Expected []string // headings that draw no warning
 
+	expectedKeys map[string]bool
+
 	columns []extraColumn
 	byKey   map[string]int // into columns
 	rows    []extraRow
@@ -58,8 +60,16 @@ func (e *Extras) expected() []string {
 }
 
 func (e *Extras) expects(heading string) bool {
-	key := extraKey(heading)
-	return slices.ContainsFunc(e.expected(), func(expected string) bool { return extraKey(expected) == key })
+	if e == nil {
+		return false
+	}
+	if e.expectedKeys == nil {
+		e.expectedKeys = make(map[string]bool, len(e.Expected))
+		for _, expected := range e.Expected {
+			e.expectedKeys[extraKey(expected)] = true
+		}
+	}
+	return e.expectedKeys[extraKey(heading)]
 }
 
 func (e *Extras) addColumn(header Row, heading string, position int) {
@@ -70,6 +80,8 @@ func (e *Extras) addColumn(header Row, heading string, position int) {
 	switch {
 	case repeated && e.expects(heading):
 		header.Failf(heading, "appears twice, as columns %d and %d", e.columns[first].position+1, position+1)
+	case !repeated && len(e.columns) == MaxExtras && e.expects(heading): // or the game would read its cells as empty
+		header.Failf(heading, "comes after the %d extra columns that a table may have", MaxExtras)
 	case repeated || e.full:
 	case len(e.columns) == MaxExtras:
 		e.full = true
