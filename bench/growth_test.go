@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -292,8 +293,9 @@ func readExtras(b *testing.B, n int) func() {
 	for row := range 50 {
 		text += fmt.Sprint("\nkind ", row, ",100", strings.Repeat(",12.5", n))
 	}
+	files := fstest.MapFS{"projectiles.csv": {Data: []byte(text)}}
 	return func() {
-		_, err := arsenal.ReadCatalog("projectiles.csv", strings.NewReader(text), o)
+		_, err := arsenal.LoadCatalogFS(files, ".", o)
 		check(b, err)
 	}
 }

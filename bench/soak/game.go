@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/arsenal"
 	"github.com/salvo-sim/salvo/internal/tools/scene"
+	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/netcode"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -33,18 +33,26 @@ type game struct {
 	ticks   int // unlike the world's, these never go back
 	counts  counts
 
-	rubble      []spatial.Collider // oldest first
+	rubble []spatial.Collider // oldest first
+	turret turret
+	ring   [4]salvo.Checkpoint
+
 	saved       []byte
 	savedRubble []spatial.Collider
+	savedTurret turret
 
 	tables  string // a folder
 	watcher *arsenal.Watcher
 }
 
-type counts struct{ Joins, Syncs, ClientShots, WallEdits, Reloads, Restores, Barrages int }
+type counts struct {
+	Joins, Syncs, ClientShots, Vetoes, BodiesSeen, Loots       int
+	WallEdits, Reloads, Restores, Rollbacks, Barrages, Turrets int
+	Enters, Landings, Blasts                                   int
+}
 
 func newGame(seed uint64) (*game, error) {
-	s, err := scene.New(scene.Config{World: salvo.Config{Rate: rate, Workers: workers}, Shooters: shooters, Seed: seed})
+	s, err := scene.New(scene.Config{World: salvo.Config{Rate: rate, Workers: workers}, Shooters: shooters, Seed: seed, Skirmish: true})
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +60,7 @@ func newGame(seed uint64) (*game, error) {
 	if g.server, err = netcode.NewServer(s.World, netcode.ServerConfig{Seed: seed}); err != nil {
 		return nil, err
 	}
+	g.server.SetShotRule(jam)
 	s.Remote, s.Stepper = seats, g.step
 	for seat := range seats {
 		if err := g.join(seat); err != nil {
@@ -77,7 +86,8 @@ func (g *game) tick() error {
 		do     func() error
 	}{
 		{7, g.editWalls}, {211, g.barrage}, {307, g.replaceGuest}, {401, g.reload},
-		{503, g.save}, {1009, g.restore}, {1201, g.cutLine}, {1511, g.restartWorkers},
+		{11, g.hide}, {13, g.lookBack}, {53, g.bombard}, {101, g.loot}, {151, g.replaceTurret},
+		{503, g.save}, {809, g.rehearse}, {1009, g.restore}, {1201, g.cutLine}, {1511, g.restartWorkers},
 	} {
 		if g.ticks%chore.period == 0 {
 			if err := chore.do(); err != nil {
@@ -90,9 +100,10 @@ func (g *game) tick() error {
 		return err
 	}
 	for seat, p := range g.players {
-		if err := p.play(); err != nil {
+		if err := p.play(g.ticks); err != nil {
 			return fmt.Errorf("client %d: %w", seat+1, err)
 		}
+		g.counts.BodiesSeen += len(p.client.Bodies())
 	}
 	return nil
 }
@@ -107,6 +118,19 @@ func (g *game) step() (events []salvo.Event, fired int) {
 		case n.Type == netcode.NoticeShot && n.Refusal == 0:
 			g.counts.ClientShots++
 			fired += max(n.Shot.Pellets, 1)
+		case n.Refusal == netcode.RefusedVeto:
+			g.counts.Vetoes++
+		}
+	}
+	for i := range events {
+		switch events[i].Type {
+		case salvo.Enter:
+			g.counts.Enters++
+		case salvo.Land:
+			g.counts.Landings++
+		case salvo.Blast:
+			g.counts.Blasts++
+		default:
 		}
 	}
 	return events, fired
@@ -145,7 +169,7 @@ func (g *game) restartWorkers() error {
 
 func (g *game) barrage() error {
 	g.counts.Barrages++
-	from := g.scene.Shooters[g.rng.IntN(shooters)].Aim
+	from := g.anyShooter().Aim
 	if g.counts.Barrages%3 == 0 { // so that the lasting client's buffers reach their size early
 		from = g.scene.Shooters[0].Aim
 	}
@@ -164,7 +188,7 @@ func (g *game) editWalls() error {
 	handles := slices.Collect(space.All())
 	h := handles[g.rng.IntN(len(handles))]
 	wall, err := space.Collider(h)
-	if err != nil || wall.Body {
+	if err != nil || wall.Body || wall.Position != (salvo.Vec{}) { // the scene swings its doors
 		return err
 	}
 	g.counts.WallEdits++
@@ -176,31 +200,62 @@ func (g *game) editWalls() error {
 	return errors.Join(err, space.Remove(h))
 }
 
-// reload retunes two kinds in a table. It reads that with a new watcher, since
-// an old one would notice only in real time.
-func (g *game) reload() (err error) {
-	g.counts.Reloads++
-	table := fmt.Sprintf("name,speed,lifetime,drag,bounces\n9mm,%d,2,0.4,0\nricochet,%d,2,0,3\n", 300+g.rng.IntN(100), 30+g.rng.IntN(300))
-	if err := os.WriteFile(filepath.Join(g.tables, "projectiles.csv"), []byte(table), 0o600); err != nil {
-		return err
-	}
-	if g.watcher != nil {
-		g.watcher.Close()
-	}
-	if g.watcher, err = arsenal.Watch(g.tables, arsenal.Options{}); err != nil {
-		return err
-	}
-	return g.scene.SetArsenal(g.watcher.Arsenal())
+func (g *game) anyShooter() *scene.Shooter { return &g.scene.Shooters[g.rng.IntN(shooters)] }
+
+// bombard sets off a barrel as it was a moment ago, and lobs a sticky round at the ground nearby.
+func (g *game) bombard() error {
+	w, at := g.scene.World, g.anyShooter().Aim
+	delay := -g.rng.Float32() * float32(w.Space().History())
+	_, blastErr := w.Explode(salvo.Explosion{Position: at.From, Floor: at.Floor, Height: 1, Radius: 6, Inner: 1, Damage: 50, Delay: delay})
+	shot := salvo.Shot{Kind: "limpet", From: at.From, Dir: at.Dir, Floor: at.Floor, Owner: at.Owner, Height: 1, Delay: delay}
+	climb, lobErr := w.Lob(shot, 4)
+	shot.Climb = climb
+	_, fireErr := w.Fire(shot)
+	return errors.Join(blastErr, lobErr, fireErr)
 }
 
+// lookBack has a shooter look at its own body, in a view of the past.
+func (g *game) lookBack() error {
+	space, s := g.scene.World.Space(), g.anyShooter()
+	then, err := space.At(-g.rng.Float32() * float32(space.History()))
+	if err != nil {
+		return err
+	}
+	body, err := then.Collider(s.Owner)
+	if err != nil {
+		return err
+	}
+	found, err := then.AppendOverlaps(nil, spatial.Circle(body.Position, 0.5), layers.Shots(s.Floor))
+	if err == nil && !slices.Contains(found, s.Owner) {
+		return fmt.Errorf("a view of the past does not find %v where it was", s.Owner)
+	}
+	return err
+}
+
+// rehearse plays some ticks of an explosion that never happens, as a game with rollback would, and goes back.
+func (g *game) rehearse() error {
+	g.counts.Rollbacks++
+	w := g.scene.World
+	for i := range g.ring {
+		if err := errors.Join(w.Save(&g.ring[i]), g.bombard()); err != nil {
+			return err
+		}
+		w.Step()
+	}
+	return w.Rollback(&g.ring[0])
+}
+
+// hide stops or starts the replication of a shooter's body.
+func (g *game) hide() error { return g.server.SetReplicated(g.anyShooter().Owner, g.rng.IntN(4) > 0) }
+
 func (g *game) save() (err error) {
-	g.savedRubble = append(g.savedRubble[:0], g.rubble...)
+	g.savedRubble, g.savedTurret = append(g.savedRubble[:0], g.rubble...), g.turret
 	g.saved, err = g.scene.World.AppendSnapshot(g.saved[:0])
 	return err
 }
 
 func (g *game) restore() error {
 	g.counts.Restores++
-	g.rubble = append(g.rubble[:0], g.savedRubble...)
+	g.rubble, g.turret = append(g.rubble[:0], g.savedRubble...), g.savedTurret
 	return g.scene.World.Restore(g.saved)
 }

@@ -12,9 +12,9 @@ import (
 
 const hourHelp = `Usage: soak hour [flags]
 
-Plays a match on the generated building, with clients that come and go over a
-bad network, wall edits, arsenal reloads and restores. Fails unless the live
-heap is flat and every goroutine ends.
+Plays a team match on the generated building, with clients that come and go over
+a bad network, looted guns, explosions, wall edits, arsenal reloads, rollbacks
+and restores. Fails unless the live heap is flat and every goroutine ends.
 `
 
 func runHour(args []string, stdout, stderr io.Writer) int {

@@ -53,7 +53,7 @@ func (p probe) try(out io.Writer, c salvo.Config) error {
 	start := time.Now()
 	refusal := p.push(w)
 	took := time.Since(start)
-	fmt.Fprintf(out, "%-14s %7.3f s %6d MiB  %v\n", p.name, took.Seconds(), liveHeap()>>20, refusal)
+	fmt.Fprintf(out, "%-16s %7.3f s %6d MiB  %v\n", p.name, took.Seconds(), liveHeap()>>20, refusal)
 	runtime.KeepAlive(w)
 	if refusal == nil || !strings.Contains(refusal.Error(), p.refusal) {
 		return fmt.Errorf("%w: the limit on %s was not refused with %q", cli.ErrFailed, p.name, p.refusal)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/salvo-sim/salvo"
@@ -10,56 +11,65 @@ import (
 	"github.com/salvo-sim/salvo/netcode/lag"
 )
 
-const tickTime = time.Second / rate
-
-// A player is a client, its peer, and the bad line between them.
+// A player is a shooter who plays over a bad line.
 type player struct {
-	shooter  *scene.Shooter
-	client   *netcode.Client
-	peer     *netcode.Peer
-	up, down *lag.Line
+	*link
+	shooter *scene.Shooter
+	guns    []salvo.GunState // working memory
 }
 
 func newPlayer(server *netcode.Server, s *scene.Scene, seat int, seed uint64) (*player, error) {
-	world, err := salvo.New(salvo.Config{Rate: rate, Workers: 1})
+	line := lag.Conditions{Latency: time.Duration(30+20*seat) * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05, Duplicate: 0.02}
+	l, err := connect(server, s.Level.Colliders, netcode.ClientConfig{PacketRate: float64(seat % 2 * 20)}, line, seed)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := world.Space().AddAll(s.Level.Colliders); err != nil {
-		return nil, err
-	}
-	line := lag.Conditions{Latency: time.Duration(30+20*seat) * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05, Duplicate: 0.02}
-	p := &player{shooter: &s.Shooters[seat]}
-	var errs [4]error
-	p.client, errs[0] = netcode.NewClient(world, netcode.ClientConfig{})
-	p.peer, errs[1] = server.Accept()
-	p.up, errs[2] = lag.NewLine(line, seed)
-	p.down, errs[3] = lag.NewLine(line, seed+1)
-	if err := errors.Join(errs[:]...); err != nil {
-		return nil, err
-	}
+	p := &player{link: l, shooter: &s.Shooters[seat]}
+	p.client.SetShotRule(jam)
 	p.peer.SetBody(p.shooter.Owner)
-	return p, p.peer.Arm(p.shooter.Weapon.Name)
+	if seat%3 == 2 {
+		p.peer.SetFilter(p.faces)
+	}
+	return p, errors.Join(p.peer.SetIgnore(p.shooter.Ignore), p.peer.Arm(p.shooter.Weapon.Name))
 }
 
-func (p *player) blackout(ticks int) {
-	p.up.Blackout(time.Duration(ticks) * tickTime)
-	p.down.Blackout(time.Duration(ticks) * tickTime)
+// jam is the match's rule for shots. It vetoes the last round but one of a magazine, if that is fired east.
+func jam(shot salvo.Shot, gun salvo.GunState) (salvo.Shot, bool) {
+	return shot, gun.Ammo != 2 || shot.Dir.X < 0
 }
 
-// play follows a step of the server: packets go down, the client fires, and packets come up.
-func (p *player) play() (err error) {
-	p.peer.Flush(p.down.Send)
-	p.down.Advance(tickTime, func(packet []byte) { err = errors.Join(err, p.client.Receive(packet)) })
+// faces is a filter that hides what is behind the player.
+func (p *player) faces(s netcode.Subject) bool {
+	return s.Position.Sub(p.shooter.From).Dot(p.shooter.Dir) > 0
+}
 
+// play follows a step of the server. The trigger is held for a few ticks, so that a shot can be charged.
+func (p *player) play(tick int) error {
 	aim := p.shooter.Aim
 	aim.Owner = 0 // it names nothing in the client's world
-	err = errors.Join(err, p.client.Aim(aim))
-	p.client.SetTrigger(false)
+	if tick%4 == 0 {
+		p.client.SetTrigger(false)
+	}
 	p.client.SetTrigger(true)
-	p.client.Advance(tickTime)
+	return errors.Join(p.client.Aim(aim), p.exchange())
+}
 
-	p.client.Flush(p.up.Send)
-	p.up.Advance(tickTime, func(packet []byte) { err = errors.Join(err, p.peer.Receive(packet)) })
-	return errors.Join(err, p.client.Err(), p.peer.Err())
+// loot swaps the player's second gun for another with an attachment, and has the client draw one of its guns.
+func (p *player) loot(rng *rand.Rand) error {
+	if p.guns = p.peer.AppendGuns(p.guns[:0]); len(p.guns) > 1 {
+		if _, err := p.peer.RemoveGun(1); err != nil {
+			return err
+		}
+	}
+	slot, err := p.peer.AddGun(lootNames()[rng.IntN(len(lootNames()))])
+	if err != nil {
+		return err
+	}
+	weapon := p.peer.AppendGuns(p.guns[:0])[slot].Weapon
+	weapon.SpeedBonus = rng.Float32()
+	if p.guns = p.client.AppendGuns(p.guns[:0]); len(p.guns) > 0 {
+		_ = p.client.SwitchGun(rng.IntN(len(p.guns))) // the slot may be empty
+	}
+	rounds := max(p.peer.Reserve(pool), p.client.Reserve(pool), 20)
+	return errors.Join(p.peer.SetWeapon(slot, weapon), p.peer.SetAmmo(slot, weapon.Magazine/2), p.peer.SetReserve(pool, rounds))
 }

@@ -3,12 +3,17 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
 func probes() []probe {
+	return slices.Concat(worldProbes(), flightProbes(), gunProbes(), hostProbes())
+}
+
+func worldProbes() []probe {
 	return []probe{
 		{"coordinates", "32768", func(w *salvo.World) error {
 			return repeat(spatial.MaxCoordinate, func(i int) error {
@@ -56,12 +61,7 @@ func probes() []probe {
 		{"spawn-remove", "capacity", breed(8, true, func(hook func(salvo.Batch)) salvo.Factory { return salvo.Factory{Spawn: hook} })},
 		{"steer", "capacity", breed(8, false, func(hook func(salvo.Batch)) salvo.Factory { return salvo.Factory{Steer: hook} })},
 		{"impact", "capacity", breed(8, false, func(hook func(salvo.Batch)) salvo.Factory { return salvo.Factory{Impact: hook} })},
-		{"guns", "1048576 guns", func(w *salvo.World) error {
-			return repeat(1<<20, func(int) error {
-				_, err := w.AddGun("rifle", 0)
-				return err
-			})
-		}},
+		{"checkpoints", "too old", saveTooOften},
 		{"colliders", "524288 colliders", func(w *salvo.World) error {
 			return repeat(1<<19, func(i int) error { return add(w, spatial.Collider{Shape: post(i)}) })
 		}},
@@ -76,6 +76,25 @@ func repeat(allowed int, do func(i int) error) error {
 		}
 	}
 	return do(allowed)
+}
+
+// saveTooOften saves a level in which a thousand bodies move, and goes back to the first checkpoint.
+func saveTooOften(w *salvo.World) error {
+	for i := range 1000 {
+		if err := add(w, spatial.Collider{Shape: post(i), Velocity: salvo.V(0, 1)}); err != nil {
+			return err
+		}
+	}
+	return repeat(1, func(extra int) error {
+		ring := make([]salvo.Checkpoint, 256+extra)
+		for i := range ring {
+			if err := w.Save(&ring[i]); err != nil {
+				return err
+			}
+			w.Step()
+		}
+		return w.Rollback(&ring[0])
+	})
 }
 
 func post(i int) spatial.Shape {

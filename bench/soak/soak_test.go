@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
@@ -57,8 +58,13 @@ func TestGameDoesEverythingAndLeavesNoGoroutine(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if c := g.counts; c.Joins <= seats || c.Syncs <= c.Joins || c.ClientShots == 0 || c.WallEdits <= maxRubble || c.Reloads < 2 || c.Restores < 2 {
+	if c := g.counts; c.Joins <= seats || c.Syncs <= c.Joins || c.WallEdits <= maxRubble {
 		t.Errorf("too little happened: %+v", c)
+	}
+	for field, count := range reflect.ValueOf(g.counts).Fields() {
+		if count.Int() < 2 {
+			t.Errorf("%s is %d", field.Name, count.Int())
+		}
 	}
 	if awaitGoroutines(idle+1, 0) == nil { // one is the watcher
 		t.Error("the workers are not running")
@@ -91,7 +97,7 @@ func TestReadingsShowALeak(t *testing.T) {
 func TestLimitsAreRefused(t *testing.T) {
 	for _, p := range probes() {
 		switch p.name {
-		case "points", "materials", "pellets", "guns", "colliders": // too large for a quick test
+		case "points", "materials", "pellets", "guns", "holders", "colliders", "sensors", "solids", "replicated", "bridge-parts": // too large for a quick test
 		default:
 			if err := p.try(io.Discard, salvo.Config{Capacity: 5000}); err != nil {
 				t.Error(err)
