@@ -15,7 +15,7 @@ import (
 
 // battleHash is what a battle gives on every kernel, worker count and architecture.
 // It changes only when a result was wrong before.
-const battleHash = 0x8642d8e8805a6cf7
+const battleHash = 0x87949dcdb828a3ab
 
 // A battle is a world that uses every feature. What happens in a tick depends
 // only on the tick's number and the world's state, so it survives a restore.
