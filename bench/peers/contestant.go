@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/salvo-sim/salvo/internal/tools/script"
@@ -12,20 +14,19 @@ import (
 
 // A contestant is one way to cast rays, and how it has done so far.
 type contestant struct {
-	family string // "salvo", or the name that -skip takes
-	name   string
-	cast   caster
-	sample int // if not zero, it is slow enough to be given only this many rays
+	family   string // "salvo", or the name that -skip takes
+	name     string
+	contests []contest // those that it enters
+	cast     caster
+	sample   int // if not zero, it is slow enough to be given only this many rays
 
-	nanos         [rayLengths]timing.Series // a ray
-	wrong, judged [rayLengths]int
+	nanos         [contests]timing.Series // a ray; or a tick, among moving bodies
+	wrong, judged [contests]int
 }
 
-// A caster casts the rays at least leastPasses times and for at least the
-// given time. It returns where each ray hit, and the nanoseconds of each pass.
-type caster func(rays []script.Ray, least time.Duration) (t []float32, passes timing.Series, err error)
-
-const leastPasses = 3
+// A caster runs a heat at least its leastPasses times and for at least the given
+// time. It returns where each ray hit, and the nanoseconds of each pass.
+type caster func(h *heat, least time.Duration) (answers, timing.Series, error)
 
 var errNotInstalled = errors.New("not installed")
 
@@ -64,34 +65,37 @@ func (o *options) enter(c *course, dir string) ([]*contestant, error) {
 
 // run gives the contestant its turn at one heat. Salvo takes the rays as they
 // come; for the peers they are sorted by floor beforehand, at no charge.
-func (c *contestant) run(course *course, length rayLength, turn time.Duration) error {
-	h := course.heats[length]
+func (c *contestant) run(course *course, contest contest, turn time.Duration) error {
+	h := course.heats[contest]
+	if len(h.rays) == 0 || !slices.Contains(c.contests, contest) {
+		return nil
+	}
 	if c.sample > 0 && c.sample < len(h.rays) {
-		h = heat{h.rays[:c.sample], h.want[:c.sample]}
+		h.rays, h.want = h.rays[:c.sample], h.want[:c.sample]
 	}
 	if c.family != "salvo" {
-		h = h.byFloor()
+		h.sortByFloor()
 	}
 	runtime.GC() // so that nobody pays for another's garbage
-	t, passes, err := c.cast(h.rays, turn)
+	got, passes, err := c.cast(&h, turn)
 	if err != nil {
 		return err
 	}
-	c.nanos[length] = append(c.nanos[length], passes.Median()/float64(len(h.rays)))
-	c.wrong[length], c.judged[length] = max(c.wrong[length], h.wrong(t)), len(h.rays)
+	c.nanos[contest] = append(c.nanos[contest], passes.Median()/float64(cmp.Or(len(h.lap), len(h.rays))))
+	c.wrong[contest], c.judged[contest] = max(c.wrong[contest], h.wrong(got)), len(h.rays)
 	return nil
 }
 
-// oneAtATime makes a caster of a function that casts a single ray.
+// oneAtATime makes a caster of a function that finds the first hit of a single ray.
 func oneAtATime(cast func(*script.Ray) float32) caster {
-	return func(rays []script.Ray, least time.Duration) ([]float32, timing.Series, error) {
-		t := make([]float32, len(rays))
-		passes, err := timing.Passes(leastPasses, least, func() error {
-			for i := range rays {
-				t[i] = cast(&rays[i])
+	return func(h *heat, least time.Duration) (answers, timing.Series, error) {
+		t := make([]float32, len(h.rays))
+		passes, err := timing.Passes(h.leastPasses(), least, func() error {
+			for i := range h.rays {
+				t[i] = cast(&h.rays[i])
 			}
 			return nil
 		})
-		return t, passes, err
+		return firsts(t), passes, err
 	}
 }

@@ -19,7 +19,7 @@ type course struct {
 	name  string
 	scene scene.Config // with its level and seed
 	walls []wall
-	heats [rayLengths]heat
+	heats [contests]heat
 }
 
 // A wall is a segment, the one shape that every peer has.
@@ -30,21 +30,12 @@ type wall struct {
 
 func (w wall) stops(floor layers.Floor) bool { return layers.Shots(floor).Match(w.mask) }
 
-type rayLength int
-
 const (
-	rifle rayLength = iota
-	slow
-	rayLengths
+	rifleStep = 790.0 / 60
+
+	// raysToATick divides -rays, to give the rays in each tick among moving bodies: 1,000 by default.
+	raysToATick = 50
 )
-
-// A heat is a set of rays, with the fraction at which each meets a wall.
-type heat struct {
-	rays []script.Ray
-	want []float32
-}
-
-const miss = -1
 
 func (o *options) loadCourse() (*course, error) {
 	c := &course{name: o.stage.Name(), scene: scene.Config{Seed: o.seed}}
@@ -53,10 +44,10 @@ func (o *options) loadCourse() (*course, error) {
 		return nil, err
 	}
 	c.walls = outlines(c.scene.Level.Colliders)
-	for length, source := range [rayLengths]struct {
+	for contest, source := range [...]struct {
 		file string
 		step float32
-	}{rifle: {o.rifleRays, 790.0 / 60}, slow: {o.slowRays, 0.5}} {
+	}{rifle: {o.rifleRays, rifleStep}, slow: {o.slowRays, 0.5}} {
 		var rays []script.Ray
 		if source.file == "" {
 			rays, err = c.generate(o.rays, source.step)
@@ -66,7 +57,15 @@ func (o *options) loadCourse() (*course, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.heats[length] = heat{rays, solve(c.walls, rays)}
+		c.heats[contest] = firstHits(c.walls, rays)
+	}
+	if o.wants("piercing") {
+		if c.heats[piercing] = allHits(c.walls, c.heats[rifle].rays); len(c.heats[piercing].rays) == 0 {
+			o.Note("skipping piercing: every ray grazes a wall")
+		}
+	}
+	if o.wants("moving") {
+		c.heats[moving] = amongRunners(o.bodies, max(o.rays/raysToATick, 1), o.seed)
 	}
 	return c, nil
 }
@@ -123,27 +122,4 @@ func (c *course) generate(n int, step float32) ([]script.Ray, error) {
 		rays[i] = script.Ray{From: from, To: from.Add(dir.Scale(step)), Floor: s.Floor}
 	}
 	return rays, nil
-}
-
-// byFloor returns the heat with its rays sorted by floor.
-func (h heat) byFloor() (sorted heat) {
-	for floor := range layers.Floor(layers.Floors) {
-		for i, r := range h.rays {
-			if r.Floor == floor {
-				sorted.rays, sorted.want = append(sorted.rays, r), append(sorted.want, h.want[i])
-			}
-		}
-	}
-	return sorted
-}
-
-// wrong counts the answers that are more than 2 mm from the right ones.
-func (h heat) wrong(got []float32) (n int) {
-	for i, want := range h.want {
-		apart := math.Abs(float64(got[i]-want)) * float64(h.rays[i].To.Sub(h.rays[i].From).Len())
-		if (got[i] == miss) != (want == miss) || !(apart <= 0.002) {
-			n++
-		}
-	}
-	return n
 }

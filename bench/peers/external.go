@@ -11,9 +11,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/salvo-sim/salvo/internal/tools/script"
+	"github.com/salvo-sim/salvo/internal/tools/scene"
 	"github.com/salvo-sim/salvo/internal/tools/timing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
@@ -27,15 +28,21 @@ var native embed.FS
 
 // A workshop is the folder in which external peers are built and run.
 //
-// A peer reads the file "job": a jobHeader, the walls, then the rays. It writes
-// the file "answers": a float32 for each ray, then one for the nanoseconds of
-// each pass. Both are little-endian.
+// A peer reads the file "job": a jobHeader, the walls, the rays, a jobCrowd, and the
+// bodies' positions in each tick. It writes the file "answers", all float32: the first hit of
+// each ray, or else all its hits and then a miss; and then the nanoseconds of each pass.
+// Both are little-endian.
 type workshop struct {
 	dir   string
 	walls []wall
 }
 
 type jobHeader struct{ Walls, Rays, LeastPasses, LeastMicros uint32 }
+
+type jobCrowd struct {
+	Ticks, Bodies uint32
+	Radius        float32
+}
 
 // A jobLine is a wall or a ray.
 type jobLine struct {
@@ -61,13 +68,16 @@ func (w workshop) enterEmbree(prefix string) (entered []*contestant, err error) 
 		return nil, err
 	}
 	// Left to itself, Embree avoids AVX-512 on CPUs that slow down for it.
-	for _, variant := range []struct{ name, width, config string }{
-		{"Embree, rtcIntersect1", "1", "threads=1"},
-		{"Embree, rtcIntersect8", "8", "threads=1"},
-		{"Embree, rtcIntersect16", "16", "threads=1"},
-		{"Embree, rtcIntersect16, simd512", "16", "threads=1,frequency_level=simd512"},
+	for _, variant := range []struct{ suffix, width, config string }{
+		{"1", "1", "threads=1"},
+		{"8", "8", "threads=1"},
+		{"16", "16", "threads=1"},
+		{"16, simd512", "16", "threads=1,frequency_level=simd512"},
 	} {
-		entered = append(entered, &contestant{name: variant.name, cast: w.caster(program, variant.width, variant.config)})
+		entered = append(entered,
+			&contestant{name: "Embree, rtcIntersect" + variant.suffix, contests: firstHitContests(), cast: w.caster(program, "first", variant.width, variant.config)},
+			&contestant{name: "Embree, rtcOccluded" + variant.suffix, contests: []contest{piercing}, cast: w.caster(program, "all", variant.width, variant.config)},
+		)
 	}
 	return entered, nil
 }
@@ -77,7 +87,11 @@ func (w workshop) enterBox2D() ([]*contestant, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []*contestant{{name: "Box2D 2.4", cast: w.caster(program)}}, nil
+	return []*contestant{
+		{name: "Box2D 2.4", contests: firstHitContests(), cast: w.caster(program)},
+		{name: "Box2D 2.4, b2DynamicTree", contests: []contest{moving}, cast: w.caster(program, "1")},
+		{name: "Box2D 2.4, b2DynamicTree, looser boxes", contests: []contest{moving}, cast: w.caster(program, "3")},
+	}, nil
 }
 
 func (w workshop) enterGodot() ([]*contestant, error) {
@@ -88,7 +102,9 @@ func (w workshop) enterGodot() ([]*contestant, error) {
 	if err := errors.Join(w.unpack("godot.gd"), os.WriteFile(filepath.Join(w.dir, "project.godot"), nil, 0o600)); err != nil {
 		return nil, err
 	}
-	return []*contestant{{name: "Godot 3, cast again with an ignore list", sample: 2000, cast: w.caster(program, "--script", "godot.gd")}}, nil
+	return []*contestant{{
+		name: "Godot 3, cast again with an ignore list", contests: firstHitContests(), sample: 2000, cast: w.caster(program, "--script", "godot.gd"),
+	}}, nil
 }
 
 func (w workshop) unpack(name string) error {
@@ -124,8 +140,8 @@ const patience = 2 * time.Minute
 
 // caster returns the caster that runs a program on a job.
 func (w workshop) caster(program string, args ...string) caster {
-	return func(rays []script.Ray, least time.Duration) ([]float32, timing.Series, error) {
-		if err := w.writeJob(rays, least); err != nil {
+	return func(h *heat, least time.Duration) (answers, timing.Series, error) {
+		if err := w.writeJob(h, least); err != nil {
 			return nil, nil, err
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), least+patience)
@@ -136,41 +152,52 @@ func (w workshop) caster(program string, args ...string) caster {
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return nil, nil, fmt.Errorf("%w\n%s", err, out)
 		}
-		return w.takeAnswers(len(rays))
+		return w.takeAnswers(h)
 	}
 }
 
-func (w workshop) writeJob(rays []script.Ray, least time.Duration) error {
+func (w workshop) writeJob(h *heat, least time.Duration) error {
 	var lines []jobLine
 	for _, wall := range w.walls {
 		lines = append(lines, newJobLine(wall.a, wall.b, wall.mask))
 	}
-	for _, r := range rays {
+	for _, r := range h.rays {
 		lines = append(lines, newJobLine(r.From, r.To, layers.Shots(r.Floor).All))
 	}
+	header := jobHeader{uint32(len(w.walls)), uint32(len(h.rays)), uint32(h.leastPasses()), uint32(least.Microseconds())}
+	crowd := jobCrowd{uint32(len(h.lap)), uint32(len(h.runners)), scene.RunnerRadius}
 	var job bytes.Buffer
-	header := jobHeader{uint32(len(w.walls)), uint32(len(rays)), leastPasses, uint32(least.Microseconds())}
-	if err := errors.Join(binary.Write(&job, binary.LittleEndian, header), binary.Write(&job, binary.LittleEndian, lines)); err != nil {
-		return err
+	for _, part := range []any{header, lines, crowd, slices.Concat(h.lap...)} {
+		if err := binary.Write(&job, binary.LittleEndian, part); err != nil {
+			return err
+		}
 	}
 	return os.WriteFile(filepath.Join(w.dir, "job"), job.Bytes(), 0o600)
 }
 
 // takeAnswers reads the answers and removes them, so that they cannot be taken
 // for the next peer's.
-func (w workshop) takeAnswers(rays int) (t []float32, passes timing.Series, err error) {
+func (w workshop) takeAnswers(h *heat) (got answers, passes timing.Series, err error) {
 	path := filepath.Join(w.dir, "answers")
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	values := make([]float32, len(data)/4)
-	if len(values) < rays+leastPasses {
+	if _, err := binary.Decode(data, binary.LittleEndian, values); err != nil {
+		return nil, nil, err
+	}
+	if h.everyHit {
+		got, values = lists(values, len(h.rays))
+	} else {
+		rays := min(len(h.rays), len(values))
+		got, values = firsts(values[:rays]), values[rays:]
+	}
+	if len(values) < h.leastPasses() {
 		return nil, nil, errors.New("the answers are cut short")
 	}
-	_, err = binary.Decode(data, binary.LittleEndian, values)
-	for _, nanos := range values[rays:] {
+	for _, nanos := range values {
 		passes = append(passes, float64(nanos))
 	}
-	return values[:rays], passes, errors.Join(err, os.Remove(path))
+	return got, passes, os.Remove(path)
 }

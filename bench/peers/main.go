@@ -19,7 +19,8 @@ import (
 const help = `Usage: peers [flags]
 
 Peers races Salvo's kernels against Embree 4, Box2D 2.4, jakecoffman/cp, Godot 3
-and a plain Go grid, and checks every answer. It then times Salvo's whole ticks.
+and a plain Go grid: for the first hit of a ray, for all its hits, and among
+moving bodies. It checks every answer, and then times Salvo's whole ticks.
 Everything runs once in each round, and a ratio is the median of those within a
 round, so that the machine's drift cancels. A peer that is not installed is
 skipped. With no flags it uses a generated building and generated rays.
@@ -38,6 +39,7 @@ type options struct {
 	skip                []string
 	seed                uint64
 	rounds, rays, live  int
+	bodies              int
 	turn                time.Duration
 }
 
@@ -51,6 +53,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	o.Uint64Var(&o.seed, "seed", 1, "the `number` that decides whatever is generated")
 	o.IntVar(&o.rounds, "rounds", 5, "the `number` of rounds")
 	o.IntVar(&o.rays, "rays", 50_000, "the `number` of rays to generate of each length")
+	o.IntVar(&o.bodies, "bodies", 10_000, "the `number` of moving bodies")
 	o.IntVar(&o.live, "live", 100_000, "the `number` of projectiles in a whole tick; a hundredth and ten times as many run too")
 	o.DurationVar(&o.turn, "turn", 100*time.Millisecond, "the least `time` that each contestant runs in a round")
 	o.Func("skip", "a `list` of parts to leave out, from: "+strings.Join(parts(), ","), func(list string) error {
@@ -64,7 +67,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 	return o.Run(args, o.race)
 }
 
-func parts() []string { return []string{"embree", "box2d", "cp", "godot", "plain", "build", "ticks"} }
+func parts() []string {
+	return []string{"embree", "box2d", "cp", "godot", "plain", "piercing", "moving", "build", "ticks"}
+}
 
 func (o *options) wants(part string) bool { return !slices.Contains(o.skip, part) }
 
@@ -72,6 +77,7 @@ func (o *options) race() error {
 	err := errors.Join(
 		cli.Within("rounds", o.rounds, 1, 1000),
 		cli.Within("rays", o.rays, 1, 10_000_000),
+		cli.Within("bodies", o.bodies, 1, 100_000),
 		cli.Within("live", o.live, 100, 1_000_000),
 		cli.Within("turn", o.turn.Seconds(), 0, 60),
 	)
@@ -107,9 +113,9 @@ func (o *options) race() error {
 }
 
 func (o *options) playRound(r *results) error {
-	for length := range r.course.heats {
+	for contest := range contests {
 		for _, c := range r.contestants {
-			if err := c.run(r.course, rayLength(length), o.turn); err != nil {
+			if err := c.run(r.course, contest, o.turn); err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
 		}

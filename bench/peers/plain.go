@@ -33,7 +33,7 @@ func enterPlain(walls []wall) []*contestant {
 		}
 	}
 	cast := func(r *script.Ray) float32 { return grids[r.Floor].cast(r.From, r.To) }
-	return []*contestant{{name: "plain Go grid", cast: oneAtATime(cast)}}
+	return []*contestant{{name: "plain Go grid", contests: firstHitContests(), cast: oneAtATime(cast)}}
 }
 
 // newPlainGrid makes about two cells for each wall.

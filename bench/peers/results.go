@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"text/tabwriter"
+	"time"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -24,10 +25,10 @@ type results struct {
 
 // best returns the times of whichever contestant of that family or name has
 // the lowest median, or nil if none ran.
-func (r *results) best(who string, length rayLength) (best timing.Series) {
+func (r *results) best(who string, contest contest) (best timing.Series) {
 	for _, c := range r.contestants {
-		if (c.family == who || c.name == who) && (best == nil || c.nanos[length].Median() < best.Median()) {
-			best = c.nanos[length]
+		if nanos := c.nanos[contest]; nanos != nil && (c.family == who || c.name == who) && (best == nil || nanos.Median() < best.Median()) {
+			best = nanos
 		}
 	}
 	return best
@@ -38,9 +39,9 @@ func (r *results) best(who string, length rayLength) (best timing.Series) {
 // corner, which none of them promises to get right.
 func (r *results) verdict() error {
 	for _, c := range r.contestants {
-		for length, wrong := range c.wrong {
-			if wrong > 0 && (c.family == "salvo" || wrong > max(c.judged[length]/200, 1)) {
-				return fmt.Errorf("%w: %s got %d of %d rays wrong", cli.ErrFailed, c.name, wrong, c.judged[length])
+		for contest, wrong := range c.wrong {
+			if wrong > 0 && (c.family == "salvo" || wrong > max(c.judged[contest]/200, 1)) {
+				return fmt.Errorf("%w: %s got %d of %d rays wrong", cli.ErrFailed, c.name, wrong, c.judged[contest])
 			}
 		}
 	}
@@ -73,6 +74,7 @@ func (r *results) targets() []target {
 	return append(targets,
 		target{"A step of a whole tick, in Embree rifle rays", t.usual.nanos.Over(embree), atMost, 1},
 		target{"Two workers: times as fast as one", t.usual.nanos.Over(t.twoWorkers.nanos), atLeast, 1.7},
+		target{"Two workers, with snipers", t.snipers.nanos.Over(t.snipersOnTwo.nanos), atLeast, 1.7},
 		target{"A step at " + huge + " live, against " + usual, t.huge.nanos.Over(t.usual.nanos), atMost, 1.3},
 		target{"A step at " + small + " live, default workers against one", t.smallPool.nanos.Over(t.small.nanos), atMost, 1},
 		target{fmt.Sprintf("99th percentile of %d ticks, against the median", len(t.usual.ticks)), timing.Series{t.usual.ticks.Quantile(0.99) / t.usual.ticks.Median()}, atMost, 1.5},
@@ -91,12 +93,14 @@ func (r *results) print(w io.Writer) error {
 
 	out := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(out, "\nOne thread\trifle ns\t× Salvo\t slow ns\t× Salvo\twrong")
-	for _, c := range r.contestants {
-		fmt.Fprint(out, c.name)
-		for length, nanos := range c.nanos {
-			fmt.Fprintf(out, "\t%8.1f\t%7.2f", nanos.Median(), nanos.Over(fastest[length]).Median())
-		}
-		fmt.Fprintf(out, "\t%d of %s\n", c.wrong[rifle]+c.wrong[slow], grouped(c.judged[rifle]+c.judged[slow]))
+	r.printRows(out, 1, rifle, slow)
+	if h := &r.course.heats[piercing]; len(h.rays) > 0 {
+		fmt.Fprintf(out, "\nAll hits, %.2f a ray\tns a ray\t× Salvo\twrong\n", float64(len(slices.Concat(h.want...)))/float64(len(h.rays)))
+		r.printRows(out, 1, piercing)
+	}
+	if h := &r.course.heats[moving]; len(h.rays) > 0 {
+		fmt.Fprintf(out, "\nMove %s circles, cast %s rays\tµs a tick\t× Salvo\twrong\n", grouped(len(h.runners)), grouped(len(h.rays)/len(h.lap)))
+		r.printRows(out, float64(time.Microsecond), moving)
 	}
 	if b := r.builds; b.salvo != nil {
 		fmt.Fprintf(out, "\nLoading the level\t     ms\nSalvo\t%7.2f\njakecoffman/cp\t%7.2f\n", b.salvo.Median(), b.cp.Median())
@@ -112,6 +116,24 @@ func (r *results) print(w io.Writer) error {
 		fmt.Fprintln(out, t.row())
 	}
 	return out.Flush()
+}
+
+// printRows prints a row for each contestant that entered some contests. Times are in units of so many nanoseconds.
+func (r *results) printRows(out io.Writer, unit float64, entered ...contest) {
+	for _, c := range r.contestants {
+		if !slices.Equal(c.contests, entered) {
+			continue
+		}
+		fmt.Fprint(out, c.name)
+		wrong, judged := 0, 0
+		for _, contest := range entered {
+			nanos := c.nanos[contest]
+			fmt.Fprintf(out, "\t%8.1f\t%7.2f", nanos.Median()/unit, nanos.Over(r.best("salvo", contest)).Median())
+			wrong += c.wrong[contest]
+			judged += c.judged[contest]
+		}
+		fmt.Fprintf(out, "\t%d of %s\n", wrong, grouped(judged))
+	}
 }
 
 func (t target) row() string {

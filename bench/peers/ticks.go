@@ -21,6 +21,7 @@ type tickTrial struct {
 type tickTrials struct {
 	live                                      int
 	huge, usual, twoWorkers, small, smallPool tickTrial
+	snipers, snipersOnTwo                     tickTrial
 
 	projectileBytes, processBytes float64
 }
@@ -29,16 +30,18 @@ func newTickTrials(c scene.Config, live int) (*tickTrials, error) {
 	t := &tickTrials{live: live}
 	for _, trial := range []struct {
 		*tickTrial
-		name                 string
+		weapon, name         string
 		live, workers, ticks int
 	}{
-		{&t.huge, "rifle rounds, one worker", 10 * live, 1, 5},
-		{&t.usual, "rifle rounds, one worker", live, 1, 10},
-		{&t.twoWorkers, "rifle rounds, two workers", live, 2, 10},
-		{&t.small, "rifle rounds, one worker", live / 100, 1, 100},
-		{&t.smallPool, "rifle rounds, default workers", live / 100, 0, 100},
+		{&t.huge, "rifle", "one worker", 10 * live, 1, 5},
+		{&t.usual, "rifle", "one worker", live, 1, 10},
+		{&t.twoWorkers, "rifle", "two workers", live, 2, 10},
+		{&t.small, "rifle", "one worker", live / 100, 1, 100},
+		{&t.smallPool, "rifle", "default workers", live / 100, 0, 100},
+		{&t.snipers, "sniper", "one worker", live, 1, 10},
+		{&t.snipersOnTwo, "sniper", "two workers", live, 2, 10},
 	} {
-		c.Shooters, c.Weapon, c.Live, c.World.Workers = 256, "rifle", trial.live, trial.workers
+		c.Shooters, c.Weapon, c.Live, c.World.Workers = 256, trial.weapon, trial.live, trial.workers
 		s, err := scene.New(c)
 		for i := 0; i < trial.ticks && err == nil; i++ {
 			_, err = s.Tick()
@@ -46,7 +49,7 @@ func newTickTrials(c scene.Config, live int) (*tickTrials, error) {
 		if err != nil {
 			return nil, err
 		}
-		*trial.tickTrial = tickTrial{name: grouped(trial.live) + " " + trial.name, scene: s}
+		*trial.tickTrial = tickTrial{name: grouped(trial.live) + " " + trial.weapon + " rounds, " + trial.name, scene: s}
 		if trial.tickTrial == &t.huge {
 			t.processBytes = float64(memory().Sys)
 		}
@@ -57,7 +60,7 @@ func newTickTrials(c scene.Config, live int) (*tickTrials, error) {
 }
 
 func (t *tickTrials) all() []*tickTrial {
-	return []*tickTrial{&t.usual, &t.twoWorkers, &t.huge, &t.small, &t.smallPool}
+	return []*tickTrial{&t.usual, &t.twoWorkers, &t.huge, &t.small, &t.smallPool, &t.snipers, &t.snipersOnTwo}
 }
 
 func (t *tickTrials) run(turn time.Duration, rounds int) error {

@@ -13,6 +13,10 @@ struct Line {
 	uint32_t stopsShots;
 };
 
+struct Point {
+	float x, y;
+};
+
 constexpr int floorCount = 32;
 constexpr float miss = -1;
 
@@ -27,15 +31,27 @@ struct Job {
 	std::vector<Line> walls, rays;
 	std::vector<float> t;
 	uint32_t leastPasses, leastMicros;
+	struct {
+		uint32_t ticks, bodies;
+		float radius;
+	} crowd;
+	std::vector<Point> positions; // by tick, and then by body
 
 	Job() {
 		FILE* f = fopen("job", "rb");
+		if (!f) fail("cannot read the job");
+		auto read = [f](auto* into, size_t count) {
+			if (fread(into, sizeof *into, count, f) != count) fail("the job is cut short");
+		};
 		uint32_t header[4];
-		if (!f || fread(header, sizeof header, 1, f) != 1) fail("cannot read the job");
+		read(header, 4);
 		walls.resize(header[0]), rays.resize(header[1]), t.resize(header[1]);
 		leastPasses = header[2], leastMicros = header[3];
-		for (auto* lines : {&walls, &rays})
-			if (fread(lines->data(), sizeof(Line), lines->size(), f) != lines->size()) fail("the job is cut short");
+		read(walls.data(), walls.size());
+		read(rays.data(), rays.size());
+		read(&crowd, 1);
+		positions.resize(size_t(crowd.ticks) * crowd.bodies);
+		read(positions.data(), positions.size());
 		fclose(f);
 	}
 
