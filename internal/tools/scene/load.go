@@ -43,7 +43,7 @@ func newLoad(s *Scene, c Config, metre float32) *load {
 		l.bounds[sh.Floor] = l.bounds[sh.Floor].With(sh.home).With(sh.away)
 	}
 	for floor, box := range l.bounds {
-		l.bounds[floor] = box.Grow(bodyRadius * metre)
+		l.bounds[floor] = box.Grow(float32(bodyRadius * metre))
 	}
 	return l
 }

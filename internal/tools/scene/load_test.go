@@ -78,23 +78,20 @@ func TestLiveIsSteadyWithAnyWeapon(t *testing.T) {
 }
 
 func TestLiveSniperRoundsStayAmongWalls(t *testing.T) {
-	for name, load := range map[string]func(*testing.T) (*level.Level, error){
-		"building": func(*testing.T) (*level.Level, error) { return Building(2), nil },
-		"tower": func(t *testing.T) (*level.Level, error) {
-			return level.Load(shared.Path(t, "scenes/tower/level.csv"), level.Options{})
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			l, err := load(t)
-			if err != nil {
-				t.Fatal(err)
-			}
-			r := runLoad(t, Config{Level: l, Shooters: 64, Weapon: "sniper", Live: 1000}, 5)
-			if r.outside > 0 || !steady(r.hits) || slices.Min(r.hits)*len(r.hits) < r.steps/2 {
-				t.Errorf("%d of %d steps outside the level, and hits %v", r.outside, r.steps, r.hits)
-			}
-		})
+	check := func(t *testing.T, l *level.Level) {
+		r := runLoad(t, Config{Level: l, Shooters: 64, Weapon: "sniper", Live: 1000}, 5)
+		if r.outside > 0 || !steady(r.hits) || slices.Min(r.hits)*len(r.hits) < r.steps/2 {
+			t.Errorf("%d of %d steps outside the level, and hits %v", r.outside, r.steps, r.hits)
+		}
 	}
+	t.Run("building", func(t *testing.T) { check(t, Building(2)) })
+	t.Run("tower", func(t *testing.T) {
+		l, err := level.Load(shared.Path(t, "scenes/tower/level.csv"), level.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		check(t, l)
+	})
 }
 
 func TestLiveKeepsTheMixOfWeapons(t *testing.T) {
