@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 )
 
 // tinyArsenal has one of everything.
@@ -309,7 +311,7 @@ func FuzzArsenalBinary(f *testing.F) {
 		}
 		f.Add(data)
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
+	fuzzing.Run(f, func(t *testing.T, data []byte) {
 		var a, again Arsenal
 		if a.UnmarshalBinary(data) != nil {
 			return

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -49,9 +50,15 @@ func FuzzTiled(f *testing.F) {
 		`tilerendersize="grid" fillmode="preserve-aspect-fit" objectalignment="center"><tileoffset x="1" y="2"/` + shaped(oval).tmx,
 		`"tilerendersize":"grid","fillmode":"preserve-aspect-fit","tileproperties":{"1":{"solid":true}},` + shaped(oval).json,
 	}
+	stances := both{
+		`<objectgroup name="Walls"><object width="9" height="4"><properties><property name="top" value="1.5"/><property name="sensor" value="true"/>` +
+			`<property name="spin" value="30"/></properties></object></objectgroup>`,
+		`{"type":"objectgroup","name":"Walls","objects":[{"width":9,"height":4,"properties":[{"name":"top","value":1.5},{"name":"sensor","value":true},{"name":"spin","value":30}]}]}`,
+	}
 	for _, m := range []both{
 		{frozenText(f, "map.tmx"), frozenText(f, "map.tmj")},
 		house(f),
+		mapOf(plainTiles(), stances),
 		mapOf(tileset(20, 10, fitted), wallTiles(3, "1,3758096385,2")),
 		mapOf(plainTiles(), both{`<layer name="Walls" width="2" height="1"><data><tile/><tile gid="1"/></data></layer>`, ""}),
 	} {
@@ -59,7 +66,7 @@ func FuzzTiled(f *testing.F) {
 		f.Add(m.json, frozenText(f, "tiles.tsj"), frozenText(f, "window.tj"), "")
 	}
 	f.Add(frozenText(f, "map.tmx"), frozenText(f, "tiles.tsx"), template, "property:floor=1|2")
-	f.Fuzz(func(t *testing.T, text, tileset, template, rule string) {
+	fuzzing.Run(f, func(t *testing.T, text, tileset, template, rule string) {
 		var o Options
 		if Rule(rule).Validate() == nil {
 			o.Solid = []Rule{Rule(rule)}
@@ -87,7 +94,7 @@ func FuzzTileData(f *testing.F) {
 	for compression := range uint8(4) {
 		f.Add([]byte{0, 0, 0, 0, 1, 0, 0, 0xA0, 2, 0, 0, 0x40, 1, 0, 0, 0}, uint8(2), uint8(2), compression)
 	}
-	f.Fuzz(func(t *testing.T, raw []byte, width, height, compression uint8) {
+	fuzzing.Run(f, func(t *testing.T, raw []byte, width, height, compression uint8) {
 		read := func(name, text string) *Level {
 			l, _ := Read(name, strings.NewReader(text), Options{})
 			return l
@@ -112,7 +119,8 @@ func FuzzTable(f *testing.F) {
 	text := frozenText(f, "level.csv")
 	f.Add(text)
 	f.Add(strings.NewReplacer(",", ";", ".", ",", "glass", "movment").Replace(text))
-	f.Fuzz(func(t *testing.T, text string) {
+	f.Add("shape,x1,y1,x2,y2,radius,top,sensor,spin\nbox,0,0,2,1,,1.1\ncircle,5,5,,,2,,yes\nsegment,9,0,12,0,,2,no,-45")
+	fuzzing.Run(f, func(t *testing.T, text string) {
 		l, err := Read("l.csv", strings.NewReader(text), Options{})
 		if err == nil {
 			checkUsable(t, l)

@@ -1,12 +1,12 @@
 package netcode
 
 import (
-	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/netcode/lag"
 	"github.com/salvo-sim/salvo/spatial"
@@ -15,6 +15,7 @@ import (
 // calls returns what a game might do between two ticks, each with one byte for its arguments.
 func calls(r *rig) []func(p *player, n int) {
 	space, saved := r.world.Space(), must(r.world.AppendSnapshot(nil))
+	var checkpoint salvo.Checkpoint
 	weapons := r.world.Arsenal().Weapons
 	point := func(n int) salvo.Vec { return salvo.V(float32(n%16)-7.3, float32(n/16)-7.3) }
 	collider := func(n int) spatial.Handle {
@@ -23,7 +24,7 @@ func calls(r *rig) []func(p *player, n int) {
 	}
 	// Errors are of stale handles, empty loadouts and the like, and change nothing.
 	return []func(p *player, n int){
-		func(_ *player, n int) { r.run(n % 32) },
+		func(_ *player, n int) { r.run(n % 16) },
 		func(p *player, n int) { p.SetTrigger(n%4 != 0) },
 		func(p *player, n int) { _ = p.SwitchGun(n % 3) },
 		func(p *player, _ int) { p.Reload() },
@@ -45,6 +46,28 @@ func calls(r *rig) []func(p *player, n int) {
 			_, _ = p.peer.RemoveGun(n % 4)
 			slot, _ := p.peer.AddGun(weapons[n%len(weapons)].Name)
 			_ = p.peer.SetAmmo(slot, n%3)
+		},
+		func(p *player, n int) {
+			_ = p.peer.SetIgnore([]layers.Mask{0, layers.Movement, layers.Projectile}[n%3])
+		},
+		func(p *player, n int) {
+			rule := func(s salvo.Shot, gun salvo.GunState) (salvo.Shot, bool) {
+				s.Dir, s.Speed = s.Dir.Rotate(float32(n%8)), float32(n/64*20)
+				return s, int(gun.Shots)%4 != n%8
+			}
+			[]func(ShotRule){p.SetShotRule, r.server.SetShotRule}[n/8%2]([]ShotRule{rule, rule, nil}[n%3])
+		},
+		func(p *player, n int) { _ = p.peer.Watch(point(n), layers.Floor(n/128)) },
+		func(p *player, _ int) {
+			p.peer.AppendRewound(nil)
+			for _, gun := range p.AppendGuns(p.peer.AppendGuns(nil)) {
+				if pool := gun.Weapon.AmmoPool; gun.Ammo < 0 || gun.Ammo > gun.Weapon.Magazine || min(p.Reserve(pool), p.peer.Reserve(pool)) < 0 {
+					r.t.Fatalf("there is a gun %+v", gun)
+				}
+			}
+			if slices.ContainsFunc(p.Bodies(), func(body spatial.Collider) bool { return !body.Body }) {
+				r.t.Fatalf("a wall is among the bodies %+v", p.Bodies())
+			}
 		},
 		func(p *player, n int) { p.peer.SetMaxRewind(time.Duration(n) * 2 * time.Millisecond) },
 		func(p *player, n int) {
@@ -92,6 +115,7 @@ func calls(r *rig) []func(p *player, n int) {
 			p.peer.SetFilter(func(s Subject) bool { return s.Position.Dot(point(n)) > 1 || int(s.Type) == n%8 })
 		},
 		func(_ *player, n int) { _ = space.Turn(collider(n), 40*point(n).X) },
+		func(_ *player, n int) { _ = space.SetSpin(collider(n), float32(n%3*100)) },
 		func(_ *player, n int) { _ = space.SetTop(collider(n), float32(n%3)) },
 		func(_ *player, n int) {
 			_, _ = space.Add(spatial.Collider{Shape: spatial.Circle(point(n), 2), Sensor: true, Top: float32(n % 2)})
@@ -119,7 +143,9 @@ func calls(r *rig) []func(p *player, n int) {
 				func() { check(r.world.Reset()) },
 				func() { r.world.Step() },
 				space.Clear,
-			}[n%5]()
+				func() { check(r.world.Save(&checkpoint)) },
+				func() { _ = r.world.Rollback(&checkpoint) },
+			}[n%7]()
 		},
 	}
 }
@@ -127,23 +153,26 @@ func calls(r *rig) []func(p *player, n int) {
 // FuzzCalls makes any calls in any order. The rig checks the rounds in every
 // frame, and once things have settled each client must have the server's walls.
 func FuzzCalls(f *testing.F) {
-	for seed := range uint64(8) {
-		rng, script := rand.New(rand.NewPCG(seed, 1)), make([]byte, 160)
-		for i := range script {
-			script[i] = byte(rng.Uint32())
-		}
-		f.Add(script)
+	for seed := range 12 {
+		f.Add(seed%3 == 0, fuzzing.Bytes(seed, 100))
 	}
-	f.Fuzz(func(t *testing.T, script []byte) {
-		r := newRig(t, wallAt(9, "concrete"), wallAt(-9, "metal"))
+	fuzzing.Run(f, func(t *testing.T, sparing bool, script []byte) {
+		var config ServerConfig
+		if sparing {
+			config.PacketRate = 20
+		}
+		r := newRigWith(t, config, wallAt(9, "concrete"), wallAt(-9, "metal"))
 		r.join(salvo.V(0, 1), lag.Conditions{}, "smg", "bow")
 		r.join(salvo.V(3, 0), rough, "ricochet", "explosive")
 		all := calls(r)
 		r.run(20)
-		for script = script[:min(len(script), 400)]; len(script) >= 2; script = script[2:] {
+		for script = script[:min(len(script), 200)]; len(script) >= 2; script = script[2:] {
 			op := int(script[0])
 			all[op/4%len(all)](r.players[op%2], int(script[1]))
 			r.run(op / 2 % 2)
+		}
+		for h := range r.world.Space().All() { // or no client could catch up with it
+			check(r.world.Space().SetSpin(h, 0))
 		}
 		for _, p := range r.players {
 			p.SetTrigger(false)

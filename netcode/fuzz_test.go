@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/netcode/internal/bitpack"
 	"github.com/salvo-sim/salvo/netcode/internal/reliable"
@@ -170,6 +171,16 @@ func runClient(t *testing.T, c *Client) {
 	for range 4 {
 		c.Advance(40 * time.Millisecond)
 		c.Flush(func(packet []byte) { mustParse(t, packet) })
+		for _, gun := range c.AppendGuns(nil) {
+			if gun.Ammo < 0 || c.Reserve(gun.Weapon.AmmoPool) < 0 {
+				t.Fatalf("it has the gun %+v", gun)
+			}
+		}
+		for _, body := range c.Bodies() {
+			if !body.Body || !finite(body.Position.X) || !finite(body.Position.Y) || !finite(body.Angle) {
+				t.Fatalf("it shows the body %+v", body)
+			}
+		}
 		if c.Err() != nil && len(c.AppendConfirmed(c.Rounds())) > 0 {
 			t.Fatalf("it has rounds after: %v", c.Err())
 		}
@@ -236,7 +247,7 @@ func FuzzServerPackets(f *testing.F) {
 	_, p := skirmish(f)
 	seedPackets(f, &p.channel, p.terms, tagHello)
 	next := peers(f)
-	f.Fuzz(func(t *testing.T, first, second []byte) {
+	fuzzing.Run(f, func(t *testing.T, first, second []byte) {
 		peer := next()
 		stranger := must(peer.server.Accept())
 		defer stranger.Close()
@@ -251,7 +262,7 @@ func FuzzClientPackets(f *testing.F) {
 	_, p := skirmish(f)
 	seedPackets(f, &p.peer.channel, p.terms, tagRefusal)
 	next := clients(f)
-	f.Fuzz(func(t *testing.T, first, second []byte) {
+	fuzzing.Run(f, func(t *testing.T, first, second []byte) {
 		c := next()
 		for range 2 {
 			offer(t, &c.channel, c.Receive, first, second)
@@ -261,22 +272,32 @@ func FuzzClientPackets(f *testing.F) {
 	})
 }
 
+func versionOf(old bool) bitpack.Version {
+	if old {
+		return bitpack.Version1
+	}
+	return bitpack.Newest
+}
+
 // FuzzCommands gives a server three commands, in place of the player's volley.
 func FuzzCommands(f *testing.F) {
 	_, p := skirmish(f)
-	encode := func(m command) []byte {
-		m.edition, m.seen = p.guns.edition, p.time
-		c := bitpack.Coder{Version: bitpack.Newest}
-		m.code(&c)
-		return c.Data
+	for _, old := range []bool{false, true} {
+		encode := func(m command) []byte {
+			m.edition, m.seen = p.guns.edition, p.time
+			c := bitpack.Coder{Version: versionOf(old)}
+			m.code(&c)
+			return c.Data
+		}
+		fire := encode(command{aim: salvo.Aim{From: salvo.V(0.5, 0), Dir: east, Muzzle: east, Velocity: salvo.V(0, 20)}})
+		f.Add(old, fire, encode(command{typ: commandReload}), fire)
+		f.Add(old, encode(command{typ: commandDraw, slot: 1}), fire, fire)
+		f.Add(old, encode(command{typ: commandHold}), encode(command{aim: salvo.Aim{Dir: east, Height: 1, Climb: 2}}), fire)
 	}
-	fire := encode(command{aim: salvo.Aim{From: salvo.V(0.5, 0), Dir: east, Muzzle: east, Velocity: salvo.V(0, 20)}})
-	f.Add(fire, encode(command{typ: commandReload}), fire)
-	f.Add(encode(command{typ: commandDraw, slot: 1}), fire, fire)
-	f.Add(encode(command{typ: commandHold}), encode(command{aim: salvo.Aim{Dir: east, Height: 1, Climb: 2}}), fire)
 	next := peers(f)
-	f.Fuzz(func(t *testing.T, first, second, third []byte) {
+	fuzzing.Run(f, func(t *testing.T, old bool, first, second, third []byte) {
 		peer := next()
+		peer.channel.Version = versionOf(old)
 		var out reliable.Outbox
 		for _, body := range [][]byte{first, second, third} {
 			out.Put(itemCommand, body)
@@ -292,12 +313,14 @@ func FuzzFrames(f *testing.F) {
 	sync := bitpack.Coder{Version: bitpack.Newest}
 	(&syncItem{tick: 5, exponent: -5}).code(&sync)
 	for _, frame := range seedFrames(f) {
-		f.Add(frame, []byte{}, []byte{})
+		f.Add(false, frame, []byte{}, []byte{})
+		f.Add(true, frame, []byte{}, []byte{}) // the older records are alike in both versions
 	}
-	f.Add([]byte{}, sync.Data, []byte{})
+	f.Add(false, []byte{}, sync.Data, []byte{})
 	next := clients(f)
-	f.Fuzz(func(t *testing.T, first, sync, second []byte) {
+	fuzzing.Run(f, func(t *testing.T, old bool, first, sync, second []byte) {
 		c := next()
+		c.channel.Version = versionOf(old)
 		give := func(typ reliable.ItemType, body []byte) {
 			var out reliable.Outbox
 			out.Put(typ, body)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -21,6 +22,18 @@ func storied() *spatial.Space {
 	s.EndTick()
 	check(s.Remove(handles[0]))
 	check(s.Reshape(part, spatial.Circle(v(3, 4), 1)))
+	return s
+}
+
+// turning adds to [storied] all that version 2 of the encoding did.
+func turning() *spatial.Space {
+	s := storied()
+	door := must(s.Add(spatial.Collider{Shape: spatial.Segment(v(0, 0), v(2, 0)), Position: v(4, 1), Angle: 30, Top: 1}))
+	must(s.Add(spatial.Collider{Shape: spatial.Box(v(0, 0), v(3, 3)), Sensor: true, Spin: 90}))
+	s.BeginTick(0.5)
+	s.EndTick()
+	check(s.Turn(door, 60))
+	check(s.SetTop(door, 2))
 	return s
 }
 
@@ -68,6 +81,8 @@ func useDecoded(t *testing.T, data []byte) {
 		for range s.Past(spatial.MaxHistory) {
 			query()
 		}
+		then := must(s.At(-float32(s.History()) / 3))
+		must(then.AppendHits(nil, spatial.Ray{From: v(-1, 2), To: v(12, 1), Height: 1.5, Sensors: true}))
 		s.BeginTick(0.5)
 		s.EndTick()
 		s.AppendEdits(nil)
@@ -104,7 +119,8 @@ func TestEveryDamagedByteIsRefusedOrHarmless(t *testing.T) {
 
 func FuzzUnmarshalBinary(f *testing.F) {
 	f.Add(encode(storied()))
+	f.Add(encode(turning()))
 	f.Add(storedSpace())
 	f.Add(encode(&spatial.Space{}))
-	f.Fuzz(useDecoded)
+	fuzzing.Run(f, useDecoded)
 }

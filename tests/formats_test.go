@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -178,7 +179,7 @@ func useRestored(t *testing.T, w *salvo.World, body []byte) {
 		return
 	}
 	c := &caller{World: w, t: t, tape: randomTape(uint32(len(body)%8), 150), expected: expectNothing(), stranger: true, caster: must(spatial.NewCaster(spatial.Auto))}
-	c.calls = slices.Concat(flightCalls(), gunCalls(), editCalls(), queryCalls())
+	c.calls = slices.Concat(flightCalls(), gunCalls(), editCalls(), queryCalls(), checkpointCalls())
 	c.handles, c.guns = slices.Collect(w.Space().All()), []salvo.Gun{1 << 32, 1<<32 | 2}
 	for _, id := range w.Projectiles().ID {
 		c.expected.aloft[id] = true
@@ -247,5 +248,5 @@ func FuzzRestore(f *testing.F) {
 	f.Add(armedSnapshot(f))
 	f.Add(unsealed(save(busyWorld(f))))
 	check(w.Restore(sample("world-v1.bin")))
-	f.Fuzz(func(t *testing.T, body []byte) { useRestored(t, w, body) })
+	fuzzing.Run(f, func(t *testing.T, body []byte) { useRestored(t, w, body) })
 }

@@ -216,7 +216,8 @@ func setupCalls() []call {
 			return c.install(func() error { c.SetRelay(relay); return nil })
 		}},
 		{"SetServerRelay", 1, func(c *caller) error {
-			return c.install(func() error { c.SetServerRelay(salvo.Relay{}); return nil })
+			relay := choose(&c.tape, salvo.Relay{}, salvo.Relay{Exploded: func(id salvo.ID, x salvo.Explosion) { c.note(id, x) }})
+			return c.install(func() error { c.SetServerRelay(relay); return nil })
 		}},
 		{"", 1, func(c *caller) error {
 			return c.install(func() error {

@@ -2,9 +2,9 @@ package tests
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -13,13 +13,7 @@ import (
 // small lattice so that things meet. Past its end it reads zeros.
 type tape []byte
 
-func randomTape(seed uint32, length int) tape {
-	t, rng := make(tape, length), rand.NewPCG(uint64(seed), 0)
-	for i := range t {
-		t[i] = byte(rng.Uint64())
-	}
-	return t
-}
+func randomTape(seed uint32, length int) tape { return fuzzing.Bytes(int(seed), length) }
 
 func (t *tape) byte() (b byte) {
 	if len(*t) > 0 {

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"hash/crc32"
@@ -13,11 +14,16 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
 // crowd is enough projectiles to wake the workers.
 const crowd = 4200
+
+// maxWork ends a tape early. It counts the projectiles and colliders that each call finds,
+// since a fuzzer would otherwise spend its time on the few tapes that keep a crowd.
+const maxWork = 4 * crowd
 
 // A caller makes the calls that a tape asks for, and keeps a transcript.
 type caller struct {
@@ -28,6 +34,7 @@ type caller struct {
 	config     salvo.Config
 	caster     *spatial.Caster
 	restless   bool // it goes on from a snapshot, time and again
+	trusting   bool // it leaves to another caller the check that an error changes nothing, which takes most of the time
 	stranger   bool // it began from a snapshot whose explosions and fragments it does not know
 	transcript []string
 
@@ -84,9 +91,14 @@ func (c *caller) state() []byte {
 }
 
 func (c *caller) callOne() {
-	call, before := choose(&c.tape, c.calls...), c.state()
+	call := choose(&c.tape, c.calls...)
+	if c.trusting {
+		c.note(call.methods, call.do(c))
+		return
+	}
+	before := c.state()
 	err := call.do(c)
-	c.note(call.methods, err, crc32.ChecksumIEEE(before))
+	c.note(call.methods, err)
 	if err != nil && !bytes.Equal(c.state(), before) {
 		c.t.Fatalf("%s changed the world, though: %v", call.methods, err)
 	}
@@ -160,8 +172,9 @@ func (c *caller) step() error {
 	if pile := c.Space().Len(); c.Len()*pile*pile > 10_000_000 {
 		return nil
 	}
-	if c.restless {
-		check(c.Restore(save(c.World)))
+	saved := save(c.World)
+	if c.note(crc32.ChecksumIEEE(saved)); c.restless {
+		check(c.Restore(saved))
 	}
 	events := c.Step()
 	for _, d := range c.Discharges() {
@@ -181,6 +194,9 @@ func (c *caller) step() error {
 		}
 	}
 	c.note(crc32.ChecksumIEEE(appendEvents(nil, events)))
+	if salvo.SortByTime(events); !slices.IsSortedFunc(events, func(a, b salvo.Event) int { return cmp.Compare(a.Time, b.Time) }) {
+		c.t.Fatalf("these are not in order of time: %+v", events)
+	}
 	rows, live := c.Projectiles(), 0
 	for row, id := range rows.ID {
 		if !c.expected.aloft[id] {
@@ -263,7 +279,7 @@ func (c *caller) play() []string {
 	if c.oneIn(2) {
 		c.furnish()
 	}
-	for len(c.tape) > 0 {
+	for work := 0; len(c.tape) > 0 && work < maxWork; work += c.Len() + c.Space().Len() {
 		c.callOne()
 	}
 	check(c.step())
@@ -273,12 +289,11 @@ func (c *caller) play() []string {
 
 // playTape plays the same calls on three worlds, which must agree in everything.
 func playTape(t *testing.T, data []byte) {
-	data = data[:min(len(data), 2000)]
 	kernels := spatial.Kernels()
 	want := newCaller(t, data, salvo.Config{Kernel: spatial.Portable, Workers: 1}).play()
 	twin := newCaller(t, data, salvo.Config{Workers: 3})
 	restored := newCaller(t, data, salvo.Config{Kernel: kernels[len(kernels)/2], Workers: 1})
-	restored.restless = true
+	twin.trusting, restored.trusting, restored.restless = true, true, true
 	for name, got := range map[string][]string{"twin": twin.play(), "restored copy": restored.play()} {
 		for i := range want {
 			if got[i] != want[i] {
@@ -288,13 +303,20 @@ func playTape(t *testing.T, data []byte) {
 	}
 }
 
-var tapes = flag.Int("tapes", 40, "how many random tapes seed FuzzCalls")
+var tapes = flag.Int("tapes", 40, "how many long random tapes to play")
 
-func FuzzCalls(f *testing.F) {
+func TestRandomCalls(t *testing.T) {
 	for seed := range *tapes {
-		f.Add([]byte(randomTape(uint32(seed), 200+seed%5*300)))
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { playTape(t, fuzzing.Bytes(seed, 200+seed%5*300)) })
 	}
-	f.Fuzz(playTape)
+}
+
+// FuzzCalls keeps its tapes short, so as to try many.
+func FuzzCalls(f *testing.F) {
+	for seed := range 20 {
+		f.Add(fuzzing.Bytes(-seed, 250))
+	}
+	fuzzing.Run(f, func(t *testing.T, data []byte) { playTape(t, data[:min(len(data), 500)]) })
 }
 
 func TestFuzzCallsKnowsEveryMethod(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/salvo-sim/salvo/internal/load/textfile"
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 )
 
 type item struct {
@@ -254,7 +255,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add("name;top_size;count;path;nmae\n\"a\"\"\nb\";1.234;-1e3;0,5 2\nc;0,5")
-	f.Fuzz(func(t *testing.T, text string) {
+	fuzzing.Run(f, func(t *testing.T, text string) {
 		items, _, err := readItems(strings.NewReader(text))
 		if err != nil && items != nil {
 			t.Fatalf("refused, yet returned %v", items)

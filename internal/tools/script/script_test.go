@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -70,7 +71,8 @@ func BenchmarkTowerRays(b *testing.B) {
 
 func FuzzRaysAndShots(f *testing.F) {
 	f.Add("tick,kind,x,y,dx,dy,floor,radius,owner\n3,rifle,1000.1,-2,31000,1e-3,4,0.5,7\n,9mm,0,0,0,-1,,,")
-	f.Fuzz(func(t *testing.T, text string) {
+	f.Add("kind,x,y,dx,dy,ignore,height,climb\nthrown,1,2,3,4,red|blue,1.5,-2")
+	fuzzing.Run(f, func(t *testing.T, text string) {
 		if rays, err := ReadRays("r", strings.NewReader(text), nil); err == nil {
 			caster, err := spatial.NewCaster(spatial.Portable)
 			if err == nil {
