@@ -4,6 +4,7 @@ package fuzzing
 import (
 	"flag"
 	"math/rand/v2"
+	"runtime/debug"
 	"testing"
 )
 
@@ -19,6 +20,8 @@ func Run[Target any](f *testing.F, target Target) {
 			f.Fatal(err)
 		}
 	}
+	// Each input makes new worlds, and with so small a heap the collector would take a third of the time.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	f.Fuzz(target)
 }
 
