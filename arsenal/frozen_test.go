@@ -7,7 +7,7 @@ import (
 	"github.com/salvo-sim/salvo"
 )
 
-// The files in testdata/frozen stand for those that users keep. Never edit
+// The files in testdata/frozen and frozen-v2 stand for those that users keep. Never edit
 // them: give a new column a new file.
 
 // frozen is what they hold. The plain rows pin the defaults.
@@ -37,5 +37,33 @@ func TestFrozenFiles(t *testing.T) {
 		if got, err := Load(path, noWarnings(t)); err != nil || !reflect.DeepEqual(got, frozen()) {
 			t.Errorf("%s: got %+v, %v", path, got, err)
 		}
+	}
+}
+
+func TestFrozenFilesOfRelease2(t *testing.T) {
+	mine, shard, flare := salvo.NewKind("mine", 20), salvo.NewKind("shard", 300), salvo.NewKind("flare", 5)
+	mine.Fuse, mine.Sticky, mine.Gravity, mine.Rehit = 2, true, 9.8, 0.25
+	mine.BlastRadius, mine.BlastInner, mine.Fragment, mine.Fragments = 4, 1.5, "shard", 12
+	mine.Hits, shard.Hits, flare.Hits = salvo.HitsWalls, salvo.HitsBodies, salvo.HitsNone
+	want := salvo.Builtin().With(salvo.Arsenal{
+		Kinds: []salvo.Kind{mine, shard, flare, salvo.NewKind("plain", 100)},
+		Materials: []salvo.Material{
+			{Name: "jelly", Cost: 1, Bounce: true, Drag: 3.5, DamageScale: 2.25},
+			{Name: "pan", Cost: 1, Bounce: true, Reflect: true, DamageScale: salvo.NoDamage},
+			{Name: "plain", Cost: 1, Bounce: true},
+		},
+		Weapons: []salvo.Weapon{
+			{
+				Name: "sling", Projectile: "mine", RPM: 60, Magazine: 6, Pellets: 1,
+				AmmoPool: "stones", ReloadRounds: 2, ReloadInHand: true, DrawTime: 0.1, BurstPause: 0.2,
+				Bloom: 0.3, BloomMax: 0.4, BloomDecay: 0.5, MoveSpread: 0.6, SpeedBonus: 0.7, DamageBonus: -0.8,
+				ChargeTime: 0.9, ChargeSpeed: 1.1, ChargeDamage: 1.2, Cook: true, MuzzleHeight: 1.3, MuzzleClimb: -1.4,
+			},
+			{Name: "plain", Projectile: "plain", RPM: 600, Pellets: 1},
+		},
+	})
+	got, err := LoadCatalog("testdata/frozen-v2", expecting(t, "price"))
+	if err != nil || !reflect.DeepEqual(got.Arsenal, want) || got.Weapons.Text("sling", "price") != "250" {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// The files in testdata/frozen stand for those that users keep. Never edit
+// The files in testdata/frozen and frozen-v2 stand for those that users keep. Never edit
 // them: give a new column or feature a new file.
 
 func strict(t *testing.T) Options {
@@ -78,6 +78,20 @@ func TestFrozenMaps(t *testing.T) {
 		}
 		if got.String() != want || !slices.Equal(l.Spawns, spawns) {
 			t.Errorf("%s has\n%s%v", name, &got, l.Spawns)
+		}
+	}
+}
+
+func TestFrozenFilesOfRelease2(t *testing.T) {
+	v, solid := spatial.V, layers.On(0)|layers.Solid
+	want := []spatial.Collider{
+		{ID: 1, Shape: spatial.Box(v(0, 0), v(16, 8)), Top: 1.25, Mask: solid, Material: "default"},
+		{ID: 2, Shape: spatial.Box(v(32, 0), v(48, 8)), Sensor: true, Mask: solid, Material: "default"},
+		{ID: 3, Shape: spatial.Segment(v(0, 0), v(16, 0)), Position: v(64, 16), Top: 2.5, Spin: -90, Mask: solid, Material: "default"},
+	}
+	for _, name := range []string{"level.csv", "map.tmx", "map.tmj"} {
+		if l, err := Load("testdata/frozen-v2/"+name, strict(t)); err != nil || !reflect.DeepEqual(l.Colliders, want) {
+			t.Errorf("%s: got\n%+v, %v\nwant\n%+v", name, l, err, want)
 		}
 	}
 }

@@ -16,11 +16,7 @@ import (
 
 // The files in testdata are a session of version 1, and what it means. They are never to be recorded again.
 func TestVersion1StillDecodes(t *testing.T) {
-	packets := map[string][][]byte{}
-	for line := range strings.Lines(string(must(os.ReadFile("testdata/v1-packets.txt")))) {
-		from, digits, _ := strings.Cut(strings.TrimSpace(line), " ")
-		packets[from] = append(packets[from], must(hex.DecodeString(digits)))
-	}
+	packets := storedPackets("testdata/v1-packets.txt")
 	level := []spatial.Collider{wallAt(8, "glass"), wallAt(12, "concrete")}
 	r := newRig(t, level...)
 	client := must(NewClient(r.load(salvo.Config{}), ClientConfig{}))
@@ -32,9 +28,22 @@ func TestVersion1StillDecodes(t *testing.T) {
 	equal(t, "phase after the hello", peer.phase, joining)
 
 	client.Reconnect()
-	got := append(readCommands(t, packets["client"]), playBack(t, client, packets["server"])...)
-	want := strings.Split(strings.ReplaceAll(strings.TrimSpace(string(must(os.ReadFile("testdata/v1-meaning.txt")))), "\r", ""), "\n")
-	sameLines(t, got, want)
+	got := append(readCommands(t, packets["client"], bitpack.Version1), playBack(t, client, packets["server"])...)
+	sameLines(t, got, storedLines("testdata/v1-meaning.txt"))
+}
+
+func storedLines(path string) []string {
+	return strings.Split(strings.ReplaceAll(strings.TrimSpace(string(must(os.ReadFile(path)))), "\r", ""), "\n")
+}
+
+// storedPackets returns those of a file, by the word that each line starts with.
+func storedPackets(path string) map[string][][]byte {
+	packets := map[string][][]byte{}
+	for _, line := range storedLines(path) {
+		from, digits, _ := strings.Cut(line, " ")
+		packets[from] = append(packets[from], must(hex.DecodeString(digits)))
+	}
+	return packets
 }
 
 func sameLines(t *testing.T, got, want []string) {
@@ -52,7 +61,7 @@ func pretendToHaveSent(l *reliable.Channel) {
 	l.Out = reliable.Outbox{Base: reliable.MaxOffset, Sent: reliable.MaxOffset}
 }
 
-func readCommands(t *testing.T, packets [][]byte) (lines []string) {
+func readCommands(t *testing.T, packets [][]byte, version bitpack.Version) (lines []string) {
 	in := reliable.Inbox{Window: commandWindow}
 	for _, packet := range packets {
 		p := mustParse(t, packet)
@@ -66,10 +75,13 @@ func readCommands(t *testing.T, packets [][]byte) (lines []string) {
 			continue
 		}
 		var m command
-		c := bitpack.Reader(body, bitpack.Version1)
+		c := bitpack.Reader(body, version)
 		m.code(&c)
 		check(c.Finish())
 		lines = append(lines, fmt.Sprintln("command", m.typ, m.edition, m.seen, m.slot, m.aim.From, m.aim.Dir, m.aim.Muzzle, m.aim.Velocity, m.aim.Floor))
+		if m.aim.Height != 0 || m.aim.Climb != 0 {
+			lines = append(lines, fmt.Sprintln("height", m.aim.Height, "climb", m.aim.Climb))
+		}
 	}
 	return trimmed(lines)
 }

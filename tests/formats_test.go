@@ -19,8 +19,8 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// The files in testdata are what the first release wrote. They must never be
-// written again: a new version of a format gets a sample of its own.
+// The files in testdata are what a release wrote. They must never be written
+// again: a new version of a format gets a sample of its own.
 
 func sample(name string) []byte { return must(os.ReadFile("../testdata/" + name)) }
 
@@ -90,7 +90,7 @@ func chronicle(w *salvo.World, heats salvo.Component[heat]) string {
 func TestStoredWorldOpensAndGoesOn(t *testing.T) {
 	w, heats := sampleHost(t)
 	check(w.Restore(sample("world-v1.bin")))
-	if got, want := chronicle(w, heats), strings.ReplaceAll(string(sample("world-v1.txt")), "\r", ""); got != want {
+	if got, want := chronicle(w, heats), sampleText("world-v1.txt"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -104,7 +104,7 @@ func TestStoredWorldSurvivesTheNewestVersion(t *testing.T) {
 	}
 	w, heats := sampleHost(t)
 	check(w.Restore(saved))
-	if got, want := chronicle(w, heats), strings.ReplaceAll(string(sample("world-v1.txt")), "\r", ""); got != want {
+	if got, want := chronicle(w, heats), sampleText("world-v1.txt"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -33,6 +33,25 @@ func TestShots(t *testing.T) {
 	}
 }
 
+// The file stands for those that users keep. Never edit it: give a new column a new file.
+func TestFrozenShots(t *testing.T) {
+	text, err := os.ReadFile("testdata/shots-v2.csv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := ReadShots("shots.csv", bytes.NewReader(text), func(w string) { t.Error(w) })
+	want := []Shot{
+		{
+			Line: 2, Tick: 3, Kind: "thrown", From: spatial.V(1, 2), Dir: spatial.V(4, -5), Floor: 6, Owner: 7, HasOwner: true,
+			Ignore: "red|red shield", Height: 1.5, Climb: -2.25,
+		},
+		{Line: 3, Kind: "rifle", Dir: spatial.V(1, 0)},
+	}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
 func TestBadRays(t *testing.T) {
 	const text = "x,y,dx,dy,floor,radius\n0,4e4,1,1\n0,0,1,4e4\n0,0,4e4,1\n0,0,1,1,32,-1\n"
 	const want = `r: line 2, column y: (0, 40000) is beyond ±32768
