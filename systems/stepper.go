@@ -86,7 +86,7 @@ func (s *Stepper) step(rules *Rules, rows components.Columns, volleys []Volley, 
 // hire makes any workers that are missing, so that memory follows the load.
 func (s *Stepper) hire(workers int) {
 	for len(s.workers) < workers {
-		s.workers = append(s.workers, newWorker(s.kernel, s.labels))
+		s.workers = append(s.workers, newWorker(s.kernel))
 	}
 	for _, w := range s.workers {
 		if w.parts == nil && workers > 1 { // one alone is never early

@@ -18,8 +18,7 @@ type worker struct {
 	set     *kernel.Set
 	caster  *collision.Caster
 	blaster *collision.Blaster // made when first needed
-	labels  *labels
-	parts   chan *part // those not in use
+	parts   chan *part         // those not in use
 
 	// The chunk in progress.
 	rules    *Rules
@@ -68,9 +67,9 @@ type rays struct {
 // newWorker takes a kernel that has been resolved. Its lists have room for all
 // but a rare chunk. They would grow by themselves, but then each new record is an
 // allocation in some otherwise steady tick.
-func newWorker(k spatial.Kernel, l *labels) *worker {
+func newWorker(k spatial.Kernel) *worker {
 	const n = kernel.Batch
-	w := &worker{set: kernel.Named(k.String()), labels: l}
+	w := &worker{set: kernel.Named(k.String())}
 	w.caster = collision.NewCaster(w.set)
 	w.flights = make([]flight, n)
 	w.active, w.requeued = make([]*flight, 0, n), make([]*flight, 0, n)

@@ -38,9 +38,6 @@ func (b Bounds) Grow(by float32) Bounds {
 	return Bounds{b.Lo.Sub(Vec{by, by}), b.Hi.Add(Vec{by, by})}
 }
 
-// Shift returns b moved.
-func (b Bounds) Shift(by Vec) Bounds { return Bounds{b.Lo.Add(by), b.Hi.Add(by)} }
-
 // Size returns the width and the height.
 func (b Bounds) Size() Vec { return b.Hi.Sub(b.Lo) }
 
