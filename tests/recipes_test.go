@@ -318,7 +318,8 @@ func rocketDefence(world *salvo.World, player spatial.Handle, g *game) error {
 		for _, row := range b.Rows {
 			hull := &hulls.Column()[row]
 			if *hull == 0 {
-				*hull, _ = space.Add(spatial.Collider{Shape: spatial.Circle(salvo.Vec{}, 0.3), Position: b.Position[row], Body: true, Sensor: true})
+				mask := layers.On(b.Floor[row]) | layers.Projectile
+				*hull, _ = space.Add(spatial.Collider{Shape: spatial.Circle(salvo.Vec{}, 0.3), Position: b.Position[row], Mask: mask, Body: true, Sensor: true})
 			}
 			_ = space.Move(*hull, b.Position[row].Add(b.Velocity[row].Scale(float32(1/world.Rate()))))
 		}
