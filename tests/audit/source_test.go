@@ -63,7 +63,8 @@ func layerOf(t *testing.T, pkg string) (row int, tree bool) {
 }
 
 func TestPackagesImportOnlyFromAbove(t *testing.T) {
-	archeUsers := []string{"/ecs", "/ecs/bridge", "/internal/tools/scene"} // the last stands for a game
+	// The last two stand for games that use the bridge, which takes a game's own arche world.
+	archeUsers := []string{"/ecs", "/ecs/bridge", "/internal/tools/scene", "/bench/soak"}
 	programs := regexp.MustCompile("^" + module + "/(cmd|examples|bench|tests|internal/load/genbuiltin)")
 	for pkg, uses := range imports(t) {
 		own, tree := layerOf(t, pkg)
