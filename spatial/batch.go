@@ -108,8 +108,6 @@ type Caster struct {
 	rays    collision.Rays
 	during  [kernel.Batch]collision.Window
 	classes [kernel.Batch]collision.Class
-	deep    [kernel.Batch]bool // never
-	listed  [kernel.Batch]int32
 }
 
 // NewCaster returns a caster that runs on the given kernel.
@@ -153,7 +151,7 @@ func (v View) AppendFirstHits(dst []RayHit, c *Caster, rays *Rays) ([]RayHit, er
 		}
 		c.load(v, rays, lo, hi)
 		c.caster.Cast(v.view, &c.rays)
-		hits = c.appendHits(hits, lo, hi)
+		hits = c.appendHits(hits, lo)
 	}
 	return hits, nil
 }
@@ -168,7 +166,7 @@ func (c *Caster) load(v View, rays *Rays, lo, hi int) {
 	}
 	c.rays = collision.Rays{
 		From: geom.Vecs(rays.From[lo:hi]), To: geom.Vecs(rays.To[lo:hi]), Floor: rays.Floor[lo:hi],
-		During: c.during[:n], Classes: c.classes[:n], Among: c.classes[0], Deep: c.deep[:n],
+		During: c.during[:n], Classes: c.classes[:n], Among: c.classes[0],
 		Radius: part(rays.Radius, lo, hi), Height: part(rays.Height, lo, hi),
 		Ignore: collision.Handles(part(rays.Ignore, lo, hi)), Filters: part(rays.Filters, lo, hi),
 		Filter: rays.Filter,
@@ -181,21 +179,17 @@ func (c *Caster) load(v View, rays *Rays, lo, hi int) {
 	}
 }
 
-func (c *Caster) appendHits(dst []RayHit, lo, hi int) []RayHit {
-	n := 0
-	for i, enter := range c.caster.Enter[:hi-lo] {
-		c.listed[kernel.Row(int32(n))] = int32(i)
-		n += kernel.OneIf(enter < collision.Clear)
-	}
-	dst = slices.Grow(dst, n)
-	hits := dst[len(dst):][:n]
-	for k := range hits {
-		i, h := kernel.Row(c.listed[kernel.Row(int32(k))]), &hits[k]
+// appendHits appends those of the batch that starts at ray lo.
+func (c *Caster) appendHits(dst []RayHit, lo int) []RayHit {
+	dst = slices.Grow(dst, c.caster.Hit.Len())
+	for i := range c.caster.Hit.All() {
+		dst = dst[:len(dst)+1]
+		first, h := c.caster.First(i), &dst[len(dst)-1]
 		h.Ray = lo + int(i)
-		h.setCollider(c.caster.Fixture[i])
-		h.T, h.Normal = c.caster.Enter[i], Vec(c.caster.Normal[i])
-		first, _ := c.caster.Listed(i)
-		h.Inside, h.Moved = first != nil && first.Inside, first != nil && first.Moved
+		h.setCollider(first.Fixture)
+		h.T, h.Normal = first.Enter(), Vec(c.caster.Normal(first))
+		detail := c.caster.Detail(first)
+		h.Inside, h.Moved = detail != nil && detail.Inside, detail != nil && detail.Moved
 	}
-	return dst[:len(dst)+n]
+	return dst
 }

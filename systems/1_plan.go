@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"unsafe"
+
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
@@ -10,58 +12,67 @@ import (
 // plan fills in the inputs of move and cast, and marks the rows whose first leg
 // is not simply straight on to the end of the tick. It starts from the commonest
 // row, which flies all through the tick, and corrects the others.
-func (w *worker) plan(touches []Touch) {
-	n, r := min(w.rows.Len(), kernel.Batch), &w.rays
-	clear(w.planned[:n])
+func (w *worker) plan() {
+	n, m, r := w.rows.Len(), &w.motion, &w.rays
+	w.survey()
+	w.planned = kernel.Rows{}
+	r.deep = m.Piercing
 	kernel.Fill(r.during[:n], w.window(0, 1))
 	copy(r.ignore[:n], collision.Handles(w.rows.Owner))
+	for i := range m.Marked.All() { // once it has bounced, it may hit its owner
+		r.ignore[kernel.Row(i)] = 0
+	}
 
-	tunings, flights, others := w.rules.Tunings, w.rows.Flight[:n], 0
-	for lo := 0; lo < n; {
-		tuning := tunings[flights[lo].Tuning]
-		var hi int
-		hi, others = w.planRun(lo, others, tuning.plain)
-		w.planKind(lo, hi, tuning)
-		w.steady = w.steady && tuning.steady
-		w.lingers = w.lingers || tuning.lingers
+	lo := int32(0)
+	for hi := range m.Retuned.From(1) {
+		w.planKind(lo, hi)
 		lo = hi
 	}
-	for _, i := range w.listed[:others] {
-		w.steady = w.steady && w.rows.Life[i].Wait == 0
-		if flights[i].Status&hasTouches != 0 {
-			w.memory[i], touches = takeTouches(touches, w.rows.ID[i])
-		}
-		w.planRow(i, tunings[flights[i].Tuning])
+	w.planKind(lo, int32(n))
+	for i := range m.Odd.All() {
+		w.planRow(i)
 	}
-	for i := range w.rows.Height {
+	for i := range int32(len(w.rows.Height)) {
 		r.height[i], r.filter[i].None = w.rows.Height[i], w.rows.Ignore[i]
 		a := altitude{height: w.rows.Height[i], climb: w.rows.Climb[i]}
-		if !a.sane() || a.arcs(tunings[flights[i].Tuning], flights[i].Status) {
-			w.planned[i] = true
+		if !a.sane() || a.arcs(w.tuningOf(i), w.rows.Flight[i].Status) {
+			w.planned.Add(i)
 		}
 	}
 }
 
-// planRun takes the rows from lo on that have one tuning, and returns where they
-// end. It lists those that need planRow, after so many others.
-func (w *worker) planRun(lo, others int, plain bool) (hi, listed int) {
-	n := min(w.rows.Len(), kernel.Batch)
-	flights, lives, penetrations := w.rows.Flight[:n], w.rows.Life[:n], w.rows.Penetration[:n]
-	carry, tuning := points(&w.motion.Carry)[:n], flights[lo].Tuning
-	for hi = lo; hi < n && flights[hi].Tuning == tuning; hi++ {
-		flight, life := &flights[hi], &lives[hi]
-		carry[hi] = geom.Vec(flight.Carry)
-		w.rays.deep[hi] = mayPierce(penetrations[hi], flight.Bounces)
-		if !plain || flight.Status != 0 || life.Wait != 0 || !(life.Left > 1) {
-			w.listed[kernel.Row(int32(others))] = int32(hi)
-			others++
-		}
-	}
-	return hi, others
+// survey has the kernel pick out the rows that need a second look.
+func (w *worker) survey() {
+	m, r := &w.motion, &w.rows
+	m.Position, m.Velocity = kernel.Pairs(r.Position), kernel.Pairs(r.Velocity)
+	m.Penetration, m.Floors = r.Penetration, kernel.Bytes(r.Floor)
+	m.Lives = unsafe.Slice((*kernel.Life)(unsafe.SliceData(r.Life)), len(r.Life))
+	m.Flights = unsafe.Slice((*kernel.Flight)(unsafe.Pointer(unsafe.SliceData(r.Flight))), len(r.Flight))
+	m.OddStatus = uint32(components.Gone | components.Embedded | components.Resting)
+	m.MarkedStatus = uint32(components.Bounced)
+	w.set.Survey(m)
 }
 
-// planKind fills in what such a run has in common.
-func (w *worker) planKind(lo, hi int, t *Tuning) {
+// The kernel's form of a flight must be laid out as the column's is, or these would not compile.
+var (
+	_ [unsafe.Sizeof(kernel.Flight{})]byte           = [unsafe.Sizeof(components.Flight{})]byte{}
+	_ [unsafe.Offsetof(kernel.Flight{}.Tuning)]byte  = [unsafe.Offsetof(components.Flight{}.Tuning)]byte{}
+	_ [unsafe.Offsetof(kernel.Flight{}.Bounces)]byte = [unsafe.Offsetof(components.Flight{}.Bounces)]byte{}
+	_ [unsafe.Offsetof(kernel.Flight{}.Status)]byte  = [unsafe.Offsetof(components.Flight{}.Status)]byte{}
+)
+
+func (w *worker) tuningOf(i int32) *Tuning { return w.rules.Tunings[w.rows.Flight[i].Tuning] }
+
+// planKind fills in what a run of rows with one tuning has in common.
+func (w *worker) planKind(lo, hi int32) {
+	t := w.tuningOf(lo)
+	w.steady = w.steady && t.steady
+	if !t.plain {
+		w.motion.Odd.AddRun(lo, hi)
+	}
+	if t.lingers || w.rules.asks(w.rows.Kind[lo]) {
+		w.needsFlight.AddRun(lo, hi)
+	}
 	const short = 8 // rows, for which four calls cost more than they save
 	if hi-lo < short {
 		for i := lo; i < hi; i++ {
@@ -76,31 +87,25 @@ func (w *worker) planKind(lo, hi int, t *Tuning) {
 	kernel.Fill(w.rays.classes[lo:hi], t.meets)
 }
 
-// mayPierce guesses whether a projectile will want more than its first crossing.
-// One that does after all is cast again.
-func mayPierce(penetration float32, bounces uint16) bool {
-	const usualCost = 1
-	return penetration > usualCost && bounces == 0
-}
-
-func (w *worker) planRow(i int32, tuning *Tuning) {
-	status, life, velocity := w.rows.Flight[i].Status, &w.rows.Life[i], geom.Vec(w.rows.Velocity[i])
+func (w *worker) planRow(i int32) {
+	tuning, status := w.tuningOf(i), w.rows.Flight[i].Status
+	life, velocity := &w.rows.Life[i], geom.Vec(w.rows.Velocity[i])
 	ticks := 1 - life.Wait
 	wholeTick := ticks > 0 && ticks <= 1 && life.Left > ticks
 	forgets := status&components.Remembers != 0 && tuning.rehit > 0
-	if status&(components.Gone|components.Embedded|components.Resting) != 0 || tuning.legs > 0 || !wholeTick || forgets {
-		w.planned[i] = true
+	if uint32(status)&w.motion.OddStatus != 0 || tuning.legs > 0 || !wholeTick || forgets {
+		w.planned.Add(i)
 		return
 	}
 	if ticks != 1 || tuning.curve != nil {
+		w.steady = false
 		g := tuning.air().glide(velocity.Len(), ticks)
 		w.motion.Travel[i], w.motion.Keep[i] = g.travel, g.keep
 		w.rays.during[i] = w.window(life.Wait, 1)
 	}
-	if status&components.Bounced != 0 {
-		w.rays.ignore[i] = 0
+	if tuning.spec.RestSpeed > 0 && !velocity.IsZero() && tuning.rests(velocity.Scale(w.motion.Keep[i])) {
+		w.planned.Add(i)
 	}
-	w.planned[i] = tuning.spec.RestSpeed > 0 && !velocity.IsZero() && tuning.rests(velocity.Scale(w.motion.Keep[i]))
 }
 
 // window returns the part of the tick between two times in it.

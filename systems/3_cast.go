@@ -2,6 +2,7 @@ package systems
 
 import (
 	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
 )
@@ -23,7 +24,7 @@ func (w *worker) cast(n int) {
 	r := &w.rays
 	r.batch = collision.Rays{
 		From: r.from[:n], To: r.to[:n], Floor: r.floor[:n], Radius: r.radius[:n],
-		During: r.during[:n], Classes: r.classes[:n], Deep: r.deep[:n], Ignore: r.ignore[:n],
+		During: r.during[:n], Classes: r.classes[:n], Deep: r.deep, Ignore: r.ignore[:n],
 		Among: collision.Wall | collision.Body, Filter: layers.Filter{All: layers.Projectile},
 	}
 	if w.rows.Height != nil {
@@ -43,7 +44,9 @@ func (r *rays) set(k int32, f *flight) {
 	r.from[k], r.to[k] = f.leg.from, f.leg.to
 	r.floor[k], r.radius[k] = f.floor, f.tuning.spec.Radius
 	r.during[k] = f.w.window(f.leg.start, f.leg.finish)
-	r.classes[k], r.deep[k] = f.classes(), f.deep
+	r.classes[k] = f.classes()
+	r.deep.Remove(k)
+	r.deep.AddIf(k, int32(kernel.OneIf(f.deep)))
 	r.ignore[k], r.height[k] = f.ignored(), f.level()
 	r.filter[k].None = f.ignore
 }

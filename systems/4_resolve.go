@@ -2,34 +2,36 @@ package systems
 
 import (
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
-	"github.com/salvo-sim/salvo/spatial"
 )
 
-// resolveRows follows each row's first leg. Whether a row meets anything is a
-// toss of a coin, so those that do and those that do not have a loop each.
+// resolveRows follows each row's first leg. Those that meet something are taken in
+// order, so that their events are, and the rest go to the end of the tick together.
 func (w *worker) resolveRows() {
-	n, enters := min(w.rows.Len(), kernel.Batch), &w.caster.Enter
-	front, back := 0, kernel.Batch-1
-	for i := range n {
-		eventful := kernel.OneIf(enters[i] < collision.Clear) | kernel.OneIf(w.planned[i])
-		w.listed[kernel.Row(int32(back))] = int32(i)
-		w.listed[kernel.Row(int32(front))] = int32(i)
-		front, back = front+eventful, back-1+eventful
-	}
-	w.flyOn(w.listed[back+1:])
+	eventful := w.caster.Hit
+	eventful.AddAll(&w.planned)
+	w.needsFlight.AddAll(&w.planned)
+	w.flyingOn = kernel.FirstRows(w.rows.Len())
+	w.flyingOn.RemoveAll(&eventful)
+	w.ended = eventful // until they are found to go on
 
-	for rows := w.listed[:front]; len(rows) > 0; { // in order, so that their events are
-		if stopped := w.countStops(rows); stopped > 0 {
-			w.stop(rows[:stopped])
-			rows = rows[stopped:]
-		}
-		if len(rows) > 0 {
+	rows := eventful.Append(w.listed[:0], 0)
+	if !w.steady {
+		w.excludeSkewed(rows)
+	}
+	for len(rows) > 0 {
+		rows = rows[w.decidePlain(rows):]
+		switch {
+		case w.plain.n > plainBatch/2:
+			w.reportPlain()
+		case len(rows) > 0:
 			w.startFlight(rows[0])
 			rows = rows[1:]
 		}
 	}
+	w.reportPlain()
+	w.ended.RemoveAll(&w.flyingOn)
+	w.set.Land(&w.motion, &w.flyingOn)
 	w.order.endEarly(len(w.out.Events))
 	w.ask()
 }
@@ -37,7 +39,7 @@ func (w *worker) resolveRows() {
 // startFlight takes a row as far along its first leg as it can go.
 func (w *worker) startFlight(i int32) {
 	first := len(w.out.Events)
-	if w.planned[i] {
+	if w.planned.Has(i) {
 		w.follow(w.flightOf[i], i)
 	} else {
 		f := w.nextFlight(i)
@@ -58,21 +60,6 @@ func (w *worker) resolveFlights() {
 		w.order.late(f.row, first, len(w.out.Events))
 	}
 	w.ask()
-}
-
-// flyOn moves rows that have met nothing to the end of the tick.
-func (w *worker) flyOn(rows []int32) {
-	n, m := min(w.rows.Len(), kernel.Batch), &w.motion
-	positions, velocities, lives, flights := w.rows.Position[:n], w.rows.Velocity[:n], w.rows.Life[:n], w.rows.Flight[:n]
-	to, arrivals, carries := points(&m.To)[:n], points(&m.Velocity)[:n], points(&m.Carry)[:n]
-	for _, i := range rows {
-		positions[i], velocities[i] = spatial.Vec(to[i]), spatial.Vec(arrivals[i])
-		flights[i].Carry = spatial.Vec(carries[i])
-		life := &lives[i]
-		life.Left -= 1 - life.Wait
-		life.Wait = 0
-		life.Flown += m.Distance[i]
-	}
 }
 
 // follow takes a flight along its leg, which is one of the rays that have been cast.

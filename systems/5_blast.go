@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/geom"
@@ -31,11 +33,12 @@ type blasts struct {
 	rows       []int32
 	ends       []components.Event // that follow them
 	discs      []collision.Blast
+	bursts     []Explosion // of kinds with fragments
 }
 
 func (b *blasts) reset() {
 	b.explosions, b.rows = b.explosions[:0], b.rows[:0]
-	b.ends = b.ends[:0]
+	b.ends, b.bursts = b.ends[:0], b.bursts[:0]
 }
 
 // blast reports the chunk's explosions, each followed by the end of its projectile.
@@ -46,6 +49,9 @@ func (w *worker) blast() {
 		w.order.late(b.rows[k], first, len(w.out.Events))
 		first = len(w.out.Events)
 	})
+	// Fragments take their IDs in this order, which must not depend on how many casts each parent needed.
+	slices.SortFunc(b.bursts, func(x, y Explosion) int { return x.Event.ID.Compare(y.Event.ID) })
+	w.out.Bursts = append(w.out.Bursts, b.bursts...)
 }
 
 // Explode appends to out the events of explosions, whose times are within the tick of the rules.
@@ -99,7 +105,7 @@ func (f *flight) explode() (end *components.Event) {
 	f.describe(&x.Event, components.Blast)
 	x.Event.Position = spatial.Vec(f.inTheOpen())
 	if spec.Fragments {
-		f.w.out.Bursts = append(f.w.out.Bursts, x)
+		b.bursts = append(b.bursts, x)
 	}
 	if spec.BlastRadius == 0 {
 		return f.w.out.next()

@@ -88,7 +88,7 @@ func (w *worker) nextFlight(i int32) *flight {
 		f.height, f.climb = r.Height[i], r.Climb[i]
 	}
 	if f.status&hasTouches != 0 {
-		f.recall(w.memory[i])
+		f.recall(w.memory.of(r.ID[i]))
 	}
 	return f
 }
@@ -111,8 +111,13 @@ func (f *flight) show() {
 
 // store writes a flight that is done to its row, and hands its touches on to the next step.
 func (f *flight) store() {
+	had := f.status & hasTouches
 	if f.status&components.Ended == 0 {
 		f.remember()
+		f.w.ended.Remove(f.row)
+	}
+	if had|f.status&hasTouches != 0 {
+		f.w.retouched.Add(f.row)
 	}
 	f.show()
 }
@@ -128,7 +133,7 @@ func (f *flight) takeMove() {
 	l := &f.leg
 	l.from, l.to = f.position, w.rays.to[i]
 	l.start, l.finish = f.now, 1
-	l.velocity, l.arrival = f.velocity, geom.V(m.Velocity[2*i], m.Velocity[2*i+1])
+	l.velocity, l.arrival = f.velocity, geom.V(m.Arrival[2*i], m.Arrival[2*i+1])
 	l.carry = geom.V(m.Carry[2*i], m.Carry[2*i+1])
 	l.glide, l.drag = glide{travel: m.Travel[i], keep: m.Keep[i]}, f.tuning.spec.Drag
 	l.flown, l.length = f.flown, m.Distance[i]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
@@ -47,7 +48,7 @@ func (f *flight) look(crossings []collision.Crossing, complete bool, graze float
 // halve plans half of the leg, if that is too long for a mover that it crosses.
 func (f *flight) halve() bool {
 	considered := f.crossings
-	if !mayPierce(f.penetration, f.bounces) { // the cast may or may not have looked further
+	if !kernel.MayPierce(f.penetration, f.bounces) { // the cast may or may not have looked further
 		considered = considered[:min(len(considered), 1)]
 	}
 	for k := range considered {

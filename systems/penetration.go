@@ -117,9 +117,15 @@ func (f *flight) bore(to float32) bool {
 
 func (f *flight) spend(cost float32) {
 	f.penetration -= cost
-	if f.tuning.damageDecay != 0 && cost != 0 {
-		f.damage *= f.w.decays.exp(f.tuning.damageDecay * float64(cost))
+	f.damage = f.w.weaken(f.damage, f.tuning, cost)
+}
+
+// weaken returns what is left of a damage once some penetration has been spent.
+func (w *worker) weaken(damage float32, t *Tuning, spent float32) float32 {
+	if t.damageDecay == 0 || spent == 0 {
+		return damage
 	}
+	return damage * w.decays.exp(t.damageDecay*float64(spent))
 }
 
 func (f *flight) owe(spent float32) {

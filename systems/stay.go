@@ -79,7 +79,7 @@ func (f *flight) remember() {
 		}
 		touches = append(touches, t)
 	}
-	f.w.memory[f.row] = touches
+	f.w.newTouches[f.row] = touches
 }
 
 // newStay returns a new stay that does not end on this leg.

@@ -99,12 +99,14 @@ func (s *Stepper) run(worker, chunk int) {
 	w, lo := s.workers[worker], chunk*kernel.Batch
 	hi := min(lo+kernel.Batch, s.rows.Len())
 	w.begin(s.rules, s.rows.Slice(lo, hi), lo)
+	w.keepsEnded = s.joiner.store == nil || s.rules.Decide != nil
 	defer s.finish(w, chunk) // even on a panic, or later chunks would wait for ever
 
 	s.labels.enter(spawning)
 	spawn(w.set, s.volleys, &s.rows, lo, hi)
 	s.labels.enter(planning)
-	w.plan(s.touches)
+	w.memory.begin(s.touches, w.rows.ID)
+	w.plan()
 	s.labels.enter(moving)
 	w.move()
 	s.labels.enter(casting)

@@ -1,8 +1,6 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/spatial"
 )
@@ -37,17 +35,54 @@ func (t *Touch) pierced() bool {
 	return t.Collider != 0 && t.Flags&(inSensor|passing|leavingOwner|stuck) == 0
 }
 
-// takeTouches returns a projectile's touches, and those that follow them.
-func takeTouches(all []Touch, id components.ID) (own, rest []Touch) {
-	if len(all) > 0 && all[0].ID != id {
-		first, _ := slices.BinarySearchFunc(all, id, func(t Touch, id components.ID) int { return t.ID.Compare(id) })
-		all = all[first:]
+// A memory is the touches with which a chunk's rows come.
+type memory struct {
+	touches []Touch
+	next    int // where the last search ended, since most go in order
+}
+
+// begin takes those of some rows, of which there is at least one.
+func (m *memory) begin(all []Touch, ids []components.ID) {
+	start, _ := findTouches(all, ids[0])
+	_, end := findTouches(all[start:], ids[len(ids)-1])
+	m.touches, m.next = all[start:start+end], 0
+}
+
+// of returns the touches of one projectile.
+func (m *memory) of(id components.ID) []Touch {
+	if m.next > 0 && !precedes(m.touches[m.next-1].ID, id) {
+		m.next = 0
 	}
-	n := 0
-	for n < len(all) && all[n].ID == id {
-		n++
+	rest := m.touches[m.next:]
+	start, end := findTouches(rest, id)
+	m.next += end
+	return rest[start:end]
+}
+
+// findTouches returns where a projectile's touches are, or would be. It is quickest near the front.
+func findTouches(all []Touch, id components.ID) (start, end int) {
+	const near = 8 // touches: about as many as lie between two rows that have a flight, in a crowd
+	before := func(step int) bool { return start+step <= len(all) && precedes(all[start+step-1].ID, id) }
+	step := near
+	for ; before(step); step *= 2 {
+		start += step
 	}
-	return all[:n], all[n:]
+	for step /= 2; step >= near; step /= 2 {
+		if before(step) {
+			start += step
+		}
+	}
+	for start < len(all) && precedes(all[start].ID, id) {
+		start++
+	}
+	for end = start; end < len(all) && all[end].ID == id; {
+		end++
+	}
+	return start, end
+}
+
+func precedes(a, b components.ID) bool {
+	return a.Tick() < b.Tick() || a.Tick() == b.Tick() && a.Index() < b.Index()
 }
 
 // An arena hands out short lists that last for one chunk, so that no flight allocates.

@@ -22,17 +22,14 @@ type Tuning struct {
 	speedDecay  float64
 	rehit       float32 // in ticks
 	meets       collision.Class
-	plain       bool // its whole tick is always the same glide
+	plain       bool // its whole tick is always the same glide, and nothing in it lapses
 	steady      bool // it keeps its speed and its damage
 	explodes    bool // or has fragments
 	lingers     bool // a stop is not simply the end
 }
 
-// Below this speed drag would go on into subnormal numbers, which are slow.
-const (
-	stillSpeed   = 1e-6
-	stillSquared = float32(stillSpeed) * float32(stillSpeed) * (1 + 0x1p-20) // no less than a tuning rounds it
-)
+// Below this speed drag would go on into subnormal numbers, which are slow. It is the root of kernel.StillSquared.
+const stillSpeed = 1e-6
 
 // NewTuning prepares a valid spec for ticks of the given length.
 func NewTuning(spec Spec, seconds float64) *Tuning {
@@ -62,7 +59,7 @@ func NewTuning(spec Spec, seconds float64) *Tuning {
 	if len(spec.Mach) > 0 {
 		t.curve = newDragCurve(&t.spec, seconds)
 	}
-	t.plain = t.curve == nil && t.legs == 0 && spec.RestSpeed == 0
+	t.plain = t.curve == nil && t.legs == 0 && spec.RestSpeed == 0 && spec.Rehit == 0
 	t.steady = t.curve == nil && spec.Drag == 0 && spec.Falloff == 0
 	return t
 }

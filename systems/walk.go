@@ -5,6 +5,7 @@ import (
 
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
@@ -39,7 +40,7 @@ type walk struct {
 func (f *flight) beginLeg() {
 	f.at, f.passed = 0, -1
 	f.linkedAt, f.relinked = -1, false
-	f.deep = mayPierce(f.penetration, f.bounces) || len(f.stays) > 0 || f.leg.resting || f.arcing
+	f.deep = kernel.MayPierce(f.penetration, f.bounces) || len(f.stays) > 0 || f.leg.resting || f.arcing
 	f.state = needsCast
 }
 

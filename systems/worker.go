@@ -21,22 +21,28 @@ type worker struct {
 	parts   chan *part         // those not in use
 
 	// The chunk in progress.
-	rules    *Rules
-	view     collision.View
-	rows     components.Columns
-	firstRow int
-	out      *Result
-	part     *part // that holds out, if one does
-	steady   bool  // no stop has anything to adjust
-	lingers  bool  // some row may have more to do after a stop
-	order    order
-	rays     rays
+	rules      *Rules
+	view       collision.View
+	rows       components.Columns
+	firstRow   int
+	out        *Result
+	part       *part // that holds out, if one does
+	keepsEnded bool  // the caller will see the rows that end
+	steady     bool  // no plain contact has anything to adjust
+	memory     memory
+	plain      plainHits
+	order      order
+	rays       rays
 
 	// By row of the chunk.
-	planned  [kernel.Batch]bool    // its first leg is not the one that move gives
-	flightOf [kernel.Batch]*flight // if it is planned
-	memory   [kernel.Batch][]Touch // if its status says that it has touches
-	listed   [kernel.Batch]int32   // working memory for a list of rows
+	planned     kernel.Rows // its first leg is not the one that move gives
+	needsFlight kernel.Rows // whatever it meets, that is no plain contact
+	flyingOn    kernel.Rows // it gets to the end of that one, with no flight
+	ended       kernel.Rows
+	retouched   kernel.Rows           // its touches are not those that it came with
+	listed      [kernel.Batch]int32   // working memory for a list of rows
+	flightOf    [kernel.Batch]*flight // if it is planned
+	newTouches  [kernel.Batch][]Touch // if it is retouched, and its status says that it has any
 
 	flights          []flight // each for one row; the first few are in use
 	inUse            int
@@ -57,7 +63,7 @@ type rays struct {
 	floor    [kernel.Batch]layers.Floor
 	during   [kernel.Batch]collision.Window
 	classes  [kernel.Batch]collision.Class
-	deep     [kernel.Batch]bool
+	deep     kernel.Rows
 	radius   [kernel.Batch]float32
 	height   [kernel.Batch]float32
 	ignore   [kernel.Batch]collision.Handle
@@ -82,7 +88,9 @@ func newWorker(k spatial.Kernel) *worker {
 func (w *worker) begin(rules *Rules, rows components.Columns, firstRow int) {
 	w.rules, w.view = rules, rules.view()
 	w.rows, w.firstRow = rows, firstRow
-	w.steady, w.lingers = !slices.ContainsFunc(rules.Surfaces, Surface.scales), rules.Asks != nil
+	w.needsFlight, w.retouched = kernel.Rows{}, kernel.Rows{}
+	w.steady = rows.Height == nil && !slices.ContainsFunc(rules.Surfaces, Surface.scales)
+	w.plain.n = 0
 	w.inUse = 0
 	w.requeued = w.requeued[:0]
 	w.stays.reset()
@@ -95,19 +103,30 @@ func (w *worker) begin(rules *Rules, rows components.Columns, firstRow int) {
 // report completes the chunk's result.
 func (w *worker) report() {
 	w.order.sort(w.out.Events, w.rows.Len())
-	n, remembering := 0, components.Status(0)
-	for i := range w.rows.Flight {
-		status := w.rows.Flight[i].Status
-		w.listed[kernel.Row(int32(n))] = int32(w.firstRow + i)
-		n += kernel.OneIf(status&components.Ended == 0)
-		remembering |= status
-	}
-	w.out.Survivors = append(w.out.Survivors, w.listed[:n]...)
-	for k := 0; k < n && remembering&hasTouches != 0; k++ {
-		if i := int(w.listed[k]) - w.firstRow; w.rows.Flight[i].Status&hasTouches != 0 {
-			w.out.Touches = append(w.out.Touches, w.memory[i]...)
+	surviving := kernel.FirstRows(w.rows.Len())
+	surviving.RemoveAll(&w.ended)
+	w.out.Survivors = surviving.Append(w.out.Survivors, int32(w.firstRow))
+	w.reportTouches()
+}
+
+// reportTouches hands on the chunk's touches. Those of most rows are as they were, and go in runs.
+func (w *worker) reportTouches() {
+	touches, old := w.out.Touches, w.memory.touches
+	if len(old) > 0 {
+		for i := range w.ended.All() {
+			w.retouched.AddIf(i, int32(kernel.OneIf(w.rows.Flight[i].Status&hasTouches != 0)))
 		}
 	}
+	for i := range w.retouched.All() {
+		start, end := findTouches(old, w.rows.ID[i])
+		touches = append(touches, old[:start]...)
+		old = old[end:]
+		if !w.ended.Has(i) && w.rows.Flight[i].Status&hasTouches != 0 {
+			touches = append(touches, w.newTouches[i]...)
+		}
+	}
+	touches = append(touches, old...)
+	w.out.Touches = touches
 }
 
 const hasTouches = components.Embedded | components.Remembers

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
@@ -15,7 +16,7 @@ import (
 
 // battleHash is what a battle gives on every kernel, worker count and architecture.
 // It changes only when a result was wrong before.
-const battleHash = 0x87949dcdb828a3ab
+const battleHash = 0xa223596cac36e72c
 
 // A battle is a world that uses every feature. What happens in a tick depends
 // only on the tick's number and the world's state, so it survives a restore.
@@ -206,6 +207,22 @@ func TestDeterminism(t *testing.T) {
 					t.Errorf("hash %#x, want %#x", got, uint64(battleHash))
 				}
 			})
+		}
+	}
+}
+
+// Most contacts are settled in the columns, and which ones differs between kernels.
+// A Contact hook sends them all the long way, which must give the same bits.
+func TestAnIdleContactHookChangesNoBit(t *testing.T) {
+	bare, hooked := newBattle(salvo.Config{Workers: 1}), newBattle(salvo.Config{Workers: 1})
+	for _, kind := range hooked.kinds {
+		if kind.Name != "judged" {
+			check(hooked.Register(kind, salvo.Factory{Contact: func(salvo.Batch) {}}))
+		}
+	}
+	for tick := range 12 {
+		if !bytes.Equal(appendEvents(nil, bare.tick()), appendEvents(nil, hooked.tick())) {
+			t.Fatalf("the events of tick %d differ", tick)
 		}
 	}
 }

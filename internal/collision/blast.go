@@ -61,7 +61,6 @@ type sights struct {
 	ignore   [kernel.Batch]int32
 	filter   [kernel.Batch]layers.Filter
 	classes  [kernel.Batch]Class
-	deep     [kernel.Batch]bool // never
 }
 
 // NewBlaster returns a blaster that borrows a caster.
@@ -253,14 +252,14 @@ func (b *Blaster) cast() {
 	}
 	s.n = 0
 	s.rays = Rays{
-		From: s.from[:n], To: s.to[:n], Floor: s.floor[:n], During: s.during[:n], Classes: s.classes[:n], Among: Wall, Deep: s.deep[:n],
+		From: s.from[:n], To: s.to[:n], Floor: s.floor[:n], During: s.during[:n], Classes: s.classes[:n], Among: Wall,
 		Height: s.height[:n], ignoredTags: s.ignore[:n], Filters: s.filter[:n], Filter: layers.Filter{All: layers.Projectile},
 	}
 	b.caster.Cast(b.view, &s.rays)
 	for i, victim := range s.victim[:n] {
-		v, wall := &b.victims[victim], b.caster.Enter[i]
+		v, walls := &b.victims[victim], b.caster.Finds(int32(i))
 		// A wall is not shielded by a neighbour that shares the point. A body is.
-		if wall == Clear || v.Class == Wall && float32((1-wall)*v.Distance) <= sharedPoint*geom.Tolerance(s.from[i], s.to[i]) {
+		if len(walls) == 0 || v.Class == Wall && float32((1-walls[0].Enter())*v.Distance) <= sharedPoint*geom.Tolerance(s.from[i], s.to[i]) {
 			v.reached = true
 		}
 	}

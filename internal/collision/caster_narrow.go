@@ -1,7 +1,7 @@
 package collision
 
 import (
-	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
@@ -28,7 +28,6 @@ type pending struct {
 // list is then taken in a loop of its own, whose branches the CPU can learn.
 type narrowPhase struct {
 	others [kernel.PairColumn]int32 // the wave's pairs that the vector kernel has not settled
-	lines  [kernel.PairColumn]int32 // and those that it has, whose crossings go in lists
 	byKind [narrowphase.Kinds][]pending
 	spans  []narrowphase.Span
 }
@@ -153,55 +152,36 @@ func (c *Caster) queue(kind narrowphase.Kind) *pending {
 }
 
 // crossLines settles, on the vector kernel, the pairs of a thin ray that plainly
-// crosses a still segment. It returns the others.
+// crosses or misses a still segment. It returns the others.
 func (c *Caster) crossLines(pairs int) (others []int32) {
 	w, placed := &c.batch.Wave, c.view.space.placed
 	segments := unsafe.Slice((*kernel.Segment)(unsafe.Pointer(unsafe.SliceData(placed))), len(placed))
 	c.batch.Kernel.Cross(w, segments, kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
 
-	classes, deep := c.rays.Classes, c.rays.Deep[:len(c.rays.Classes)]
+	finds, n := slices.Grow(c.finds, pairs), len(c.finds)
+	finds = finds[:cap(finds)]
+	classes, deep := c.rays.Classes, &c.rays.Deep
 	need, tested := c.rays.Filter.All, c.rays.Filter.All|c.rays.Filter.None
-	n, listed := 0, 0
+	unsettled := 0
 	for k, t := range w.PairT[:pairs] {
 		walker := kernel.Row(w.PairWalker[k])
 		i, f := kernel.Row(w.Ray[walker]), &placed[w.PairTag[k]]
 		if t == 0 || f.kind != narrowphase.Line || w.Radius[i] != 0 {
-			c.others[n] = int32(k)
-			n++
+			c.others[unsettled] = int32(k)
+			unsettled++
 			continue
 		}
 		if f.Mask&tested != need || f.Class&^classes[i] != 0 || !c.uniform && !c.rays.admits(i, f) {
 			continue
 		}
-		enter := narrowphase.Fraction(t)
-		limit := enter + w.Margin[i]
-		wins := kernel.OneIf(limit < c.Enter[i]) & kernel.OneIf(enter <= w.Limit[i])
-		if deep[i] || wins|kernel.OneIf(enter > w.Limit[i]) == 0 {
-			c.lines[listed] = int32(k)
-			listed++
-			continue
+		finds[n].set(f, i, t, w.PairNear[k], 0)
+		n++
+		if !deep.Has(i) {
+			w.Shorten(i, walker, narrowphase.Fraction(t))
 		}
-		// Whether it comes before the ray's first so far is a toss of a coin, so
-		// both cases take the same path. The loser is then of no interest.
-		to, nears := spareRow+wins*(int(i)-spareRow), [2]float32{w.PairNear[k], c.near[i]}
-		c.graze[i] = lesser(c.graze[i], nears[wins])
-		c.Enter[to], c.near[to] = enter, nears[0]
-		c.Fixture[to], c.Normal[to] = f, f.primitive.Facing(t)
-		limit = lesser(limit, w.Limit[i])
-		w.Limit[i], w.Stop[walker] = limit, limit
 	}
-	for _, k := range c.lines[:listed] {
-		f, t, x := &placed[w.PairTag[k]], w.PairT[k], c.add()
-		p := c.pair(k, f)
-		x.Cross(narrowphase.Fraction(t), f.primitive.Facing(t))
-		c.crossed(&p, x)
-	}
-	return c.others[:n]
-}
-
-// lesser is min for fractions, whose bits compare as they do, in one instruction.
-func lesser(a, b float32) float32 {
-	return math.Float32frombits(min(math.Float32bits(a), math.Float32bits(b)))
+	c.finds = finds[:n]
+	return c.others[:unsettled]
 }
 
 // A fixture must be as long as a kernel.Segment, or these would not compile.
@@ -238,5 +218,34 @@ func (c *Caster) sweep(p *pair) {
 		x := c.add()
 		x.Span = span
 		c.crossed(p, x)
+	}
+}
+
+// missed notes that a pair has no crossing.
+func (c *Caster) missed(p *pair) {
+	if graze := &c.graze[kernel.Row(p.ray)]; p.near < *graze && p.fixture.Seals() {
+		*graze = p.near
+	}
+}
+
+// add returns room for a crossing. The caller sets its span, and then calls crossed.
+func (c *Caster) add() *Crossing {
+	n := len(c.details)
+	if n == cap(c.details) {
+		c.details = slices.Grow(c.details, n)
+	}
+	return &c.details[:n+1][n]
+}
+
+// crossed keeps the crossing that add returned, and cuts its ray short unless that wants them all.
+func (c *Caster) crossed(p *pair, x *Crossing) {
+	x.Fixture, x.Whole = p.fixture, p.whole
+	x.Moved, x.Intricate = p.moved, p.intricate
+	detail := len(c.details)
+	c.details = c.details[:detail+1]
+	c.finds = slices.Grow(c.finds, 1)[:len(c.finds)+1]
+	c.finds[len(c.finds)-1].set(p.fixture, p.ray, x.Enter, p.near, int32(detail))
+	if !c.rays.Deep.Has(p.ray) {
+		c.batch.Wave.Shorten(p.ray, p.walker, x.Enter)
 	}
 }

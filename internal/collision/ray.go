@@ -38,7 +38,6 @@ type Crossing struct {
 	// Near is only set by a [Caster]. Before that fraction the ray stays a few
 	// float32 steps clear of this collider and of those that follow, if they seal.
 	Near float32
-	next int32 // another of the same ray, while a caster collects them
 
 	Moved bool // the collider has been moved, turned or teleported in this tick
 	// Intricate says that a point just off the surface is not sure to be outside the collider.

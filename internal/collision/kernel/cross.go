@@ -34,8 +34,11 @@ func Crossing(px, py, qx, qy, ax, ay, bx, by float32) (t float32, crosses, misse
 func cross(ux, uy, vx, vy float64) float64 { return float64(ux*vy) - float64(uy*vx) }
 func square(x, y float64) float64          { return float64(x*x) + float64(y*y) }
 
-// Cross gives each of the wave's pairs the t of [Crossing] with the segment that
-// has its tag, which is zero unless they surely cross. The rays' ends are x, y pairs.
+// Missed is the t of a pair that surely does not cross. It lies beyond every ray.
+const Missed = 2
+
+// Cross gives each of the wave's pairs the t of [Crossing] with the segment that has
+// its tag, or else [Missed], or zero if neither is sure. The rays' ends are x, y pairs.
 func (s *Set) Cross(w *Wave, segments []Segment, from, to []float32, pairs int) {
 	// Lanes past the end must still read a ray and a segment.
 	*(*[widest / 2]int32)(w.PairWalker[pairs:]) = [widest / 2]int32{}
@@ -46,6 +49,10 @@ func (s *Set) Cross(w *Wave, segments []Segment, from, to []float32, pairs int) 
 func crossAll(w *Wave, segments []Segment, from, to []float32, pairs int) {
 	for k, tag := range w.PairTag[:pairs] {
 		i, s := w.Ray[Row(w.PairWalker[k])], &segments[tag]
-		w.PairT[k], _, _ = Crossing(from[2*i], from[2*i+1], to[2*i], to[2*i+1], s.AX, s.AY, s.BX, s.BY)
+		t, _, misses := Crossing(from[2*i], from[2*i+1], to[2*i], to[2*i+1], s.AX, s.AY, s.BX, s.BY)
+		if misses {
+			t = Missed
+		}
+		w.PairT[k] = t
 	}
 }

@@ -17,7 +17,9 @@ func avx2() *Set {
 		test:     testAVX2,
 		advance:  advanceAVX2,
 		cross:    crossAVX2,
+		survey:   surveyAVX2,
 		move:     moveAVX2,
+		land:     landAVX2,
 		headings: headingsAVX2,
 		lifts:    liftsAVX2,
 	}
@@ -36,7 +38,9 @@ func avx512() *Set {
 		test:     testAVX512,
 		advance:  advanceAVX512,
 		cross:    crossAVX512,
+		survey:   surveyAVX512,
 		move:     moveAVX512,
+		land:     landAVX512,
 		headings: headingsAVX2,
 		lifts:    liftsAVX2,
 	}

@@ -13,14 +13,16 @@ import "unsafe"
 
 // A Set is one instruction set's implementation of every pass.
 type Set struct {
-	width    int // aim, launch and move take a multiple of this many rows
+	width    int // the passes that go by row take a multiple of this many, and leave the rest to their twins
 	aim      func(w *Wave, from, to []float32)
 	launch   func(w *Wave, from, to []float32, floors []uint8) (skipped int)
 	look     func(w *Wave, walkers int) (work int)
 	test     func(w *Wave, work int) (pairs int)
 	advance  func(w *Wave, walkers int) (left int)
 	cross    func(w *Wave, segments []Segment, from, to []float32, pairs int)
-	move     func(m *Motion, position, velocity, carry []float32) (strays bool)
+	survey   func(m *Motion, rows int)
+	move     func(m *Motion, rows int)
+	land     func(m *Motion, set *Rows, rows int)
 	headings func(directions []float32, speed, x, y float32)
 	lifts    func(points, to, t, normals []float32)
 }
@@ -28,18 +30,22 @@ type Set struct {
 // Portable returns the implementation in plain Go.
 func Portable() *Set {
 	return &Set{
-		width:    1,
-		aim:      func(w *Wave, from, to []float32) { aim(w, from, to, 0) },
-		launch:   func(w *Wave, from, to []float32, floors []uint8) int { return launch(w, from, to, floors, 0, 0) },
+		aim:      func(*Wave, []float32, []float32) {},
+		launch:   func(*Wave, []float32, []float32, []uint8) int { return 0 },
 		look:     look,
 		test:     test,
 		advance:  advance,
 		cross:    crossAll,
-		move:     func(m *Motion, p, v, c []float32) bool { return move(m, p, v, c, 0) },
+		survey:   func(*Motion, int) {},
+		move:     func(*Motion, int) {},
+		land:     func(*Motion, *Rows, int) {},
 		headings: headings,
 		lifts:    lifts,
 	}
 }
+
+// inVectors returns how many of some rows fill whole vectors. With no vectors, that is none.
+func (s *Set) inVectors(rows int) int { return rows &^ (s.width - 1) }
 
 const (
 	// Batch is the most rows that one call takes. It keeps a call's columns
@@ -68,6 +74,9 @@ func Named(name string) *Set {
 	}
 	return nil
 }
+
+// A Point is an x, y pair.
+type Point struct{ X, Y float32 }
 
 // Pairs views points as their coordinates.
 func Pairs[P ~struct{ X, Y float32 }](points []P) []float32 {

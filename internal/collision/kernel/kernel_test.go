@@ -254,21 +254,60 @@ func TestCrossIsItsTwin(t *testing.T) {
 	})
 }
 
-func TestMoveIsItsTwin(t *testing.T) {
+// randomMotion returns a motion that has its inputs, with rows of every sort.
+func randomMotion(random *rand.Rand) *Motion {
+	n := 1 + random.IntN(Batch)
+	m := &Motion{
+		Position: numbers(random, 2*n, 1000), Velocity: numbers(random, 2*n, 900), Penetration: numbers(random, n, 3),
+		Lives: make([]Life, n), Flights: make([]Flight, n), Floors: make([]uint8, n), OddStatus: 0b1001, MarkedStatus: 0b100,
+	}
+	copy(m.Travel[:], numbers(random, n, 1))
+	copy(m.Keep[:], numbers(random, n, 1))
+	rarely := func(usual float32, others ...float32) float32 {
+		if k := random.IntN(8 * len(others)); k < len(others) {
+			return others[k]
+		}
+		return usual
+	}
+	nan, infinity := float32(math.NaN()), float32(math.Inf(1))
+	for i := range n {
+		carry := numbers(random, 2, 1e-4)
+		m.Flights[i] = Flight{carry[0], carry[1], uint16(rarely(7, 0, 65535)), uint16(rarely(0, 1, 65535)), uint8(rarely(0, 1, 2, 4, 255))}
+		m.Lives[i] = Life{rarely(0, 0.25, 3), rarely(600, 1, 0.5, infinity), 100 * random.Float32(), rarely(infinity, 0, 300, nan)}
+		m.Floors[i] = uint8(rarely(3, 31, 32, 255))
+		m.Position[2*i+i%2] = rarely(m.Position[2*i+i%2], Limit+1, -Limit)
+	}
+	return m
+}
+
+func TestThePassesOfAMotionAreTheirTwins(t *testing.T) {
 	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
-		n, m := 1+random.IntN(Batch), new(Motion)
-		position, velocity, carry := numbers(random, 2*n, 1000), numbers(random, 2*n, 900), numbers(random, 2*n, 1e-4)
-		copy(m.Travel[:], numbers(random, n, 1))
-		copy(m.Keep[:], numbers(random, n, 1))
-		position[random.IntN(2*n)] = []float32{0, Limit + 1}[random.IntN(2)]
-		twin := *m
-		if got, want := set.Move(m, position, velocity, carry), Portable().Move(&twin, position, velocity, carry); got != want {
-			t.Fatalf("strays is %t, and the twin's %t", got, want)
+		m := randomMotion(random)
+		twin, n := *m, len(m.Flights)
+		twin.Position, twin.Velocity = slices.Clone(m.Position), slices.Clone(m.Velocity)
+		twin.Lives, twin.Flights = slices.Clone(m.Lives), slices.Clone(m.Flights)
+		var landing Rows
+		for i := range int32(n) {
+			landing.AddIf(i, random.Int32N(2))
+		}
+		for m, set := range map[*Motion]*Set{m: set, &twin: Portable()} {
+			set.Survey(m)
+			set.Move(m)
+			set.Land(m, &landing)
+		}
+		sets := func(m *Motion) [5]Rows { return [...]Rows{m.Retuned, m.Odd, m.Marked, m.Piercing, m.Cut} }
+		if sets(m) != sets(&twin) {
+			t.Fatalf("the sets of rows are\n%x\nand the twin's\n%x", sets(m), sets(&twin))
 		}
 		sameBits(t, "To", m.To[:2*n], twin.To[:2*n])
-		sameBits(t, "Velocity", m.Velocity[:2*n], twin.Velocity[:2*n])
+		sameBits(t, "Arrival", m.Arrival[:2*n], twin.Arrival[:2*n])
 		sameBits(t, "Carry", m.Carry[:2*n], twin.Carry[:2*n])
 		sameBits(t, "Distance", m.Distance[:n], twin.Distance[:n])
+		sameBits(t, "Position", m.Position, twin.Position)
+		sameBits(t, "Velocity", m.Velocity, twin.Velocity)
+		if got, want := fmt.Sprint(m.Lives, m.Flights), fmt.Sprint(twin.Lives, twin.Flights); got != want { // == is false for NaN
+			t.Fatalf("the lives and flights are\n%s\nand the twin's\n%s", got, want)
+		}
 	})
 }
 

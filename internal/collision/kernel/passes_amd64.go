@@ -23,7 +23,13 @@ func advanceAVX2(w *Wave, walkers int) (left int)
 func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
 
 //go:noescape
-func moveAVX2(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
+func surveyAVX2(m *Motion, rows int)
+
+//go:noescape
+func moveAVX2(m *Motion, rows int)
+
+//go:noescape
+func landAVX2(m *Motion, set *Rows, rows int)
 
 //go:noescape
 func headingsAVX2(directions []float32, speed float32, x float32, y float32)
@@ -53,4 +59,10 @@ func advanceAVX512(w *Wave, walkers int) (left int)
 func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
 
 //go:noescape
-func moveAVX512(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
+func surveyAVX512(m *Motion, rows int)
+
+//go:noescape
+func moveAVX512(m *Motion, rows int)
+
+//go:noescape
+func landAVX512(m *Motion, set *Rows, rows int)

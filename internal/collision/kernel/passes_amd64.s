@@ -717,11 +717,16 @@ body:
 	VMULPD       Y0, Y0, Y0
 	VBROADCASTSD constants<>+2196(SB), Y2
 	VMULPD       Y2, Y0, Y0
-	VCMPPD       $0x1e, Y0, Y1, Y0
-	VBROADCASTSD constants<>+2204(SB), Y1
-	VANDNPS      Y7, Y1, Y1
+	VBROADCASTSD constants<>+2204(SB), Y2
+	VCMPPD       $0x1e, Y0, Y1, Y3
+	VXORPS       Y2, Y0, Y0
+	VCMPPD       $0x11, Y0, Y1, Y0
+	VANDNPS      Y7, Y2, Y1
 	VDIVPD       Y1, Y5, Y1
-	VANDPS       Y0, Y1, Y0
+	VBROADCASTSD constants<>+2212(SB), Y2
+	VANDPS       Y3, Y1, Y1
+	VANDPS       Y0, Y2, Y0
+	VORPS        Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
 	VMOVUPS      X0, 140864(AX)(DI*4)
 	ADDQ         $0x04, DI
@@ -732,87 +737,397 @@ check:
 	VZEROUPPER
 	RET
 
-// func moveAVX2(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
+// func surveyAVX2(m *Motion, rows int)
 // Requires: AVX, AVX2
-TEXT ·moveAVX2(SB), NOSPLIT, $0-81
+TEXT ·surveyAVX2(SB), NOSPLIT, $0-16
 	MOVQ m+0(FP), AX
-	MOVQ position_base+8(FP), CX
-	MOVQ velocity_base+32(FP), DX
-	MOVQ carry_base+56(FP), BX
-	MOVQ position_len+16(FP), SI
+	MOVQ 42352(AX), CX
+	MOVQ 42328(AX), DX
+	MOVQ 42304(AX), BX
+	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	SHRQ $0x01, SI
+	JMP  check
+
+body:
+	LEAQ           (DI)(DI*1), R8
+	VBROADCASTF128 (CX)(R8*8), Y0
+	VINSERTF128    $0x01, 64(CX)(R8*8), Y0, Y0
+	VBROADCASTF128 16(CX)(R8*8), Y1
+	VINSERTF128    $0x01, 80(CX)(R8*8), Y1, Y1
+	VBROADCASTF128 32(CX)(R8*8), Y2
+	VINSERTF128    $0x01, 96(CX)(R8*8), Y2, Y2
+	VBROADCASTF128 48(CX)(R8*8), Y3
+	VINSERTF128    $0x01, 112(CX)(R8*8), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKLPS      Y3, Y2, Y5
+	VSHUFPS        $0x44, Y5, Y4, Y6
+	VSHUFPS        $0xee, Y5, Y4, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKHPS      Y3, Y2, Y1
+	VSHUFPS        $0x44, Y1, Y0, Y2
+	VSHUFPS        $0xee, Y1, Y0, Y0
+	VBROADCASTSS   constants<>+2220(SB), Y1
+	VANDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 37444(AX)(DI*4)
+	VMOVUPS        constants<>+0(SB), Y3
+	VPERMPS        Y6, Y3, Y3
+	VMOVUPS        constants<>+0(SB), Y5
+	VPERMPS        Y4, Y5, Y4
+	VUNPCKLPS      Y4, Y3, Y5
+	VMOVUPS        Y5, 24960(AX)(DI*8)
+	VUNPCKHPS      Y4, Y3, Y3
+	VMOVUPS        Y3, 24992(AX)(DI*8)
+	VBROADCASTSS   42252(AX), Y3
+	VANDPS         Y3, Y0, Y3
+	VBROADCASTSS   constants<>+84(SB), Y4
+	VPCMPGTD       Y4, Y3, Y3
+	VMOVMSKPS      Y3, R8
+	MOVQ           DI, R9
+	SHRQ           $0x03, R9
+	MOVB           R8, 41864(AX)(R9*1)
+	VMOVUPS        (BX)(DI*4), Y3
+	VBROADCASTSS   constants<>+2140(SB), Y4
+	VCMPPS         $0x1e, Y4, Y3, Y3
+	VPCMPEQD       Y2, Y1, Y2
+	VANDPS         Y3, Y2, Y2
+	VMOVMSKPS      Y2, R8
+	MOVQ           DI, R9
+	SHRQ           $0x03, R9
+	MOVB           R8, 41992(AX)(R9*1)
+	LEAQ           (DI)(DI*1), R8
+	VBROADCASTF128 (DX)(R8*8), Y2
+	VINSERTF128    $0x01, 64(DX)(R8*8), Y2, Y2
+	VBROADCASTF128 16(DX)(R8*8), Y3
+	VINSERTF128    $0x01, 80(DX)(R8*8), Y3, Y3
+	VBROADCASTF128 32(DX)(R8*8), Y4
+	VINSERTF128    $0x01, 96(DX)(R8*8), Y4, Y4
+	VBROADCASTF128 48(DX)(R8*8), Y5
+	VINSERTF128    $0x01, 112(DX)(R8*8), Y5, Y5
+	VUNPCKLPS      Y3, Y2, Y6
+	VUNPCKLPS      Y5, Y4, Y7
+	VSHUFPS        $0x44, Y7, Y6, Y8
+	VSHUFPS        $0xee, Y7, Y6, Y6
+	VUNPCKHPS      Y3, Y2, Y2
+	VUNPCKHPS      Y5, Y4, Y3
+	VSHUFPS        $0x44, Y3, Y2, Y4
+	VSHUFPS        $0xee, Y3, Y2, Y2
+	VBROADCASTSS   constants<>+32(SB), Y2
+	VANDPS         Y8, Y2, Y2
+	VBROADCASTSS   constants<>+84(SB), Y3
+	VPCMPEQD       Y2, Y3, Y2
+	VBROADCASTSS   constants<>+2140(SB), Y3
+	VCMPPS         $0x1e, Y3, Y6, Y3
+	VANDPS         Y2, Y3, Y2
+	VBROADCASTSS   42248(AX), Y3
+	VANDPS         Y3, Y0, Y0
+	VBROADCASTSS   constants<>+84(SB), Y3
+	VPCMPGTD       Y3, Y0, Y0
+	VANDNPS        Y2, Y0, Y0
+	VBROADCASTSS   constants<>+84(SB), Y2
+	VBROADCASTSS   constants<>+84(SB), Y3
+	VPCMPEQD       Y2, Y3, Y2
+	VANDNPS        Y2, Y0, Y0
+	VMOVMSKPS      Y0, R8
+	MOVQ           DI, R9
+	SHRQ           $0x03, R9
+	MOVB           R8, 41736(AX)(R9*1)
+	VPCMPEQD       37440(AX)(DI*4), Y1, Y0
+	VBROADCASTSS   constants<>+84(SB), Y1
+	VBROADCASTSS   constants<>+84(SB), Y2
+	VPCMPEQD       Y1, Y2, Y1
+	VANDNPS        Y1, Y0, Y0
+	VMOVMSKPS      Y0, R8
+	MOVQ           DI, R9
+	SHRQ           $0x03, R9
+	MOVB           R8, 41608(AX)(R9*1)
+	ADDQ           $0x08, DI
+
+check:
+	CMPQ DI, SI
+	JLT  body
+	VZEROUPPER
+	RET
+
+// func moveAVX2(m *Motion, rows int)
+// Requires: AVX, AVX2
+TEXT ·moveAVX2(SB), NOSPLIT, $0-16
+	MOVQ m+0(FP), AX
+	MOVQ 42256(AX), CX
+	MOVQ 42280(AX), DX
+	MOVQ 42328(AX), BX
+	MOVQ 42376(AX), SI
+	MOVQ rows+8(FP), DI
 	XORL R8, R8
 	JMP  check
 
 body:
-	VBROADCASTSS constants<>+84(SB), Y0
-	VMOVUPS      (CX)(R8*8), Y1
-	VMOVUPS      (DX)(R8*8), Y2
-	VMOVUPS      constants<>+2212(SB), Y3
-	VPERMPS      (AX)(R8*4), Y3, Y3
-	VMULPS       Y3, Y2, Y3
-	VADDPS       (BX)(R8*8), Y3, Y4
-	VADDPS       Y4, Y1, Y5
-	VMOVUPS      Y5, 8320(AX)(R8*8)
-	VSUBPS       Y1, Y5, Y6
-	VSUBPS       Y6, Y4, Y4
-	VMOVUPS      Y4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2212(SB), Y4
-	VPERMPS      4160(AX)(R8*4), Y4, Y4
-	VMULPS       Y4, Y2, Y2
-	VMOVUPS      Y2, 16640(AX)(R8*8)
-	VMULPS       Y3, Y3, Y2
-	VBROADCASTSS constants<>+32(SB), Y3
-	VANDPS       Y1, Y3, Y1
-	VBROADCASTSS constants<>+32(SB), Y3
-	VANDPS       Y5, Y3, Y3
-	VPMAXSD      Y1, Y3, Y1
-	VPMAXSD      Y1, Y0, Y0
-	VMOVUPS      32(CX)(R8*8), Y1
-	VMOVUPS      32(DX)(R8*8), Y3
-	VMOVUPS      constants<>+2244(SB), Y4
-	VPERMPS      (AX)(R8*4), Y4, Y4
-	VMULPS       Y4, Y3, Y4
-	VADDPS       32(BX)(R8*8), Y4, Y5
-	VADDPS       Y5, Y1, Y6
-	VMOVUPS      Y6, 8352(AX)(R8*8)
-	VSUBPS       Y1, Y6, Y7
-	VSUBPS       Y7, Y5, Y5
-	VMOVUPS      Y5, 24992(AX)(R8*8)
-	VMOVUPS      constants<>+2244(SB), Y5
-	VPERMPS      4160(AX)(R8*4), Y5, Y5
-	VMULPS       Y5, Y3, Y3
-	VMOVUPS      Y3, 16672(AX)(R8*8)
-	VMULPS       Y4, Y4, Y3
-	VBROADCASTSS constants<>+32(SB), Y4
-	VANDPS       Y1, Y4, Y1
-	VBROADCASTSS constants<>+32(SB), Y4
-	VANDPS       Y6, Y4, Y4
-	VPMAXSD      Y1, Y4, Y1
-	VPMAXSD      Y1, Y0, Y0
-	VSHUFPS      $0x88, Y3, Y2, Y1
-	VMOVUPS      constants<>+0(SB), Y4
-	VPERMPS      Y1, Y4, Y1
-	VSHUFPS      $0xdd, Y3, Y2, Y2
-	VMOVUPS      constants<>+0(SB), Y3
-	VPERMPS      Y2, Y3, Y2
-	VADDPS       Y2, Y1, Y1
-	VSQRTPS      Y1, Y1
-	VMOVUPS      Y1, 33280(AX)(R8*4)
-	VBROADCASTSS constants<>+2276(SB), Y1
-	VPCMPGTD     Y1, Y0, Y0
-	VMOVMSKPS    Y0, R9
-	ORQ          R9, DI
-	ADDQ         $0x08, R8
+	VMOVUPS        (CX)(R8*8), Y0
+	VMOVUPS        (DX)(R8*8), Y1
+	VMOVUPS        constants<>+2224(SB), Y2
+	VPERMPS        (AX)(R8*4), Y2, Y2
+	VMULPS         Y2, Y1, Y2
+	VMOVUPS        constants<>+2224(SB), Y3
+	VPERMPS        4160(AX)(R8*4), Y3, Y3
+	VMULPS         Y3, Y1, Y1
+	VADDPS         24960(AX)(R8*8), Y2, Y3
+	VADDPS         Y3, Y0, Y4
+	VMOVUPS        Y4, 8320(AX)(R8*8)
+	VSUBPS         Y0, Y4, Y5
+	VSUBPS         Y5, Y3, Y3
+	VMOVUPS        Y3, 24960(AX)(R8*8)
+	VMOVUPS        Y1, 16640(AX)(R8*8)
+	VMULPS         Y2, Y2, Y2
+	VMULPS         Y1, Y1, Y1
+	VBROADCASTSS   constants<>+32(SB), Y3
+	VANDPS         Y0, Y3, Y0
+	VBROADCASTSS   constants<>+32(SB), Y3
+	VANDPS         Y4, Y3, Y3
+	VPMAXSD        Y0, Y3, Y0
+	VMOVUPS        32(CX)(R8*8), Y3
+	VMOVUPS        32(DX)(R8*8), Y4
+	VMOVUPS        constants<>+2256(SB), Y5
+	VPERMPS        (AX)(R8*4), Y5, Y5
+	VMULPS         Y5, Y4, Y5
+	VMOVUPS        constants<>+2256(SB), Y6
+	VPERMPS        4160(AX)(R8*4), Y6, Y6
+	VMULPS         Y6, Y4, Y4
+	VADDPS         24992(AX)(R8*8), Y5, Y6
+	VADDPS         Y6, Y3, Y7
+	VMOVUPS        Y7, 8352(AX)(R8*8)
+	VSUBPS         Y3, Y7, Y8
+	VSUBPS         Y8, Y6, Y6
+	VMOVUPS        Y6, 24992(AX)(R8*8)
+	VMOVUPS        Y4, 16672(AX)(R8*8)
+	VMULPS         Y5, Y5, Y5
+	VMULPS         Y4, Y4, Y4
+	VBROADCASTSS   constants<>+32(SB), Y6
+	VANDPS         Y3, Y6, Y3
+	VBROADCASTSS   constants<>+32(SB), Y6
+	VANDPS         Y7, Y6, Y6
+	VPMAXSD        Y3, Y6, Y3
+	VSHUFPS        $0x88, Y5, Y2, Y6
+	VMOVUPS        constants<>+0(SB), Y7
+	VPERMPS        Y6, Y7, Y6
+	VSHUFPS        $0xdd, Y5, Y2, Y2
+	VMOVUPS        constants<>+0(SB), Y5
+	VPERMPS        Y2, Y5, Y2
+	VADDPS         Y2, Y6, Y2
+	VSQRTPS        Y2, Y2
+	VMOVUPS        Y2, 33280(AX)(R8*4)
+	VBROADCASTSS   constants<>+84(SB), Y5
+	VCMPPS         $0x1e, Y5, Y2, Y5
+	VSHUFPS        $0x88, Y4, Y1, Y6
+	VMOVUPS        constants<>+0(SB), Y7
+	VPERMPS        Y6, Y7, Y6
+	VSHUFPS        $0xdd, Y4, Y1, Y1
+	VMOVUPS        constants<>+0(SB), Y4
+	VPERMPS        Y1, Y4, Y1
+	VADDPS         Y1, Y6, Y1
+	VBROADCASTSS   constants<>+2288(SB), Y4
+	VCMPPS         $0x1e, Y4, Y1, Y1
+	VANDPS         Y5, Y1, Y1
+	VSHUFPS        $0x88, Y3, Y0, Y4
+	VMOVUPS        constants<>+0(SB), Y5
+	VPERMPS        Y4, Y5, Y4
+	VSHUFPS        $0xdd, Y3, Y0, Y0
+	VMOVUPS        constants<>+0(SB), Y3
+	VPERMPS        Y0, Y3, Y0
+	VPMAXSD        Y4, Y0, Y0
+	VBROADCASTSS   constants<>+2292(SB), Y3
+	VPCMPGTD       Y3, Y0, Y0
+	VANDNPS        Y1, Y0, Y0
+	VPMOVZXBD      (SI)(R8*1), Y1
+	VBROADCASTSS   constants<>+2296(SB), Y3
+	VPCMPGTD       Y3, Y1, Y1
+	VANDNPS        Y0, Y1, Y0
+	LEAQ           (R8)(R8*1), R9
+	VBROADCASTF128 (BX)(R9*8), Y1
+	VINSERTF128    $0x01, 64(BX)(R9*8), Y1, Y1
+	VBROADCASTF128 16(BX)(R9*8), Y3
+	VINSERTF128    $0x01, 80(BX)(R9*8), Y3, Y3
+	VBROADCASTF128 32(BX)(R9*8), Y4
+	VINSERTF128    $0x01, 96(BX)(R9*8), Y4, Y4
+	VBROADCASTF128 48(BX)(R9*8), Y5
+	VINSERTF128    $0x01, 112(BX)(R9*8), Y5, Y5
+	VUNPCKLPS      Y3, Y1, Y6
+	VUNPCKLPS      Y5, Y4, Y7
+	VSHUFPS        $0x44, Y7, Y6, Y8
+	VSHUFPS        $0xee, Y7, Y6, Y6
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKHPS      Y5, Y4, Y3
+	VSHUFPS        $0x44, Y3, Y1, Y4
+	VSHUFPS        $0xee, Y3, Y1, Y1
+	VADDPS         Y2, Y4, Y2
+	VCMPPS         $0x11, Y1, Y2, Y1
+	VANDPS         Y0, Y1, Y0
+	VBROADCASTSS   constants<>+84(SB), Y1
+	VBROADCASTSS   constants<>+84(SB), Y2
+	VPCMPEQD       Y1, Y2, Y1
+	VANDNPS        Y1, Y0, Y0
+	VMOVMSKPS      Y0, R9
+	MOVQ           R8, R10
+	SHRQ           $0x03, R10
+	MOVB           R9, 42120(AX)(R10*1)
+	ADDQ           $0x08, R8
 
 check:
-	CMPQ  R8, SI
-	JLT   body
+	CMPQ R8, DI
+	JLT  body
 	VZEROUPPER
-	TESTQ DI, DI
-	SETNE AL
-	MOVB  AL, strays+80(FP)
+	RET
+
+// func landAVX2(m *Motion, set *Rows, rows int)
+// Requires: AVX, AVX2
+TEXT ·landAVX2(SB), NOSPLIT, $0-24
+	MOVQ m+0(FP), AX
+	MOVQ set+8(FP), CX
+	MOVQ 42256(AX), DX
+	MOVQ 42280(AX), BX
+	MOVQ 42328(AX), SI
+	MOVQ 42352(AX), DI
+	MOVQ rows+16(FP), R8
+	XORL R9, R9
+	JMP  check
+
+body:
+	MOVQ         R9, R10
+	SHRQ         $0x03, R10
+	VBROADCASTSS (CX)(R10*1), Y0
+	VMOVUPS      (DX)(R9*8), Y1
+	VANDPS       constants<>+2300(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VMOVUPS      8320(AX)(R9*8), Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, (DX)(R9*8)
+	VMOVUPS      (BX)(R9*8), Y1
+	VANDPS       constants<>+2300(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VMOVUPS      16640(AX)(R9*8), Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, (BX)(R9*8)
+	VMOVUPS      32(DX)(R9*8), Y1
+	VANDPS       constants<>+2332(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VMOVUPS      8352(AX)(R9*8), Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, 32(DX)(R9*8)
+	VMOVUPS      32(BX)(R9*8), Y1
+	VANDPS       constants<>+2332(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VMOVUPS      16672(AX)(R9*8), Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, 32(BX)(R9*8)
+	LEAQ         (R9)(R9*1), R10
+	VMOVUPS      (DI)(R10*8), Y1
+	VANDPS       constants<>+2364(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VMOVUPS      constants<>+2396(SB), Y3
+	VPERMPS      24960(AX)(R9*8), Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, (DI)(R10*8)
+	VMOVUPS      (SI)(R10*8), Y1
+	VANDPS       constants<>+2428(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPSHUFD      $0x00, Y1, Y3
+	VANDPS       constants<>+2460(SB), Y3, Y4
+	VBROADCASTSS constants<>+2140(SB), Y5
+	VSUBPS       Y3, Y5, Y3
+	VANDPS       constants<>+2492(SB), Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VSUBPS       Y3, Y1, Y3
+	VMOVUPS      constants<>+2160(SB), Y4
+	VPERMPS      33280(AX)(R9*4), Y4, Y4
+	VANDPS       constants<>+2524(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, (SI)(R10*8)
+	VMOVUPS      32(DI)(R10*8), Y1
+	VANDPS       constants<>+2556(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VMOVUPS      constants<>+2588(SB), Y3
+	VPERMPS      24960(AX)(R9*8), Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, 32(DI)(R10*8)
+	VMOVUPS      32(SI)(R10*8), Y1
+	VANDPS       constants<>+2620(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPSHUFD      $0x00, Y1, Y3
+	VANDPS       constants<>+2460(SB), Y3, Y4
+	VBROADCASTSS constants<>+2140(SB), Y5
+	VSUBPS       Y3, Y5, Y3
+	VANDPS       constants<>+2492(SB), Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VSUBPS       Y3, Y1, Y3
+	VMOVUPS      constants<>+2652(SB), Y4
+	VPERMPS      33280(AX)(R9*4), Y4, Y4
+	VANDPS       constants<>+2524(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, 32(SI)(R10*8)
+	VMOVUPS      64(DI)(R10*8), Y1
+	VANDPS       constants<>+2684(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VMOVUPS      constants<>+2396(SB), Y3
+	VPERMPS      24992(AX)(R9*8), Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, 64(DI)(R10*8)
+	VMOVUPS      64(SI)(R10*8), Y1
+	VANDPS       constants<>+2716(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VPSHUFD      $0x00, Y1, Y3
+	VANDPS       constants<>+2460(SB), Y3, Y4
+	VBROADCASTSS constants<>+2140(SB), Y5
+	VSUBPS       Y3, Y5, Y3
+	VANDPS       constants<>+2492(SB), Y3, Y3
+	VORPS        Y3, Y4, Y3
+	VSUBPS       Y3, Y1, Y3
+	VMOVUPS      constants<>+2748(SB), Y4
+	VPERMPS      33280(AX)(R9*4), Y4, Y4
+	VANDPS       constants<>+2524(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, 64(SI)(R10*8)
+	VMOVUPS      96(DI)(R10*8), Y1
+	VANDPS       constants<>+2780(SB), Y0, Y2
+	VBROADCASTSS constants<>+84(SB), Y3
+	VPCMPEQD     Y2, Y3, Y2
+	VMOVUPS      constants<>+2588(SB), Y3
+	VPERMPS      24992(AX)(R9*8), Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VMOVUPS      Y1, 96(DI)(R10*8)
+	VMOVUPS      96(SI)(R10*8), Y1
+	VANDPS       constants<>+2812(SB), Y0, Y0
+	VBROADCASTSS constants<>+84(SB), Y2
+	VPCMPEQD     Y0, Y2, Y0
+	VPSHUFD      $0x00, Y1, Y2
+	VANDPS       constants<>+2460(SB), Y2, Y3
+	VBROADCASTSS constants<>+2140(SB), Y4
+	VSUBPS       Y2, Y4, Y2
+	VANDPS       constants<>+2492(SB), Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y2
+	VMOVUPS      constants<>+2844(SB), Y3
+	VPERMPS      33280(AX)(R9*4), Y3, Y3
+	VANDPS       constants<>+2524(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VMOVUPS      Y0, 96(SI)(R10*8)
+	ADDQ         $0x08, R9
+
+check:
+	CMPQ R9, R8
+	JLT  body
+	VZEROUPPER
 	RET
 
 // func headingsAVX2(directions []float32, speed float32, x float32, y float32)
@@ -864,8 +1179,8 @@ TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
 	MOVQ         t_base+48(FP), DX
 	MOVQ         normals_base+72(FP), BX
 	VBROADCASTSD constants<>+2204(SB), Y0
-	VBROADCASTSD constants<>+2280(SB), Y1
-	VBROADCASTSD constants<>+2288(SB), Y2
+	VBROADCASTSD constants<>+2876(SB), Y1
+	VBROADCASTSD constants<>+2884(SB), Y2
 	MOVQ         points_len+8(FP), SI
 	XORL         DI, DI
 	JMP          check
@@ -1039,18 +1354,18 @@ body:
 	VMOVUPS      64(DX)(SI*8), Z3
 	VSUBPS       Z2, Z3, Z3
 	LEAQ         (SI)(SI*1), DI
-	VMOVUPS      constants<>+2296(SB), Z4
+	VMOVUPS      constants<>+2892(SB), Z4
 	VPERMPS      Z0, Z4, Z4
-	VMOVUPS      constants<>+2296(SB), Z5
+	VMOVUPS      constants<>+2892(SB), Z5
 	VPERMPS      Z1, Z5, Z5
 	VUNPCKLPD    Z5, Z4, Z6
 	VMOVUPS      Z6, 12480(AX)(DI*8)
 	VUNPCKHPD    Z5, Z4, Z4
 	VMOVUPS      Z4, 12544(AX)(DI*8)
 	LEAQ         (SI)(SI*1), DI
-	VMOVUPS      constants<>+2296(SB), Z4
+	VMOVUPS      constants<>+2892(SB), Z4
 	VPERMPS      Z2, Z4, Z4
-	VMOVUPS      constants<>+2296(SB), Z5
+	VMOVUPS      constants<>+2892(SB), Z5
 	VPERMPS      Z3, Z5, Z5
 	VUNPCKLPD    Z5, Z4, Z6
 	VMOVUPS      Z6, 12608(AX)(DI*8)
@@ -1062,10 +1377,10 @@ body:
 	VBROADCASTSS constants<>+32(SB), Z5
 	VANDPS       Z3, Z5, Z3
 	VSHUFPS      $0x88, Z3, Z1, Z5
-	VMOVUPS      constants<>+2360(SB), Z6
+	VMOVUPS      constants<>+2956(SB), Z6
 	VPERMPS      Z5, Z6, Z5
 	VSHUFPS      $0xdd, Z3, Z1, Z1
-	VMOVUPS      constants<>+2360(SB), Z3
+	VMOVUPS      constants<>+2956(SB), Z3
 	VPERMPS      Z1, Z3, Z1
 	VADDPS       Z1, Z5, Z1
 	VBROADCASTSS constants<>+32(SB), Z3
@@ -1073,10 +1388,10 @@ body:
 	VBROADCASTSS constants<>+32(SB), Z3
 	VANDPS       Z2, Z3, Z2
 	VSHUFPS      $0x88, Z2, Z0, Z3
-	VMOVUPS      constants<>+2360(SB), Z5
+	VMOVUPS      constants<>+2956(SB), Z5
 	VPERMPS      Z3, Z5, Z3
 	VSHUFPS      $0xdd, Z2, Z0, Z0
-	VMOVUPS      constants<>+2360(SB), Z2
+	VMOVUPS      constants<>+2956(SB), Z2
 	VPERMPS      Z0, Z2, Z0
 	VADDPS       Z0, Z3, Z0
 	VBROADCASTSS constants<>+36(SB), Z2
@@ -1087,9 +1402,9 @@ body:
 	VMULPS       Z2, Z0, Z0
 	VADDPS       Z0, Z4, Z2
 	VMOVUPS      4160(AX)(SI*4), Z3
-	VMOVUPS      constants<>+2296(SB), Z4
+	VMOVUPS      constants<>+2892(SB), Z4
 	VPERMPS      Z2, Z4, Z2
-	VMOVUPS      constants<>+2296(SB), Z4
+	VMOVUPS      constants<>+2892(SB), Z4
 	VPERMPS      Z3, Z4, Z3
 	VUNPCKLPS    Z3, Z2, Z4
 	VMOVUPS      Z4, 29120(AX)(SI*8)
@@ -1130,16 +1445,16 @@ body:
 	VMOVUPS      64(DX)(R9*8), Z12
 	VSUBPS       Z11, Z12, Z12
 	VSHUFPS      $0x88, Z11, Z0, Z13
-	VMOVUPS      constants<>+2360(SB), Z14
+	VMOVUPS      constants<>+2956(SB), Z14
 	VPERMPS      Z13, Z14, Z13
 	VSHUFPS      $0xdd, Z11, Z0, Z0
-	VMOVUPS      constants<>+2360(SB), Z11
+	VMOVUPS      constants<>+2956(SB), Z11
 	VPERMPS      Z0, Z11, Z0
 	VSHUFPS      $0x88, Z12, Z1, Z11
-	VMOVUPS      constants<>+2360(SB), Z14
+	VMOVUPS      constants<>+2956(SB), Z14
 	VPERMPS      Z11, Z14, Z11
 	VSHUFPS      $0xdd, Z12, Z1, Z1
-	VMOVUPS      constants<>+2360(SB), Z12
+	VMOVUPS      constants<>+2956(SB), Z12
 	VPERMPS      Z1, Z12, Z1
 	VMOVUPS      (AX)(R9*4), Z12
 	VBROADCASTSS constants<>+32(SB), Z14
@@ -1149,7 +1464,7 @@ body:
 	VADDPS       Z15, Z14, Z14
 	VMOVQ        R9, X15
 	VPBROADCASTD X15, Z15
-	VPADDD       constants<>+2424(SB), Z15, Z15
+	VPADDD       constants<>+3020(SB), Z15, Z15
 	VMOVUPS      Z15, 41600(AX)(R9*4)
 	VBROADCASTSS constants<>+84(SB), Z15
 	VMOVUPS      Z15, 49920(AX)(R9*4)
@@ -1169,7 +1484,7 @@ body:
 	KMOVW        K2, R10
 	VMOVQ        R9, X12
 	VPBROADCASTD X12, Z12
-	VPADDD       constants<>+2424(SB), Z12, Z12
+	VPADDD       constants<>+3020(SB), Z12, Z12
 	VMOVAPS      Z12, Z12
 	VCOMPRESSPS  Z12, K2, Z12
 	VMOVUPS      Z12, 157312(AX)(DI*4)
@@ -1262,7 +1577,7 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2424(SB), Z0, Z0
+	VPADDD       constants<>+3020(SB), Z0, Z0
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         SI, SI
@@ -1339,7 +1654,7 @@ body:
 	VMOVUPS      Z3, 87360(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2488(SB), Z3
+	VBROADCASTSS constants<>+3084(SB), Z3
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
@@ -1466,7 +1781,7 @@ body:
 	MOVL            74892(AX)(SI*4), R12
 	MOVL            R11, 49920(AX)(R12*4)
 	VPSHUFD         $0x00, Z5, Z6
-	VMOVUPS         constants<>+2492(SB), Z7
+	VMOVUPS         constants<>+3088(SB), Z7
 	VPERMPS         87360(AX)(SI*4), Z7, Z7
 	VBROADCASTF64X4 (CX)(DI*8), Z8
 	VINSERTF64X4    $0x01, (CX)(R8*8), Z8, Z8
@@ -1527,7 +1842,7 @@ body:
 	VPCMPEQD        Z4, Z5, K2
 	KANDNW          K1, K2, K1
 	KMOVW           K1, DI
-	VMOVUPS         constants<>+2492(SB), Z5
+	VMOVUPS         constants<>+3088(SB), Z5
 	VPERMPS         74880(AX)(SI*4), Z5, Z5
 	VMOVAPS         Z5, Z5
 	VCOMPRESSPS     Z5, K1, Z5
@@ -1558,7 +1873,7 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+2424(SB), Z0, Z0
+	VPADDD       constants<>+3020(SB), Z0, Z0
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
@@ -1637,7 +1952,7 @@ body:
 	VMOVUPS      Z8, 70720(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2488(SB), Z8
+	VBROADCASTSS constants<>+3084(SB), Z8
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
@@ -1810,11 +2125,15 @@ body:
 	VMULPD         Z0, Z0, Z0
 	VBROADCASTSD   constants<>+2196(SB), Z2
 	VMULPD         Z2, Z0, Z0
+	VBROADCASTSD   constants<>+2204(SB), Z2
 	VCMPPD         $0x1e, Z0, Z1, K1
-	VBROADCASTSD   constants<>+2204(SB), Z0
-	VANDNPS        Z7, Z0, Z0
+	VXORPS         Z2, Z0, Z0
+	VCMPPD         $0x11, Z0, Z1, K2
+	VANDNPS        Z7, Z2, Z0
 	VDIVPD         Z0, Z5, Z0
+	VBROADCASTSD   constants<>+2212(SB), Z1
 	VMOVAPD.Z      Z0, K1, Z0
+	VMOVAPD        Z1, K2, Z0
 	VCVTPD2PS      Z0, Y0
 	VMOVUPS        Y0, 140864(AX)(DI*4)
 	ADDQ           $0x08, DI
@@ -1825,87 +2144,416 @@ check:
 	VZEROUPPER
 	RET
 
-// func moveAVX512(m *Motion, position []float32, velocity []float32, carry []float32) (strays bool)
+// func surveyAVX512(m *Motion, rows int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·moveAVX512(SB), NOSPLIT, $0-81
+TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ m+0(FP), AX
-	MOVQ position_base+8(FP), CX
-	MOVQ velocity_base+32(FP), DX
-	MOVQ carry_base+56(FP), BX
-	MOVQ position_len+16(FP), SI
+	MOVQ 42352(AX), CX
+	MOVQ 42328(AX), DX
+	MOVQ 42304(AX), BX
+	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	SHRQ $0x01, SI
+	JMP  check
+
+body:
+	LEAQ            (DI)(DI*1), R8
+	VBROADCASTF32X4 (CX)(R8*8), Z0
+	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
+	VINSERTF32X4    $0x02, 128(CX)(R8*8), Z0, Z0
+	VINSERTF32X4    $0x03, 192(CX)(R8*8), Z0, Z0
+	VBROADCASTF32X4 16(CX)(R8*8), Z1
+	VINSERTF32X4    $0x01, 80(CX)(R8*8), Z1, Z1
+	VINSERTF32X4    $0x02, 144(CX)(R8*8), Z1, Z1
+	VINSERTF32X4    $0x03, 208(CX)(R8*8), Z1, Z1
+	VBROADCASTF32X4 32(CX)(R8*8), Z2
+	VINSERTF32X4    $0x01, 96(CX)(R8*8), Z2, Z2
+	VINSERTF32X4    $0x02, 160(CX)(R8*8), Z2, Z2
+	VINSERTF32X4    $0x03, 224(CX)(R8*8), Z2, Z2
+	VBROADCASTF32X4 48(CX)(R8*8), Z3
+	VINSERTF32X4    $0x01, 112(CX)(R8*8), Z3, Z3
+	VINSERTF32X4    $0x02, 176(CX)(R8*8), Z3, Z3
+	VINSERTF32X4    $0x03, 240(CX)(R8*8), Z3, Z3
+	VUNPCKLPS       Z1, Z0, Z4
+	VUNPCKLPS       Z3, Z2, Z5
+	VSHUFPS         $0x44, Z5, Z4, Z6
+	VSHUFPS         $0xee, Z5, Z4, Z4
+	VUNPCKHPS       Z1, Z0, Z0
+	VUNPCKHPS       Z3, Z2, Z1
+	VSHUFPS         $0x44, Z1, Z0, Z2
+	VSHUFPS         $0xee, Z1, Z0, Z0
+	VBROADCASTSS    constants<>+2220(SB), Z1
+	VANDPS          Z1, Z2, Z1
+	VMOVUPS         Z1, 37444(AX)(DI*4)
+	VMOVUPS         constants<>+2892(SB), Z3
+	VPERMPS         Z6, Z3, Z3
+	VMOVUPS         constants<>+2892(SB), Z5
+	VPERMPS         Z4, Z5, Z4
+	VUNPCKLPS       Z4, Z3, Z5
+	VMOVUPS         Z5, 24960(AX)(DI*8)
+	VUNPCKHPS       Z4, Z3, Z3
+	VMOVUPS         Z3, 25024(AX)(DI*8)
+	VBROADCASTSS    42252(AX), Z3
+	VANDPS          Z3, Z0, Z3
+	VBROADCASTSS    constants<>+84(SB), Z4
+	VPCMPGTD        Z4, Z3, K1
+	MOVQ            DI, R8
+	SHRQ            $0x03, R8
+	KMOVW           K1, 41864(AX)(R8*1)
+	VMOVUPS         (BX)(DI*4), Z3
+	VBROADCASTSS    constants<>+2140(SB), Z4
+	VCMPPS          $0x1e, Z4, Z3, K1
+	VPCMPEQD        Z2, Z1, K2
+	KANDW           K1, K2, K1
+	MOVQ            DI, R8
+	SHRQ            $0x03, R8
+	KMOVW           K1, 41992(AX)(R8*1)
+	LEAQ            (DI)(DI*1), R8
+	VBROADCASTF32X4 (DX)(R8*8), Z2
+	VINSERTF32X4    $0x01, 64(DX)(R8*8), Z2, Z2
+	VINSERTF32X4    $0x02, 128(DX)(R8*8), Z2, Z2
+	VINSERTF32X4    $0x03, 192(DX)(R8*8), Z2, Z2
+	VBROADCASTF32X4 16(DX)(R8*8), Z3
+	VINSERTF32X4    $0x01, 80(DX)(R8*8), Z3, Z3
+	VINSERTF32X4    $0x02, 144(DX)(R8*8), Z3, Z3
+	VINSERTF32X4    $0x03, 208(DX)(R8*8), Z3, Z3
+	VBROADCASTF32X4 32(DX)(R8*8), Z4
+	VINSERTF32X4    $0x01, 96(DX)(R8*8), Z4, Z4
+	VINSERTF32X4    $0x02, 160(DX)(R8*8), Z4, Z4
+	VINSERTF32X4    $0x03, 224(DX)(R8*8), Z4, Z4
+	VBROADCASTF32X4 48(DX)(R8*8), Z5
+	VINSERTF32X4    $0x01, 112(DX)(R8*8), Z5, Z5
+	VINSERTF32X4    $0x02, 176(DX)(R8*8), Z5, Z5
+	VINSERTF32X4    $0x03, 240(DX)(R8*8), Z5, Z5
+	VUNPCKLPS       Z3, Z2, Z6
+	VUNPCKLPS       Z5, Z4, Z7
+	VSHUFPS         $0x44, Z7, Z6, Z8
+	VSHUFPS         $0xee, Z7, Z6, Z6
+	VUNPCKHPS       Z3, Z2, Z2
+	VUNPCKHPS       Z5, Z4, Z3
+	VSHUFPS         $0x44, Z3, Z2, Z4
+	VSHUFPS         $0xee, Z3, Z2, Z2
+	VBROADCASTSS    constants<>+32(SB), Z2
+	VANDPS          Z8, Z2, Z2
+	VBROADCASTSS    constants<>+84(SB), Z3
+	VPCMPEQD        Z2, Z3, K1
+	VBROADCASTSS    constants<>+2140(SB), Z2
+	VCMPPS          $0x1e, Z2, Z6, K2
+	KANDW           K1, K2, K1
+	VBROADCASTSS    42248(AX), Z2
+	VANDPS          Z2, Z0, Z0
+	VBROADCASTSS    constants<>+84(SB), Z2
+	VPCMPGTD        Z2, Z0, K2
+	KANDNW          K1, K2, K1
+	VBROADCASTSS    constants<>+84(SB), Z0
+	VBROADCASTSS    constants<>+84(SB), Z2
+	VPCMPEQD        Z0, Z2, K2
+	KANDNW          K2, K1, K1
+	MOVQ            DI, R8
+	SHRQ            $0x03, R8
+	KMOVW           K1, 41736(AX)(R8*1)
+	VPCMPEQD        37440(AX)(DI*4), Z1, K1
+	VBROADCASTSS    constants<>+84(SB), Z0
+	VBROADCASTSS    constants<>+84(SB), Z1
+	VPCMPEQD        Z0, Z1, K2
+	KANDNW          K2, K1, K1
+	MOVQ            DI, R8
+	SHRQ            $0x03, R8
+	KMOVW           K1, 41608(AX)(R8*1)
+	ADDQ            $0x10, DI
+
+check:
+	CMPQ DI, SI
+	JLT  body
+	VZEROUPPER
+	RET
+
+// func moveAVX512(m *Motion, rows int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·moveAVX512(SB), NOSPLIT, $0-16
+	MOVQ m+0(FP), AX
+	MOVQ 42256(AX), CX
+	MOVQ 42280(AX), DX
+	MOVQ 42328(AX), BX
+	MOVQ 42376(AX), SI
+	MOVQ rows+8(FP), DI
 	XORL R8, R8
 	JMP  check
 
 body:
-	VBROADCASTSS constants<>+84(SB), Z0
-	VMOVUPS      (CX)(R8*8), Z1
-	VMOVUPS      (DX)(R8*8), Z2
-	VMOVUPS      constants<>+2556(SB), Z3
-	VPERMPS      (AX)(R8*4), Z3, Z3
-	VMULPS       Z3, Z2, Z3
-	VADDPS       (BX)(R8*8), Z3, Z4
-	VADDPS       Z4, Z1, Z5
-	VMOVUPS      Z5, 8320(AX)(R8*8)
-	VSUBPS       Z1, Z5, Z6
-	VSUBPS       Z6, Z4, Z4
-	VMOVUPS      Z4, 24960(AX)(R8*8)
-	VMOVUPS      constants<>+2556(SB), Z4
-	VPERMPS      4160(AX)(R8*4), Z4, Z4
-	VMULPS       Z4, Z2, Z2
-	VMOVUPS      Z2, 16640(AX)(R8*8)
-	VMULPS       Z3, Z3, Z2
-	VBROADCASTSS constants<>+32(SB), Z3
-	VANDPS       Z1, Z3, Z1
-	VBROADCASTSS constants<>+32(SB), Z3
-	VANDPS       Z5, Z3, Z3
-	VPMAXSD      Z1, Z3, Z1
-	VPMAXSD      Z1, Z0, Z0
-	VMOVUPS      64(CX)(R8*8), Z1
-	VMOVUPS      64(DX)(R8*8), Z3
-	VMOVUPS      constants<>+2620(SB), Z4
-	VPERMPS      (AX)(R8*4), Z4, Z4
-	VMULPS       Z4, Z3, Z4
-	VADDPS       64(BX)(R8*8), Z4, Z5
-	VADDPS       Z5, Z1, Z6
-	VMOVUPS      Z6, 8384(AX)(R8*8)
-	VSUBPS       Z1, Z6, Z7
-	VSUBPS       Z7, Z5, Z5
-	VMOVUPS      Z5, 25024(AX)(R8*8)
-	VMOVUPS      constants<>+2620(SB), Z5
-	VPERMPS      4160(AX)(R8*4), Z5, Z5
-	VMULPS       Z5, Z3, Z3
-	VMOVUPS      Z3, 16704(AX)(R8*8)
-	VMULPS       Z4, Z4, Z3
-	VBROADCASTSS constants<>+32(SB), Z4
-	VANDPS       Z1, Z4, Z1
-	VBROADCASTSS constants<>+32(SB), Z4
-	VANDPS       Z6, Z4, Z4
-	VPMAXSD      Z1, Z4, Z1
-	VPMAXSD      Z1, Z0, Z0
-	VSHUFPS      $0x88, Z3, Z2, Z1
-	VMOVUPS      constants<>+2360(SB), Z4
-	VPERMPS      Z1, Z4, Z1
-	VSHUFPS      $0xdd, Z3, Z2, Z2
-	VMOVUPS      constants<>+2360(SB), Z3
-	VPERMPS      Z2, Z3, Z2
-	VADDPS       Z2, Z1, Z1
-	VSQRTPS      Z1, Z1
-	VMOVUPS      Z1, 33280(AX)(R8*4)
-	VBROADCASTSS constants<>+2276(SB), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, R9
-	ORQ          R9, DI
-	ADDQ         $0x10, R8
+	VMOVUPS         (CX)(R8*8), Z0
+	VMOVUPS         (DX)(R8*8), Z1
+	VMOVUPS         constants<>+3152(SB), Z2
+	VPERMPS         (AX)(R8*4), Z2, Z2
+	VMULPS          Z2, Z1, Z2
+	VMOVUPS         constants<>+3152(SB), Z3
+	VPERMPS         4160(AX)(R8*4), Z3, Z3
+	VMULPS          Z3, Z1, Z1
+	VADDPS          24960(AX)(R8*8), Z2, Z3
+	VADDPS          Z3, Z0, Z4
+	VMOVUPS         Z4, 8320(AX)(R8*8)
+	VSUBPS          Z0, Z4, Z5
+	VSUBPS          Z5, Z3, Z3
+	VMOVUPS         Z3, 24960(AX)(R8*8)
+	VMOVUPS         Z1, 16640(AX)(R8*8)
+	VMULPS          Z2, Z2, Z2
+	VMULPS          Z1, Z1, Z1
+	VBROADCASTSS    constants<>+32(SB), Z3
+	VANDPS          Z0, Z3, Z0
+	VBROADCASTSS    constants<>+32(SB), Z3
+	VANDPS          Z4, Z3, Z3
+	VPMAXSD         Z0, Z3, Z0
+	VMOVUPS         64(CX)(R8*8), Z3
+	VMOVUPS         64(DX)(R8*8), Z4
+	VMOVUPS         constants<>+3216(SB), Z5
+	VPERMPS         (AX)(R8*4), Z5, Z5
+	VMULPS          Z5, Z4, Z5
+	VMOVUPS         constants<>+3216(SB), Z6
+	VPERMPS         4160(AX)(R8*4), Z6, Z6
+	VMULPS          Z6, Z4, Z4
+	VADDPS          25024(AX)(R8*8), Z5, Z6
+	VADDPS          Z6, Z3, Z7
+	VMOVUPS         Z7, 8384(AX)(R8*8)
+	VSUBPS          Z3, Z7, Z8
+	VSUBPS          Z8, Z6, Z6
+	VMOVUPS         Z6, 25024(AX)(R8*8)
+	VMOVUPS         Z4, 16704(AX)(R8*8)
+	VMULPS          Z5, Z5, Z5
+	VMULPS          Z4, Z4, Z4
+	VBROADCASTSS    constants<>+32(SB), Z6
+	VANDPS          Z3, Z6, Z3
+	VBROADCASTSS    constants<>+32(SB), Z6
+	VANDPS          Z7, Z6, Z6
+	VPMAXSD         Z3, Z6, Z3
+	VSHUFPS         $0x88, Z5, Z2, Z6
+	VMOVUPS         constants<>+2956(SB), Z7
+	VPERMPS         Z6, Z7, Z6
+	VSHUFPS         $0xdd, Z5, Z2, Z2
+	VMOVUPS         constants<>+2956(SB), Z5
+	VPERMPS         Z2, Z5, Z2
+	VADDPS          Z2, Z6, Z2
+	VSQRTPS         Z2, Z2
+	VMOVUPS         Z2, 33280(AX)(R8*4)
+	VBROADCASTSS    constants<>+84(SB), Z5
+	VCMPPS          $0x1e, Z5, Z2, K1
+	VSHUFPS         $0x88, Z4, Z1, Z5
+	VMOVUPS         constants<>+2956(SB), Z6
+	VPERMPS         Z5, Z6, Z5
+	VSHUFPS         $0xdd, Z4, Z1, Z1
+	VMOVUPS         constants<>+2956(SB), Z4
+	VPERMPS         Z1, Z4, Z1
+	VADDPS          Z1, Z5, Z1
+	VBROADCASTSS    constants<>+2288(SB), Z4
+	VCMPPS          $0x1e, Z4, Z1, K2
+	KANDW           K1, K2, K1
+	VSHUFPS         $0x88, Z3, Z0, Z1
+	VMOVUPS         constants<>+2956(SB), Z4
+	VPERMPS         Z1, Z4, Z1
+	VSHUFPS         $0xdd, Z3, Z0, Z0
+	VMOVUPS         constants<>+2956(SB), Z3
+	VPERMPS         Z0, Z3, Z0
+	VPMAXSD         Z1, Z0, Z0
+	VBROADCASTSS    constants<>+2292(SB), Z1
+	VPCMPGTD        Z1, Z0, K2
+	KANDNW          K1, K2, K1
+	VPMOVZXBD       (SI)(R8*1), Z0
+	VBROADCASTSS    constants<>+2296(SB), Z1
+	VPCMPGTD        Z1, Z0, K2
+	KANDNW          K1, K2, K1
+	LEAQ            (R8)(R8*1), R9
+	VBROADCASTF32X4 (BX)(R9*8), Z0
+	VINSERTF32X4    $0x01, 64(BX)(R9*8), Z0, Z0
+	VINSERTF32X4    $0x02, 128(BX)(R9*8), Z0, Z0
+	VINSERTF32X4    $0x03, 192(BX)(R9*8), Z0, Z0
+	VBROADCASTF32X4 16(BX)(R9*8), Z1
+	VINSERTF32X4    $0x01, 80(BX)(R9*8), Z1, Z1
+	VINSERTF32X4    $0x02, 144(BX)(R9*8), Z1, Z1
+	VINSERTF32X4    $0x03, 208(BX)(R9*8), Z1, Z1
+	VBROADCASTF32X4 32(BX)(R9*8), Z3
+	VINSERTF32X4    $0x01, 96(BX)(R9*8), Z3, Z3
+	VINSERTF32X4    $0x02, 160(BX)(R9*8), Z3, Z3
+	VINSERTF32X4    $0x03, 224(BX)(R9*8), Z3, Z3
+	VBROADCASTF32X4 48(BX)(R9*8), Z4
+	VINSERTF32X4    $0x01, 112(BX)(R9*8), Z4, Z4
+	VINSERTF32X4    $0x02, 176(BX)(R9*8), Z4, Z4
+	VINSERTF32X4    $0x03, 240(BX)(R9*8), Z4, Z4
+	VUNPCKLPS       Z1, Z0, Z5
+	VUNPCKLPS       Z4, Z3, Z6
+	VSHUFPS         $0x44, Z6, Z5, Z7
+	VSHUFPS         $0xee, Z6, Z5, Z5
+	VUNPCKHPS       Z1, Z0, Z0
+	VUNPCKHPS       Z4, Z3, Z1
+	VSHUFPS         $0x44, Z1, Z0, Z3
+	VSHUFPS         $0xee, Z1, Z0, Z0
+	VADDPS          Z2, Z3, Z1
+	VCMPPS          $0x11, Z0, Z1, K2
+	KANDW           K1, K2, K1
+	VBROADCASTSS    constants<>+84(SB), Z0
+	VBROADCASTSS    constants<>+84(SB), Z1
+	VPCMPEQD        Z0, Z1, K2
+	KANDNW          K2, K1, K1
+	MOVQ            R8, R9
+	SHRQ            $0x03, R9
+	KMOVW           K1, 42120(AX)(R9*1)
+	ADDQ            $0x10, R8
 
 check:
-	CMPQ  R8, SI
-	JLT   body
+	CMPQ R8, DI
+	JLT  body
 	VZEROUPPER
-	TESTQ DI, DI
-	SETNE AL
-	MOVB  AL, strays+80(FP)
+	RET
+
+// func landAVX512(m *Motion, set *Rows, rows int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·landAVX512(SB), NOSPLIT, $0-24
+	MOVQ m+0(FP), AX
+	MOVQ set+8(FP), CX
+	MOVQ 42256(AX), DX
+	MOVQ 42280(AX), BX
+	MOVQ 42328(AX), SI
+	MOVQ 42352(AX), DI
+	MOVQ rows+16(FP), R8
+	XORL R9, R9
+	JMP  check
+
+body:
+	MOVQ         R9, R10
+	SHRQ         $0x03, R10
+	VBROADCASTSS (CX)(R10*1), Z0
+	VMOVUPS      (DX)(R9*8), Z1
+	VANDPS       constants<>+3280(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VMOVUPS      8320(AX)(R9*8), Z2
+	VBLENDMPS    Z1, Z2, K1, Z4
+	VMOVUPS      Z4, (DX)(R9*8)
+	VMOVUPS      (BX)(R9*8), Z1
+	VANDPS       constants<>+3280(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VMOVUPS      16640(AX)(R9*8), Z2
+	VBLENDMPS    Z1, Z2, K1, Z5
+	VMOVUPS      Z5, (BX)(R9*8)
+	VMOVUPS      64(DX)(R9*8), Z1
+	VANDPS       constants<>+3344(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VMOVUPS      8384(AX)(R9*8), Z2
+	VBLENDMPS    Z1, Z2, K1, Z6
+	VMOVUPS      Z6, 64(DX)(R9*8)
+	VMOVUPS      64(BX)(R9*8), Z1
+	VANDPS       constants<>+3344(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VMOVUPS      16704(AX)(R9*8), Z2
+	VBLENDMPS    Z1, Z2, K1, Z7
+	VMOVUPS      Z7, 64(BX)(R9*8)
+	LEAQ         (R9)(R9*1), R10
+	VMOVUPS      (DI)(R10*8), Z1
+	VANDPS       constants<>+3408(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VMOVUPS      constants<>+3472(SB), Z2
+	VPERMPS      24960(AX)(R9*8), Z2, Z2
+	VBLENDMPS    Z1, Z2, K1, Z8
+	VMOVUPS      Z8, (DI)(R10*8)
+	VMOVUPS      (SI)(R10*8), Z1
+	VANDPS       constants<>+3536(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VPSHUFD      $0x00, Z1, Z2
+	VANDPS       constants<>+3600(SB), Z2, Z3
+	VBROADCASTSS constants<>+2140(SB), Z16
+	VSUBPS       Z2, Z16, Z2
+	VANDPS       constants<>+3664(SB), Z2, Z2
+	VORPS        Z2, Z3, Z2
+	VSUBPS       Z2, Z1, Z2
+	VMOVUPS      constants<>+3088(SB), Z3
+	VPERMPS      33280(AX)(R9*4), Z3, Z3
+	VANDPS       constants<>+3728(SB), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VBLENDMPS    Z1, Z2, K1, Z9
+	VMOVUPS      Z9, (SI)(R10*8)
+	VMOVUPS      64(DI)(R10*8), Z1
+	VANDPS       constants<>+3792(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VMOVUPS      constants<>+3856(SB), Z2
+	VPERMPS      24960(AX)(R9*8), Z2, Z2
+	VBLENDMPS    Z1, Z2, K1, Z10
+	VMOVUPS      Z10, 64(DI)(R10*8)
+	VMOVUPS      64(SI)(R10*8), Z1
+	VANDPS       constants<>+3920(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VPSHUFD      $0x00, Z1, Z2
+	VANDPS       constants<>+3600(SB), Z2, Z3
+	VBROADCASTSS constants<>+2140(SB), Z16
+	VSUBPS       Z2, Z16, Z2
+	VANDPS       constants<>+3664(SB), Z2, Z2
+	VORPS        Z2, Z3, Z2
+	VSUBPS       Z2, Z1, Z2
+	VMOVUPS      constants<>+3984(SB), Z3
+	VPERMPS      33280(AX)(R9*4), Z3, Z3
+	VANDPS       constants<>+3728(SB), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VBLENDMPS    Z1, Z2, K1, Z11
+	VMOVUPS      Z11, 64(SI)(R10*8)
+	VMOVUPS      128(DI)(R10*8), Z1
+	VANDPS       constants<>+4048(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VMOVUPS      constants<>+3472(SB), Z2
+	VPERMPS      25024(AX)(R9*8), Z2, Z2
+	VBLENDMPS    Z1, Z2, K1, Z12
+	VMOVUPS      Z12, 128(DI)(R10*8)
+	VMOVUPS      128(SI)(R10*8), Z1
+	VANDPS       constants<>+4112(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VPSHUFD      $0x00, Z1, Z2
+	VANDPS       constants<>+3600(SB), Z2, Z3
+	VBROADCASTSS constants<>+2140(SB), Z16
+	VSUBPS       Z2, Z16, Z2
+	VANDPS       constants<>+3664(SB), Z2, Z2
+	VORPS        Z2, Z3, Z2
+	VSUBPS       Z2, Z1, Z2
+	VMOVUPS      constants<>+4176(SB), Z3
+	VPERMPS      33280(AX)(R9*4), Z3, Z3
+	VANDPS       constants<>+3728(SB), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VBLENDMPS    Z1, Z2, K1, Z13
+	VMOVUPS      Z13, 128(SI)(R10*8)
+	VMOVUPS      192(DI)(R10*8), Z1
+	VANDPS       constants<>+4240(SB), Z0, Z2
+	VBROADCASTSS constants<>+84(SB), Z3
+	VPCMPEQD     Z2, Z3, K1
+	VMOVUPS      constants<>+3856(SB), Z2
+	VPERMPS      25024(AX)(R9*8), Z2, Z2
+	VBLENDMPS    Z1, Z2, K1, Z14
+	VMOVUPS      Z14, 192(DI)(R10*8)
+	VMOVUPS      192(SI)(R10*8), Z1
+	VANDPS       constants<>+4304(SB), Z0, Z0
+	VBROADCASTSS constants<>+84(SB), Z2
+	VPCMPEQD     Z0, Z2, K1
+	VPSHUFD      $0x00, Z1, Z0
+	VANDPS       constants<>+3600(SB), Z0, Z2
+	VBROADCASTSS constants<>+2140(SB), Z3
+	VSUBPS       Z0, Z3, Z0
+	VANDPS       constants<>+3664(SB), Z0, Z0
+	VORPS        Z0, Z2, Z0
+	VSUBPS       Z0, Z1, Z0
+	VMOVUPS      constants<>+4368(SB), Z2
+	VPERMPS      33280(AX)(R9*4), Z2, Z2
+	VANDPS       constants<>+3728(SB), Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VBLENDMPS    Z1, Z0, K1, Z15
+	VMOVUPS      Z15, 192(SI)(R10*8)
+	ADDQ         $0x10, R9
+
+check:
+	CMPQ R9, R8
+	JLT  body
+	VZEROUPPER
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
@@ -2185,63 +2833,281 @@ DATA constants<>+2184(SB)/8, $0x0000000100000001
 DATA constants<>+2192(SB)/8, $0x0000000000000001
 DATA constants<>+2200(SB)/8, $0x000000003d700000
 DATA constants<>+2208(SB)/8, $0x0000000080000000
-DATA constants<>+2216(SB)/8, $0x0000000100000000
-DATA constants<>+2224(SB)/8, $0x0000000200000001
-DATA constants<>+2232(SB)/8, $0x0000000300000002
-DATA constants<>+2240(SB)/8, $0x0000000400000003
-DATA constants<>+2248(SB)/8, $0x0000000500000004
-DATA constants<>+2256(SB)/8, $0x0000000600000005
-DATA constants<>+2264(SB)/8, $0x0000000700000006
-DATA constants<>+2272(SB)/8, $0x4700000000000007
-DATA constants<>+2280(SB)/8, $0x3e78000000000000
-DATA constants<>+2288(SB)/8, $0x3df0000000000000
-DATA constants<>+2296(SB)/8, $0x0000000100000000
-DATA constants<>+2304(SB)/8, $0x0000000900000008
-DATA constants<>+2312(SB)/8, $0x0000000300000002
-DATA constants<>+2320(SB)/8, $0x0000000b0000000a
-DATA constants<>+2328(SB)/8, $0x0000000500000004
-DATA constants<>+2336(SB)/8, $0x0000000d0000000c
-DATA constants<>+2344(SB)/8, $0x0000000700000006
-DATA constants<>+2352(SB)/8, $0x0000000f0000000e
-DATA constants<>+2360(SB)/8, $0x0000000100000000
-DATA constants<>+2368(SB)/8, $0x0000000500000004
-DATA constants<>+2376(SB)/8, $0x0000000900000008
-DATA constants<>+2384(SB)/8, $0x0000000d0000000c
-DATA constants<>+2392(SB)/8, $0x0000000300000002
-DATA constants<>+2400(SB)/8, $0x0000000700000006
-DATA constants<>+2408(SB)/8, $0x0000000b0000000a
-DATA constants<>+2416(SB)/8, $0x0000000f0000000e
-DATA constants<>+2424(SB)/8, $0x0000000100000000
-DATA constants<>+2432(SB)/8, $0x0000000300000002
-DATA constants<>+2440(SB)/8, $0x0000000500000004
-DATA constants<>+2448(SB)/8, $0x0000000700000006
-DATA constants<>+2456(SB)/8, $0x0000000900000008
-DATA constants<>+2464(SB)/8, $0x0000000b0000000a
-DATA constants<>+2472(SB)/8, $0x0000000d0000000c
-DATA constants<>+2480(SB)/8, $0x0000000f0000000e
-DATA constants<>+2488(SB)/8, $0x0000000000000010
-DATA constants<>+2496(SB)/8, $0x0000000000000000
-DATA constants<>+2504(SB)/8, $0x0000000100000000
-DATA constants<>+2512(SB)/8, $0x0000000100000001
-DATA constants<>+2520(SB)/8, $0x0000000200000001
-DATA constants<>+2528(SB)/8, $0x0000000200000002
-DATA constants<>+2536(SB)/8, $0x0000000300000002
-DATA constants<>+2544(SB)/8, $0x0000000300000003
-DATA constants<>+2552(SB)/8, $0x0000000000000003
-DATA constants<>+2560(SB)/8, $0x0000000100000000
-DATA constants<>+2568(SB)/8, $0x0000000200000001
-DATA constants<>+2576(SB)/8, $0x0000000300000002
-DATA constants<>+2584(SB)/8, $0x0000000400000003
-DATA constants<>+2592(SB)/8, $0x0000000500000004
+DATA constants<>+2216(SB)/8, $0x0000ffff40000000
+DATA constants<>+2224(SB)/8, $0x0000000000000000
+DATA constants<>+2232(SB)/8, $0x0000000100000001
+DATA constants<>+2240(SB)/8, $0x0000000200000002
+DATA constants<>+2248(SB)/8, $0x0000000300000003
+DATA constants<>+2256(SB)/8, $0x0000000400000004
+DATA constants<>+2264(SB)/8, $0x0000000500000005
+DATA constants<>+2272(SB)/8, $0x0000000600000006
+DATA constants<>+2280(SB)/8, $0x0000000700000007
+DATA constants<>+2288(SB)/8, $0x470000002b8cbcde
+DATA constants<>+2296(SB)/8, $0x000000010000001f
+DATA constants<>+2304(SB)/8, $0x0000000200000001
+DATA constants<>+2312(SB)/8, $0x0000000400000002
+DATA constants<>+2320(SB)/8, $0x0000000800000004
+DATA constants<>+2328(SB)/8, $0x0000001000000008
+DATA constants<>+2336(SB)/8, $0x0000002000000010
+DATA constants<>+2344(SB)/8, $0x0000004000000020
+DATA constants<>+2352(SB)/8, $0x0000008000000040
+DATA constants<>+2360(SB)/8, $0x0000000100000080
+DATA constants<>+2368(SB)/8, $0x0000000000000001
+DATA constants<>+2376(SB)/8, $0x0000000200000000
+DATA constants<>+2384(SB)/8, $0x0000000000000002
+DATA constants<>+2392(SB)/8, $0x0000000000000000
+DATA constants<>+2400(SB)/8, $0x0000000000000001
+DATA constants<>+2408(SB)/8, $0x0000000200000001
+DATA constants<>+2416(SB)/8, $0x0000000200000003
+DATA constants<>+2424(SB)/8, $0x0000000100000003
+DATA constants<>+2432(SB)/8, $0x0000000100000001
+DATA constants<>+2440(SB)/8, $0x0000000200000000
+DATA constants<>+2448(SB)/8, $0x0000000200000002
+DATA constants<>+2456(SB)/8, $0xffffffff00000000
+DATA constants<>+2464(SB)/8, $0x0000000000000000
+DATA constants<>+2472(SB)/8, $0xffffffff00000000
+DATA constants<>+2480(SB)/8, $0x0000000000000000
+DATA constants<>+2488(SB)/8, $0x0000000000000000
+DATA constants<>+2496(SB)/8, $0x00000000ffffffff
+DATA constants<>+2504(SB)/8, $0x0000000000000000
+DATA constants<>+2512(SB)/8, $0x00000000ffffffff
+DATA constants<>+2520(SB)/8, $0x0000000000000000
+DATA constants<>+2528(SB)/8, $0xffffffff00000000
+DATA constants<>+2536(SB)/8, $0x0000000000000000
+DATA constants<>+2544(SB)/8, $0xffffffff00000000
+DATA constants<>+2552(SB)/8, $0x0000000400000000
+DATA constants<>+2560(SB)/8, $0x0000000000000004
+DATA constants<>+2568(SB)/8, $0x0000000800000000
+DATA constants<>+2576(SB)/8, $0x0000000000000008
+DATA constants<>+2584(SB)/8, $0x0000000400000000
+DATA constants<>+2592(SB)/8, $0x0000000400000005
 DATA constants<>+2600(SB)/8, $0x0000000600000005
-DATA constants<>+2608(SB)/8, $0x0000000700000006
-DATA constants<>+2616(SB)/8, $0x0000000800000007
-DATA constants<>+2624(SB)/8, $0x0000000900000008
-DATA constants<>+2632(SB)/8, $0x0000000a00000009
-DATA constants<>+2640(SB)/8, $0x0000000b0000000a
-DATA constants<>+2648(SB)/8, $0x0000000c0000000b
-DATA constants<>+2656(SB)/8, $0x0000000d0000000c
-DATA constants<>+2664(SB)/8, $0x0000000e0000000d
-DATA constants<>+2672(SB)/8, $0x0000000f0000000e
-DATA constants<>+2680(SB)/8, $0x000000000000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $2688
+DATA constants<>+2608(SB)/8, $0x0000000600000007
+DATA constants<>+2616(SB)/8, $0x0000000400000007
+DATA constants<>+2624(SB)/8, $0x0000000400000004
+DATA constants<>+2632(SB)/8, $0x0000000800000000
+DATA constants<>+2640(SB)/8, $0x0000000800000008
+DATA constants<>+2648(SB)/8, $0x0000000200000000
+DATA constants<>+2656(SB)/8, $0x0000000200000002
+DATA constants<>+2664(SB)/8, $0x0000000300000002
+DATA constants<>+2672(SB)/8, $0x0000000300000003
+DATA constants<>+2680(SB)/8, $0x0000001000000003
+DATA constants<>+2688(SB)/8, $0x0000000000000010
+DATA constants<>+2696(SB)/8, $0x0000002000000000
+DATA constants<>+2704(SB)/8, $0x0000000000000020
+DATA constants<>+2712(SB)/8, $0x0000001000000000
+DATA constants<>+2720(SB)/8, $0x0000001000000010
+DATA constants<>+2728(SB)/8, $0x0000002000000000
+DATA constants<>+2736(SB)/8, $0x0000002000000020
+DATA constants<>+2744(SB)/8, $0x0000000400000000
+DATA constants<>+2752(SB)/8, $0x0000000400000004
+DATA constants<>+2760(SB)/8, $0x0000000500000004
+DATA constants<>+2768(SB)/8, $0x0000000500000005
+DATA constants<>+2776(SB)/8, $0x0000004000000005
+DATA constants<>+2784(SB)/8, $0x0000000000000040
+DATA constants<>+2792(SB)/8, $0x0000008000000000
+DATA constants<>+2800(SB)/8, $0x0000000000000080
+DATA constants<>+2808(SB)/8, $0x0000004000000000
+DATA constants<>+2816(SB)/8, $0x0000004000000040
+DATA constants<>+2824(SB)/8, $0x0000008000000000
+DATA constants<>+2832(SB)/8, $0x0000008000000080
+DATA constants<>+2840(SB)/8, $0x0000000600000000
+DATA constants<>+2848(SB)/8, $0x0000000600000006
+DATA constants<>+2856(SB)/8, $0x0000000700000006
+DATA constants<>+2864(SB)/8, $0x0000000700000007
+DATA constants<>+2872(SB)/8, $0x0000000000000007
+DATA constants<>+2880(SB)/8, $0x000000003e780000
+DATA constants<>+2888(SB)/8, $0x000000003df00000
+DATA constants<>+2896(SB)/8, $0x0000000800000001
+DATA constants<>+2904(SB)/8, $0x0000000200000009
+DATA constants<>+2912(SB)/8, $0x0000000a00000003
+DATA constants<>+2920(SB)/8, $0x000000040000000b
+DATA constants<>+2928(SB)/8, $0x0000000c00000005
+DATA constants<>+2936(SB)/8, $0x000000060000000d
+DATA constants<>+2944(SB)/8, $0x0000000e00000007
+DATA constants<>+2952(SB)/8, $0x000000000000000f
+DATA constants<>+2960(SB)/8, $0x0000000400000001
+DATA constants<>+2968(SB)/8, $0x0000000800000005
+DATA constants<>+2976(SB)/8, $0x0000000c00000009
+DATA constants<>+2984(SB)/8, $0x000000020000000d
+DATA constants<>+2992(SB)/8, $0x0000000600000003
+DATA constants<>+3000(SB)/8, $0x0000000a00000007
+DATA constants<>+3008(SB)/8, $0x0000000e0000000b
+DATA constants<>+3016(SB)/8, $0x000000000000000f
+DATA constants<>+3024(SB)/8, $0x0000000200000001
+DATA constants<>+3032(SB)/8, $0x0000000400000003
+DATA constants<>+3040(SB)/8, $0x0000000600000005
+DATA constants<>+3048(SB)/8, $0x0000000800000007
+DATA constants<>+3056(SB)/8, $0x0000000a00000009
+DATA constants<>+3064(SB)/8, $0x0000000c0000000b
+DATA constants<>+3072(SB)/8, $0x0000000e0000000d
+DATA constants<>+3080(SB)/8, $0x000000100000000f
+DATA constants<>+3088(SB)/8, $0x0000000000000000
+DATA constants<>+3096(SB)/8, $0x0000000000000000
+DATA constants<>+3104(SB)/8, $0x0000000100000001
+DATA constants<>+3112(SB)/8, $0x0000000100000001
+DATA constants<>+3120(SB)/8, $0x0000000200000002
+DATA constants<>+3128(SB)/8, $0x0000000200000002
+DATA constants<>+3136(SB)/8, $0x0000000300000003
+DATA constants<>+3144(SB)/8, $0x0000000300000003
+DATA constants<>+3152(SB)/8, $0x0000000000000000
+DATA constants<>+3160(SB)/8, $0x0000000100000001
+DATA constants<>+3168(SB)/8, $0x0000000200000002
+DATA constants<>+3176(SB)/8, $0x0000000300000003
+DATA constants<>+3184(SB)/8, $0x0000000400000004
+DATA constants<>+3192(SB)/8, $0x0000000500000005
+DATA constants<>+3200(SB)/8, $0x0000000600000006
+DATA constants<>+3208(SB)/8, $0x0000000700000007
+DATA constants<>+3216(SB)/8, $0x0000000800000008
+DATA constants<>+3224(SB)/8, $0x0000000900000009
+DATA constants<>+3232(SB)/8, $0x0000000a0000000a
+DATA constants<>+3240(SB)/8, $0x0000000b0000000b
+DATA constants<>+3248(SB)/8, $0x0000000c0000000c
+DATA constants<>+3256(SB)/8, $0x0000000d0000000d
+DATA constants<>+3264(SB)/8, $0x0000000e0000000e
+DATA constants<>+3272(SB)/8, $0x0000000f0000000f
+DATA constants<>+3280(SB)/8, $0x0000000100000001
+DATA constants<>+3288(SB)/8, $0x0000000200000002
+DATA constants<>+3296(SB)/8, $0x0000000400000004
+DATA constants<>+3304(SB)/8, $0x0000000800000008
+DATA constants<>+3312(SB)/8, $0x0000001000000010
+DATA constants<>+3320(SB)/8, $0x0000002000000020
+DATA constants<>+3328(SB)/8, $0x0000004000000040
+DATA constants<>+3336(SB)/8, $0x0000008000000080
+DATA constants<>+3344(SB)/8, $0x0000010000000100
+DATA constants<>+3352(SB)/8, $0x0000020000000200
+DATA constants<>+3360(SB)/8, $0x0000040000000400
+DATA constants<>+3368(SB)/8, $0x0000080000000800
+DATA constants<>+3376(SB)/8, $0x0000100000001000
+DATA constants<>+3384(SB)/8, $0x0000200000002000
+DATA constants<>+3392(SB)/8, $0x0000400000004000
+DATA constants<>+3400(SB)/8, $0x0000800000008000
+DATA constants<>+3408(SB)/8, $0x0000000100000001
+DATA constants<>+3416(SB)/8, $0x0000000000000000
+DATA constants<>+3424(SB)/8, $0x0000000200000002
+DATA constants<>+3432(SB)/8, $0x0000000000000000
+DATA constants<>+3440(SB)/8, $0x0000000400000004
+DATA constants<>+3448(SB)/8, $0x0000000000000000
+DATA constants<>+3456(SB)/8, $0x0000000800000008
+DATA constants<>+3464(SB)/8, $0x0000000000000000
+DATA constants<>+3472(SB)/8, $0x0000000100000000
+DATA constants<>+3480(SB)/8, $0x0000000100000000
+DATA constants<>+3488(SB)/8, $0x0000000300000002
+DATA constants<>+3496(SB)/8, $0x0000000300000002
+DATA constants<>+3504(SB)/8, $0x0000000500000004
+DATA constants<>+3512(SB)/8, $0x0000000500000004
+DATA constants<>+3520(SB)/8, $0x0000000700000006
+DATA constants<>+3528(SB)/8, $0x0000000700000006
+DATA constants<>+3536(SB)/8, $0x0000000100000001
+DATA constants<>+3544(SB)/8, $0x0000000000000001
+DATA constants<>+3552(SB)/8, $0x0000000200000002
+DATA constants<>+3560(SB)/8, $0x0000000000000002
+DATA constants<>+3568(SB)/8, $0x0000000400000004
+DATA constants<>+3576(SB)/8, $0x0000000000000004
+DATA constants<>+3584(SB)/8, $0x0000000800000008
+DATA constants<>+3592(SB)/8, $0x0000000000000008
+DATA constants<>+3600(SB)/8, $0x00000000ffffffff
+DATA constants<>+3608(SB)/8, $0x0000000000000000
+DATA constants<>+3616(SB)/8, $0x00000000ffffffff
+DATA constants<>+3624(SB)/8, $0x0000000000000000
+DATA constants<>+3632(SB)/8, $0x00000000ffffffff
+DATA constants<>+3640(SB)/8, $0x0000000000000000
+DATA constants<>+3648(SB)/8, $0x00000000ffffffff
+DATA constants<>+3656(SB)/8, $0x0000000000000000
+DATA constants<>+3664(SB)/8, $0xffffffff00000000
+DATA constants<>+3672(SB)/8, $0x0000000000000000
+DATA constants<>+3680(SB)/8, $0xffffffff00000000
+DATA constants<>+3688(SB)/8, $0x0000000000000000
+DATA constants<>+3696(SB)/8, $0xffffffff00000000
+DATA constants<>+3704(SB)/8, $0x0000000000000000
+DATA constants<>+3712(SB)/8, $0xffffffff00000000
+DATA constants<>+3720(SB)/8, $0x0000000000000000
+DATA constants<>+3728(SB)/8, $0x0000000000000000
+DATA constants<>+3736(SB)/8, $0x00000000ffffffff
+DATA constants<>+3744(SB)/8, $0x0000000000000000
+DATA constants<>+3752(SB)/8, $0x00000000ffffffff
+DATA constants<>+3760(SB)/8, $0x0000000000000000
+DATA constants<>+3768(SB)/8, $0x00000000ffffffff
+DATA constants<>+3776(SB)/8, $0x0000000000000000
+DATA constants<>+3784(SB)/8, $0x00000000ffffffff
+DATA constants<>+3792(SB)/8, $0x0000001000000010
+DATA constants<>+3800(SB)/8, $0x0000000000000000
+DATA constants<>+3808(SB)/8, $0x0000002000000020
+DATA constants<>+3816(SB)/8, $0x0000000000000000
+DATA constants<>+3824(SB)/8, $0x0000004000000040
+DATA constants<>+3832(SB)/8, $0x0000000000000000
+DATA constants<>+3840(SB)/8, $0x0000008000000080
+DATA constants<>+3848(SB)/8, $0x0000000000000000
+DATA constants<>+3856(SB)/8, $0x0000000900000008
+DATA constants<>+3864(SB)/8, $0x0000000900000008
+DATA constants<>+3872(SB)/8, $0x0000000b0000000a
+DATA constants<>+3880(SB)/8, $0x0000000b0000000a
+DATA constants<>+3888(SB)/8, $0x0000000d0000000c
+DATA constants<>+3896(SB)/8, $0x0000000d0000000c
+DATA constants<>+3904(SB)/8, $0x0000000f0000000e
+DATA constants<>+3912(SB)/8, $0x0000000f0000000e
+DATA constants<>+3920(SB)/8, $0x0000001000000010
+DATA constants<>+3928(SB)/8, $0x0000000000000010
+DATA constants<>+3936(SB)/8, $0x0000002000000020
+DATA constants<>+3944(SB)/8, $0x0000000000000020
+DATA constants<>+3952(SB)/8, $0x0000004000000040
+DATA constants<>+3960(SB)/8, $0x0000000000000040
+DATA constants<>+3968(SB)/8, $0x0000008000000080
+DATA constants<>+3976(SB)/8, $0x0000000000000080
+DATA constants<>+3984(SB)/8, $0x0000000400000004
+DATA constants<>+3992(SB)/8, $0x0000000400000004
+DATA constants<>+4000(SB)/8, $0x0000000500000005
+DATA constants<>+4008(SB)/8, $0x0000000500000005
+DATA constants<>+4016(SB)/8, $0x0000000600000006
+DATA constants<>+4024(SB)/8, $0x0000000600000006
+DATA constants<>+4032(SB)/8, $0x0000000700000007
+DATA constants<>+4040(SB)/8, $0x0000000700000007
+DATA constants<>+4048(SB)/8, $0x0000010000000100
+DATA constants<>+4056(SB)/8, $0x0000000000000000
+DATA constants<>+4064(SB)/8, $0x0000020000000200
+DATA constants<>+4072(SB)/8, $0x0000000000000000
+DATA constants<>+4080(SB)/8, $0x0000040000000400
+DATA constants<>+4088(SB)/8, $0x0000000000000000
+DATA constants<>+4096(SB)/8, $0x0000080000000800
+DATA constants<>+4104(SB)/8, $0x0000000000000000
+DATA constants<>+4112(SB)/8, $0x0000010000000100
+DATA constants<>+4120(SB)/8, $0x0000000000000100
+DATA constants<>+4128(SB)/8, $0x0000020000000200
+DATA constants<>+4136(SB)/8, $0x0000000000000200
+DATA constants<>+4144(SB)/8, $0x0000040000000400
+DATA constants<>+4152(SB)/8, $0x0000000000000400
+DATA constants<>+4160(SB)/8, $0x0000080000000800
+DATA constants<>+4168(SB)/8, $0x0000000000000800
+DATA constants<>+4176(SB)/8, $0x0000000800000008
+DATA constants<>+4184(SB)/8, $0x0000000800000008
+DATA constants<>+4192(SB)/8, $0x0000000900000009
+DATA constants<>+4200(SB)/8, $0x0000000900000009
+DATA constants<>+4208(SB)/8, $0x0000000a0000000a
+DATA constants<>+4216(SB)/8, $0x0000000a0000000a
+DATA constants<>+4224(SB)/8, $0x0000000b0000000b
+DATA constants<>+4232(SB)/8, $0x0000000b0000000b
+DATA constants<>+4240(SB)/8, $0x0000100000001000
+DATA constants<>+4248(SB)/8, $0x0000000000000000
+DATA constants<>+4256(SB)/8, $0x0000200000002000
+DATA constants<>+4264(SB)/8, $0x0000000000000000
+DATA constants<>+4272(SB)/8, $0x0000400000004000
+DATA constants<>+4280(SB)/8, $0x0000000000000000
+DATA constants<>+4288(SB)/8, $0x0000800000008000
+DATA constants<>+4296(SB)/8, $0x0000000000000000
+DATA constants<>+4304(SB)/8, $0x0000100000001000
+DATA constants<>+4312(SB)/8, $0x0000000000001000
+DATA constants<>+4320(SB)/8, $0x0000200000002000
+DATA constants<>+4328(SB)/8, $0x0000000000002000
+DATA constants<>+4336(SB)/8, $0x0000400000004000
+DATA constants<>+4344(SB)/8, $0x0000000000004000
+DATA constants<>+4352(SB)/8, $0x0000800000008000
+DATA constants<>+4360(SB)/8, $0x0000000000008000
+DATA constants<>+4368(SB)/8, $0x0000000c0000000c
+DATA constants<>+4376(SB)/8, $0x0000000c0000000c
+DATA constants<>+4384(SB)/8, $0x0000000d0000000d
+DATA constants<>+4392(SB)/8, $0x0000000d0000000d
+DATA constants<>+4400(SB)/8, $0x0000000e0000000e
+DATA constants<>+4408(SB)/8, $0x0000000e0000000e
+DATA constants<>+4416(SB)/8, $0x0000000f0000000f
+DATA constants<>+4424(SB)/8, $0x0000000f0000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $4432

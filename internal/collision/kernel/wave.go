@@ -84,7 +84,7 @@ type Extra struct {
 
 // Aim prepares valid rays for any number of walks. The points are x, y pairs, at most Batch of them.
 func (s *Set) Aim(w *Wave, from, to []float32) {
-	inVectors := len(from) / 2 &^ (s.width - 1)
+	inVectors := s.inVectors(len(from) / 2)
 	s.aim(w, from[:2*inVectors], to[:len(from)])
 	aim(w, from, to, inVectors)
 }
@@ -98,7 +98,7 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, from, to []float32, floors 
 	w.Planes = planes
 	walkers := len(floors)
 	from, to = from[:2*walkers], to[:2*walkers]
-	inVectors := walkers &^ (s.width - 1)
+	inVectors := s.inVectors(walkers)
 	skipped := s.launch(w, from, to, floors[:inVectors])
 	skipped = launch(w, from, to, floors, inVectors, skipped)
 	for walkers > 0 {
@@ -108,4 +108,11 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, from, to []float32, floors 
 		walkers = s.advance(w, walkers)
 	}
 	return w.Skipped[:skipped]
+}
+
+// Shorten ends the walk of a ray, which a walker is taking, a margin beyond a fraction.
+func (w *Wave) Shorten(ray, walker int32, fraction float32) {
+	i := Row(ray)
+	limit := number(min(order(fraction+w.Margin[i]), order(w.Limit[i])))
+	w.Limit[i], w.Stop[Row(walker)] = limit, limit
 }

@@ -57,15 +57,16 @@ func cross(v isa) {
 		side, across, along := area(away, e), area(e, d), area(away, d)
 		size := add(add(square(e), square(d)), square(away))
 		least := v.op(VMINPD, mul(side, sub(across, side)), mul(along, sub(across, along)))
-		crosses := v.test(VCMPPD, U8(greater), mul(mul(size, size), v.double(kernel.Margin)), least)
-		t := v.op(VDIVPD, v.clear(across, v.double(math.Copysign(0, -1))), side)
+		margin, sign := mul(mul(size, size), v.double(kernel.Margin)), v.double(math.Copysign(0, -1))
+		crosses := v.test(VCMPPD, U8(greater), margin, least)
+		misses := v.test(VCMPPD, U8(less), v.xor(margin, sign), least)
+		t, missed := v.op(VDIVPD, v.clear(across, sign), side), v.double(kernel.Missed)
 		if v.wide() {
 			VMOVAPD_Z(t, crosses, t)
+			VMOVAPD(missed, misses, t)
 			half.store(w.at("PairT", k), half.op(VCVTPD2PS, t))
 		} else {
-			narrow := XMM()
-			VCVTPD2PSY(v.and(t, crosses), narrow)
-			half.store(w.at("PairT", k), narrow)
+			half.store(w.at("PairT", k), narrow(v.or(v.and(t, crosses), v.and(missed, misses))))
 		}
 	})
 	RET()

@@ -62,7 +62,7 @@ func launch(v isa) {
 
 		short := v.compare(v.mul(length, grid("PerUnit")), atMost, v.float(kernel.MaxCells))
 		taken := v.both(short, v.compare(radius, atMost, grid("Reach")))
-		v.pack(v.unless(v.isZero(v.bits(0)), taken), skipped, func(put func(Mem, vec)) { put(w.field("Skipped"), v.rows(i)) })
+		v.pack(v.not(taken), skipped, func(put func(Mem, vec)) { put(w.field("Skipped"), v.rows(i)) })
 		plane := planeOf(v, planes, floors.Idx(i, 1))
 
 		axis := func(name string, origin, d vec) (cell vec) {

@@ -1,0 +1,179 @@
+package collision
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/internal/geom"
+)
+
+// A Find is a crossing in short, as a [Caster] collects and sorts them. Most are
+// of a thin ray that passes cleanly through a still segment, and then it says all.
+type Find struct {
+	*Fixture
+	t      float32 // where it begins; for such a segment, signed as kernel.Crossing has it
+	near   float32 // as in a Crossing
+	next   int32   // the one that its ray found before
+	detail int32   // its place in the caster's details, or zero for such a segment
+	ray    int16
+
+	// Crowded says that the ray's next crossing may tie with this, or come near the ray before it.
+	Crowded bool
+}
+
+// set writes a field at a time. A literal is built on the stack, and the CPU stalls when that is copied.
+func (f *Find) set(fixture *Fixture, ray int32, t, near float32, detail int32) {
+	f.Fixture, f.ray = fixture, int16(ray)
+	f.t, f.near = t, near
+	f.detail, f.Crowded = detail, false
+}
+
+// Brief reports whether the find says all there is to know.
+func (f *Find) Brief() bool { return f.detail == 0 }
+
+// Enter returns the fraction of the ray at which the crossing begins.
+func (f *Find) Enter() float32 { return narrowphase.Fraction(f.t) }
+
+// Finds returns the crossings of a ray, in order.
+func (c *Caster) Finds(ray int32) []Find {
+	i := kernel.Row(ray)
+	return c.finds[c.first[i]:][:c.count[i]]
+}
+
+// AllFinds returns the memory that holds them all, for a caller that keeps their places.
+func (c *Caster) AllFinds() []Find { return c.finds }
+
+// Span returns the place of a ray's first crossing, and their number.
+func (c *Caster) Span(ray int32) (first, count int32) {
+	return c.first[kernel.Row(ray)], c.count[kernel.Row(ray)]
+}
+
+// First returns the first crossing of a ray that has one.
+func (c *Caster) First(ray int32) *Find { return &c.finds[c.first[kernel.Row(ray)]] }
+
+// Detail returns the rest of what is known of a find, or nil if it says all.
+func (c *Caster) Detail(f *Find) *Crossing {
+	if f.detail == 0 {
+		return nil
+	}
+	return &c.details[f.detail]
+}
+
+// CrossesMover reports whether any crossing of a ray is of a collider that has moved in this tick.
+func (c *Caster) CrossesMover(ray int32) bool {
+	return slices.ContainsFunc(c.Finds(ray), func(f Find) bool { return c.details[f.detail].Moved })
+}
+
+// Normal returns that of the surface at which a find begins.
+func (c *Caster) Normal(f *Find) geom.Vec {
+	if f.detail == 0 {
+		return f.primitive.Facing(f.t)
+	}
+	return c.details[f.detail].Normal
+}
+
+// Crossings returns those of a ray in full, and in order. The caller may change them.
+func (c *Caster) Crossings(ray int32) []Crossing {
+	finds, start := c.Finds(ray), len(c.listed)
+	end := start + len(finds)
+	c.listed = slices.Grow(c.listed, len(finds))[:end]
+	crossings := c.listed[start:end:end]
+	for k := range crossings {
+		f, x := &finds[k], &crossings[k]
+		if f.detail != 0 {
+			*x = c.details[f.detail]
+		} else {
+			x.Fixture, x.Whole = f.Fixture, f.Handle
+			x.Cross(f.Enter(), f.primitive.Facing(f.t))
+			x.Moved, x.Intricate = false, false
+		}
+		x.Near = f.near
+	}
+	return crossings
+}
+
+// group chains each ray's finds, but for those beyond where it was cut short. Which
+// those are is a toss of a coin, so both cases take one path. It returns the rays that have several.
+func (c *Caster) group() (several []int32) {
+	limits, finds, n := &c.batch.Wave.Limit, c.finds, int32(0)
+	for k := range finds {
+		f := &finds[k]
+		i := kernel.Row(int32(f.ray))
+		first, count, graze := c.first[i], c.count[i], math.Float32bits(c.graze[i])
+		f.next = first
+		kept, nearer := int32(0), min(graze, math.Float32bits(f.near))
+		if math.Float32bits(f.Enter()) <= math.Float32bits(limits[i]) {
+			first, kept, nearer = int32(k), 1, graze
+		}
+		c.first[i], c.count[i], c.graze[i] = first, count+kept, math.Float32frombits(nearer)
+		c.Hit.AddIf(i, kept)
+		c.others[n] = i
+		n += kept & int32(kernel.OneIf(count == 1))
+	}
+	return c.others[:n]
+}
+
+// lesser is min for fractions, whose bits compare as they do, in one instruction.
+func lesser(a, b float32) float32 {
+	return math.Float32frombits(min(math.Float32bits(a), math.Float32bits(b)))
+}
+
+// order puts a ray's finds side by side, in order and each once.
+func (c *Caster) order(i int32) {
+	start, count := len(c.finds), int(c.count[i])
+	c.finds = slices.Grow(c.finds, count)[:start+count]
+	own := c.finds[start:]
+	for k, at := count-1, c.first[i]; k >= 0; k-- { // they were found roughly in order
+		own[k] = c.finds[at]
+		at = own[k].next
+	}
+	own = sortFinds(own)
+
+	reach := TieReach(c.rays.From[i], c.rays.To[i])
+	near, following := float32(Clear), float32(math.MaxFloat32)
+	for k := len(own) - 1; k >= 0; k-- {
+		f := &own[k]
+		f.Crowded = near <= f.Enter() || following <= f.Enter()+reach
+		if f.Seals() {
+			near = lesser(near, f.near)
+		}
+		f.near, following = near, f.Enter()
+	}
+	if !c.rays.Deep.Has(i) { // what lies between this limit and the margin depends on the kernel
+		limit := own[0].Enter() + reach
+		for last := len(own) - 1; own[last].Enter() > limit; last-- {
+			c.graze[i] = lesser(c.graze[i], own[last].near)
+			own = own[:last]
+		}
+	}
+	c.finds = c.finds[:start+len(own)]
+	c.first[i], c.count[i] = int32(start), int32(len(own))
+}
+
+// sortFinds puts finds in order of where they begin and then of collider, and drops repeats.
+func sortFinds(all []Find) []Find {
+	const few = 12 // for so many, of which most are in place, insertion beats a sort that calls a function
+	if len(all) > few {
+		slices.SortFunc(all, func(a, b Find) int { return cmp.Or(cmp.Compare(a.Enter(), b.Enter()), a.Compare(b.Fixture)) })
+	}
+	n := 1
+	for k := 1; k < len(all); k++ {
+		enter, fixture, at := all[k].Enter(), all[k].Fixture, n
+		for at > 0 && (enter < all[at-1].Enter() || enter == all[at-1].Enter() && fixture != all[at-1].Fixture && fixture.Compare(all[at-1].Fixture) < 0) {
+			at--
+		}
+		if at > 0 && all[at-1].Enter() == enter && all[at-1].Handle == fixture.Handle {
+			continue
+		}
+		f := all[k]
+		for gap := n; gap > at; gap-- {
+			all[gap] = all[gap-1]
+		}
+		all[at] = f
+		n++
+	}
+	return all[:n]
+}

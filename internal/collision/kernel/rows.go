@@ -1,0 +1,91 @@
+package kernel
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// Rows is a set of the rows of a batch. The zero Rows is empty.
+type Rows [Batch / wordBits]uint64
+
+const wordBits = 64
+
+// FirstRows returns the set of the rows below n.
+func FirstRows(n int) (r Rows) {
+	r.AddRun(0, int32(n))
+	return r
+}
+
+// Has reports whether a row is in the set.
+func (r *Rows) Has(row int32) bool { return r[Row(row)/wordBits]>>(uint32(row)%wordBits)&1 != 0 }
+
+// Add adds a row.
+func (r *Rows) Add(row int32) { r.AddIf(row, 1) }
+
+// AddIf adds a row if one is 1, and not if it is 0, with no branch.
+func (r *Rows) AddIf(row, one int32) { r[Row(row)/wordBits] |= uint64(one) << (uint32(row) % wordBits) }
+
+// AddRun adds the rows from lo up to hi.
+func (r *Rows) AddRun(lo, hi int32) {
+	for lo < hi {
+		end := min(hi, lo|(wordBits-1)+1)
+		r[lo/wordBits] |= ^uint64(0) >> (wordBits - (end - lo)) << (lo % wordBits)
+		lo = end
+	}
+}
+
+// Remove removes a row.
+func (r *Rows) Remove(row int32) { r[Row(row)/wordBits] &^= 1 << (uint32(row) % wordBits) }
+
+// AddAll adds the rows of another set.
+func (r *Rows) AddAll(other *Rows) {
+	for word := range r {
+		r[word] |= other[word]
+	}
+}
+
+// RemoveAll removes the rows of another set.
+func (r *Rows) RemoveAll(other *Rows) {
+	for word := range r {
+		r[word] &^= other[word]
+	}
+}
+
+// From yields the rows from one on, in order.
+func (r *Rows) From(first int) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		before := uint64(1)<<(uint(first)%wordBits) - 1
+		for word := uint(first) / wordBits; word < uint(len(r)); word++ {
+			for left := r[word] &^ before; left != 0; left &= left - 1 {
+				if !yield(int32(word*wordBits) + int32(bits.TrailingZeros64(left))) {
+					return
+				}
+			}
+			before = 0
+		}
+	}
+}
+
+// All yields the rows in order.
+func (r *Rows) All() iter.Seq[int32] { return r.From(0) }
+
+// Append appends the rows in order, counting them from first.
+func (r *Rows) Append(dst []int32, first int32) []int32 {
+	n := len(dst)
+	dst = slices.Grow(dst, r.Len())
+	dst = dst[:cap(dst)]
+	for row := range r.All() {
+		dst[n] = first + row
+		n++
+	}
+	return dst[:n]
+}
+
+// Len returns the number of rows.
+func (r *Rows) Len() (n int) {
+	for _, word := range r {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
