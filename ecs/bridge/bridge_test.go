@@ -326,6 +326,26 @@ func TestAGunFiresFromItsEntityAndGoesWithIt(t *testing.T) {
 	}
 }
 
+func TestSwitchingGunsKeepsTheStowedOne(t *testing.T) {
+	g := newGame(t)
+	shooter := g.spawn(g.ball, 3, 0)
+	first := g.arm(shooter)
+	second, err := g.world.AddGun("rifle", 2)
+	g.check(errors.Join(err, g.world.GiveGun(first, 1), g.world.GiveGun(second, 1)))
+
+	for _, gun := range []salvo.Gun{first, second, first} {
+		g.check(g.world.DrawGun(gun))
+		g.guns.Get(shooter).ID = gun
+		before, _ := g.world.GunState(gun)
+		for range 10 {
+			g.step()
+		}
+		if after, err := g.world.GunState(gun); err != nil || after.Shots == before.Shots {
+			t.Fatalf("gun %#x did not fire once it was drawn (%v)", gun, err)
+		}
+	}
+}
+
 func TestRollbackBringsBackBodiesAndGuns(t *testing.T) {
 	g := newGame(t)
 	shooter, target := g.spawn(g.ball, 0, 0), g.spawn(g.dumbbell, 5, 0)

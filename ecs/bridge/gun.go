@@ -7,7 +7,8 @@ import (
 )
 
 // A Gun is the component that makes an entity with a [Pose] fire.
-// The bridge removes a gun from the Salvo world once no entity has it.
+// The bridge removes a gun from the Salvo world once no entity has it, unless its
+// [salvo.Holder] has stowed it. To switch guns, call [salvo.World.DrawGun] and change ID.
 type Gun struct {
 	ID salvo.Gun // from [salvo.World.AddGun]; zero for none
 
@@ -53,10 +54,15 @@ func (b *Bridge) removeDroppedGuns() {
 	slices.Sort(b.carried)
 	if !slices.Equal(b.carried, b.guns) {
 		for _, id := range b.guns {
-			if _, carried := slices.BinarySearch(b.carried, id); !carried {
+			if _, carried := slices.BinarySearch(b.carried, id); !carried && !b.stowed(id) {
 				_ = b.world.RemoveGun(id) // the game may have done so
 			}
 		}
 	}
 	b.guns, b.carried = b.carried, b.guns
+}
+
+func (b *Bridge) stowed(id salvo.Gun) bool {
+	state, err := b.world.GunState(id)
+	return err == nil && state.Stowed
 }
