@@ -79,6 +79,13 @@ func TestVerifyChangesNeitherHashNorAllocations(t *testing.T) {
 	}
 }
 
+func TestVerifyAllowsForAServer(t *testing.T) {
+	// In this run, late shots bounce as they catch up, and the server moves a grenade's fragments onto its grid.
+	if r := reportOf(t, "-skirmish", "-clients", "2", "-shooters", "16", "-ticks", "120", "-verify"); *r.Verified == 0 {
+		t.Error("nothing was verified")
+	}
+}
+
 func TestVerifyFailsOnAWrongEvent(t *testing.T) {
 	world, err := scene.New(scene.Config{Shooters: 20, Live: 20, Weapon: "rifle"})
 	if err != nil {

@@ -21,6 +21,9 @@ const maxProblems = 5
 // It does not know what a Contact or an Impact hook changes, nor a system added after it,
 // and it takes up a shot fired in the past only once that has caught up.
 type Checker struct {
+	// Relayed says that a relay may move each shot, so where fragments start is not checked.
+	Relayed bool
+
 	world   *salvo.World
 	perTick int
 	random  *rand.Rand
@@ -154,12 +157,20 @@ func (c *Checker) Check(events []salvo.Event) {
 			s.kind = c.kindOf(&s.row)
 		}
 		if s.kind != nil && sane(&s.row) {
-			c.check(s, stories[s.row.ID])
+			c.check(s, withoutThePast(stories[s.row.ID]))
 		}
 	}
 	c.checkFragments(stories)
 	c.checkExplosions(stories)
 	c.samples = c.samples[:0]
+}
+
+// withoutThePast drops the events of catching up, which came before a late shot was sampled.
+func withoutThePast(events []salvo.Event) []salvo.Event {
+	for len(events) > 0 && events[0].Time < 0 {
+		events = events[1:]
+	}
+	return events
 }
 
 func (c *Checker) kindOf(p *components.Projectile) *salvo.Kind {
@@ -238,7 +249,7 @@ func (c *Checker) enter(s sample, found finding) {
 	if s.memory = found.memory; !s.memory.blank() {
 		c.followed = append(c.followed, s)
 	}
-	if found.burst != nil && s.kind.Fragments > 0 {
+	if found.burst != nil && s.kind.Fragments > 0 && !c.Relayed {
 		c.brood.parents = append(c.brood.parents, parent{s, *found.burst})
 	}
 }
