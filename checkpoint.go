@@ -38,7 +38,7 @@ type savedWorld struct {
 }
 
 // Save overwrites c with the whole state of the world. It copies the projectiles
-// and guns, and from then on each collider that changes, so the size of the level costs nothing.
+// and guns now, and each collider only when it later changes, so the size of the level costs nothing.
 func (w *World) Save(c *Checkpoint) error {
 	if err := w.checkCheckpoint(c); err != nil {
 		return fmt.Errorf("save: %w", err)
@@ -67,8 +67,8 @@ func (w *World) Save(c *Checkpoint) error {
 // Rollback puts the world back in the state of a checkpoint, as [World.Restore] does
 // for a snapshot. That checkpoint and earlier ones stay good, and those saved after it do not.
 //
-// It refuses one that is too old: from before the last 256 others, a
-// Reset, a Restore, a Register, or a change to how much history the space keeps.
+// It refuses a checkpoint that is not among the 256 most recently saved, or is from
+// before a Reset, a Restore, a Register, or a change to how much history the space keeps.
 // On an error nothing changes.
 func (w *World) Rollback(c *Checkpoint) error {
 	if err := w.rollBackSpace(c); err != nil {

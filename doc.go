@@ -24,6 +24,9 @@
 //	Save, load, start again        [World.AppendSnapshot], [World.Restore], [World.Reset]
 //	Roll back                      [World.Save], [World.Rollback]
 //
-// Within one release, the same calls give the same bits with every kernel and
-// worker count, on amd64, arm64 and wasm.
+// Within one release, the same calls give exactly the same results with every
+// kernel and worker count, on amd64, arm64 and wasm.
+//
+// The manual is in the module's docs folder. Start with embedding.md, which
+// defines the terms, and recipes.md, which shows teams, cover, grenades and more.
 package salvo

@@ -34,7 +34,7 @@ const maxExplosions = 1 << 16
 // Explode has the next step report an explosion: a [Blast] event, and one more for
 // each collider that it reaches. They have the ID that Explode returns and the Kind
 // [components.NoKind], and none of them is an end. Its position should be in the
-// open, since a wall shields even from within.
+// open, since a wall blocks even a blast that starts inside it.
 func (w *World) Explode(x Explosion) (ID, error) {
 	queued := systems.Explosion{Radius: x.Radius, Inner: x.Inner, Damage: x.Damage, Ignore: x.Ignore, Event: Event{
 		Type: Blast, ID: components.NewID(w.tick, w.fired), Kind: components.NoKind, Time: x.Delay,

@@ -13,8 +13,8 @@ import (
 //
 // Hooks run within [World.Step], on its caller's goroutine, and only when they
 // have rows. They may write those rows, fire, remove, and edit or query the
-// space. To keep the world deterministic they must be so themselves, and keep
-// their state in components.
+// space. For the world to stay deterministic, hooks must be deterministic too, and
+// keep their state in components.
 //
 // A hook's panic reaches the caller of Step, and leaves the world usable. After
 // one in Spawn or Steer, before the flight, the next Step starts the tick again:
@@ -31,8 +31,8 @@ type Factory struct {
 	SteerLate bool
 	// Contact gets each hit of the kind before it happens, as an event with the
 	// Outcome and Damage that the rules give. It may change those two, and choose
-	// [OutcomePassed]. A projectile that it lets pierce what it cannot pay for does
-	// so for nothing, and one that it bounces needs no bounce left.
+	// [OutcomePassed]. It may let a projectile pierce with too little penetration,
+	// which then spends none, or bounce with no bounces left.
 	//
 	// It runs in the middle of the flight, so it may query the space but not edit
 	// it, fire or remove. While such a kind is in the air, steps use one goroutine.
@@ -47,7 +47,7 @@ type Factory struct {
 type Batch struct {
 	World *World
 	components.Columns
-	Rows   []int    // those for the hook, in Columns and in the game's components
+	Rows   []int    // the rows to handle, as indexes into Columns and the game's components
 	Events []*Event // for Contact and Impact: the event of each of Rows
 	Ago    int      // how many ticks back it is, while shots fired in the past catch up
 }

@@ -26,8 +26,8 @@ type Shot struct {
 	Muzzle Vec
 	// Velocity is the shooter's, of which the shot gets its kind's Inherit.
 	Velocity Vec
-	// Owner is a hitbox of the shooter, whose body the shot passes through
-	// until it has bounced and is clear of that. Events carry it even after it has been removed.
+	// Owner is a hitbox of the shooter. The shot passes through that whole body, until
+	// it has bounced and is outside it. Events carry the handle even once it is stale.
 	Owner spatial.Handle
 	User  uint64
 	// Ignore holds game layers, such as the shooter's team. A collider with any

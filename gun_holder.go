@@ -10,7 +10,8 @@ import (
 // such as a player's. A holder has up to 64 guns, of which one is drawn, and pools
 // of ammunition for them. It exists from its first use until [World.RemoveHolder].
 //
-// A gun with no holder is always drawn, and its pools are empty.
+// A gun with no holder is always drawn. It has no pools, so it cannot reload if its
+// weapon has an AmmoPool.
 type Holder uint64
 
 // GiveGun moves a gun to a holder, with its rounds and any values of its own.

@@ -22,7 +22,7 @@ type Kind struct {
 	Acceleration spatial.Vec `table:"accel_x accel_y"` // constant, along the world's axes
 	Gravity      float32     `table:"gravity"`         // lowers a shot's Climb by this much a second
 	Inherit      float32     `table:"inherit"`         // the share of the shooter's velocity added at the muzzle
-	RestSpeed    float32     `table:"rest_speed"`      // below this it comes to rest, and touches nothing more
+	RestSpeed    float32     `table:"rest_speed"`      // below this it comes to rest, and only a moving wall touches it
 
 	// Damage falls in a straight line from FalloffStart to FalloffEnd along
 	// the path, by when the share Falloff of it is lost.
@@ -43,8 +43,8 @@ type Kind struct {
 	Fuse float32 `table:"fuse"`
 	// A Sticky projectile with a Fuse stays on what stops it, and moves with that.
 	Sticky bool `table:"sticky"`
-	// A projectile with a BlastRadius explodes when it stops, expires or
-	// reaches its range. Damage is BlastDamage as far as BlastInner, and falls
+	// A projectile with a BlastRadius explodes when it stops, expires, reaches its
+	// range or is capped. Damage is BlastDamage as far as BlastInner, and falls
 	// in a straight line from there to zero at the radius.
 	BlastRadius float32 `table:"blast_radius"`
 	BlastDamage float32 `table:"blast_damage"`

@@ -112,8 +112,8 @@ func New(c Config) (*World, error) {
 	return w, nil
 }
 
-// Close stops the world's goroutines now, and not when it becomes garbage.
-// The world stays usable.
+// Close stops the world's goroutines. Without it they stop when the world is
+// garbage collected. The world stays usable.
 func (w *World) Close() { w.stepper.Close() }
 
 // Config returns the world's configuration, with the defaults and the kernel
@@ -137,7 +137,7 @@ func (w *World) Tick() uint64 { return w.tick }
 func (w *World) Len() int { return w.live }
 
 // Projectiles returns the columns themselves, to draw from or to change. They
-// are valid until the next Fire, FireEach, Step, Restore, Reset or AddComponent.
+// are valid until the next Fire, FireEach, Step, Restore, Rollback, Reset or AddComponent.
 // A projectile that has been removed keeps its row until the next step, marked as [components.Gone].
 func (w *World) Projectiles() components.Columns {
 	rows := w.store.Columns()

@@ -26,7 +26,7 @@ const (
 // It runs at most 100 ms past [Client.Confirmed], and goes back only at a [Synced].
 func (c *Client) Time() float64 { return c.time.ticks() }
 
-// Confirmed returns the time up to which the client knows just what happened.
+// Confirmed returns the tick up to which the client has applied the server's account of events.
 func (c *Client) Confirmed() uint64 { return c.replica.confirmed }
 
 // Advance moves the client on by the time since the last call, and returns

@@ -2,9 +2,12 @@
 // their own shots, and compensates for their lag. It does no I/O and reads no
 // clock: packets and time go in, and packets and events come out.
 //
-// A [Server] owns every hit. It sends a [Client] a few bytes when a round
-// comes into view and when something happens to it, and the client flies it in
-// between, to the same bits. Each tick, the server's loop is:
+// A [Server] decides every hit. It sends a [Client] a few bytes when a projectile
+// comes into view and when something happens to it. In between, the client flies
+// it with exactly the server's results, and shows it as a [Round]. The player's own
+// shot is shown at once by a stand-in, until the server's round takes over.
+//
+// Each tick, the server's loop is:
 //
 //	peer.Receive(packet) // for whatever has arrived
 //	events := server.Step()
@@ -29,13 +32,14 @@
 //	Place other players         [Server.SetReplicated], [Client.Bodies], [Client.Time]
 //	Choose who is told          [Interest], [Peer.Watch], [Peer.SetFilter]
 //	Send fewer packets          [ServerConfig.PacketRate], [ClientConfig.PacketRate]
-//	Feel the difference         [Client.SetPrediction], [Peer.SetMaxRewind], [Peer.AppendRewound]
+//	Debug lag compensation      [Client.SetPrediction], [Peer.SetMaxRewind], [Peer.AppendRewound]
 //	Measure                     [Peer.Stats], [Client.Stats]
 //	Add lag, or a transport     packages lag and quic
 //
-// Rounds, walls, the arsenal and the bodies that the game marks are replicated.
+// Projectiles, walls, the arsenal and the bodies that the game marks are
+// replicated. docs/multiplayer.md is the guide.
 //
-// Files named server_ and client_ belong to one end. The rest are the formats
-// and rules that both share: each is one function that writes and reads every
-// version. Package internal/reliable carries the streams that they make.
+// In the source, files named server_ and client_ belong to one end. The rest are
+// the formats and rules that both share. Each format is a single function, which
+// both writes and reads every version. Package internal/reliable carries the bytes.
 package netcode

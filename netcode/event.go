@@ -60,7 +60,7 @@ const (
 	Whizz                             // a round passed close by, and was nearest here
 	Refused                           // the server did not fire the client's shot
 	Message                           // the server called [Peer.Send], when its world's Tick was Time
-	WallAdded                         // to the client's world. A wall that changes is removed and added
+	WallAdded                         // to the client's world. A wall that moves or changes is removed and added, with a new handle
 	WallRemoved                       // from it
 	// Synced says that the client has joined or started afresh. It may have missed
 	// messages, and the rounds that it showed are gone with no last showing.

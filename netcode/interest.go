@@ -11,9 +11,9 @@ import (
 // An Interest says which shots and bodies a client is told of. Its own shots, and those that
 // hit it, always are. Distances are from its body; a zero takes the default.
 type Interest struct {
-	Sight   float32 // a round or a replicated body this near is sent, and a wall kept exact; 30
-	Whizz   float32 // and one this near, on the same floor, gives a [Whizz]; 2
-	Earshot float32 // of any other, a shot or blast this near is heard; 50
+	Sight   float32 // a round or a replicated body this near is sent, and a wall kept exact; 30 by default
+	Whizz   float32 // a round this near, on the same floor, gives a [Whizz]; 2 by default
+	Earshot float32 // a shot or blast this near is heard, if it is not seen; 50 by default
 	// Floors are seen and heard besides the one that the client is on.
 	Floors layers.Mask
 }

@@ -162,8 +162,8 @@ func (s *Server) Accept() (*Peer, error) {
 // fires the shots that clients have sent, steps the world, and writes each
 // client's frame. Read [Server.Notices] next, and then flush the peers.
 //
-// If the world has been reset, restored or stepped since the last call, or its
-// space cleared, every client starts afresh. Called from a hook, Step does nothing.
+// If the world has been reset, restored, rolled back or stepped since the last call,
+// or its space cleared, every client starts afresh. Called from a hook, Step does nothing.
 func (s *Server) Step() []salvo.Event {
 	if s.stepping {
 		return nil

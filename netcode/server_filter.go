@@ -27,7 +27,7 @@ type SubjectType uint8
 // The types of subject.
 const (
 	// SubjectRound is a place on the path of someone else's round. The client
-	// is sent it from the first that is allowed, and so gets no muzzle that is not.
+	// is sent the round from the first place that is allowed, so a hidden muzzle stays hidden.
 	SubjectRound SubjectType = iota + 1
 	// SubjectEffect is a hit, a blast or the like, of a round that the client has.
 	// If that was its end, it ends at the last place on its way that is allowed.

@@ -145,7 +145,7 @@ func (s *Server) poolNames(yield func(string) bool) {
 }
 
 // SetIgnore sets the Ignore of the client's shots, such as the layer of its team.
-// The client is told, so that it predicts them rightly, but has no say.
+// The client is told, so that its prediction agrees, but cannot change it.
 func (p *Peer) SetIgnore(mask layers.Mask) error {
 	if err := validIgnore(mask); err != nil {
 		return fmt.Errorf("set ignore: %w", err)

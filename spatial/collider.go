@@ -20,7 +20,7 @@ type Collider struct {
 	Angle    float32 // what Turn changes
 
 	// Top is how high it stands above its floor. Whatever is higher passes over
-	// it. Zero means that it has no top.
+	// it. Zero means infinitely tall.
 	Top float32
 
 	// Mask holds at least one floor, and any layers. The zero Mask stands
@@ -35,7 +35,8 @@ type Collider struct {
 	// once, never takes it for part of a wall, and a blast passes through it.
 	Body bool
 	// PartOf makes this collider another hitbox of the given one, and both a body.
-	// It shares that collider's Position, Angle, Velocity and Spin, in place of its own.
+	// It shares that collider's Position, Angle, Velocity and Spin, in place of its own,
+	// and nothing else: give it its own Mask, User, Material and Top.
 	PartOf Handle
 	// Velocity, in units a second, makes this a body that moves by itself.
 	Velocity Vec

@@ -1,8 +1,12 @@
 // Package spatial holds colliders and answers questions about them.
 //
-// A [Space] is usable on its own. Every edit is seen by the next query. A query
-// never writes, so any number may run at once between edits; a loop over
-// [Space.Past] counts as an edit.
+// A [Space] is usable on its own. Every edit is seen by the next query. Queries
+// only read, so any number may run at once between edits. The one exception is
+// a loop over [Space.Past], which counts as an edit.
+//
+// A body is a player or the like, made of one or more colliders called its
+// hitboxes. Any other obstacle is a wall. Moves and turns are swept: a projectile
+// meets the collider wherever it is on its way during the tick.
 //
 //	Make shapes          [Segment], [Box], [Circle], [Capsule], [Polygon]
 //	Add and remove       [Space.Add], [Space.AddAll], [Space.Remove]
@@ -17,5 +21,5 @@
 //
 // Whether a ray meets a segment or a polygon is decided exactly, so nothing
 // slips between shapes that share a vertex, nor between two rays that share
-// an end. The broad phase only proposes candidates: no answer depends on its cells.
+// an end. The space keeps its colliders in a grid, but no answer depends on that.
 package spatial
