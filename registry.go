@@ -121,7 +121,7 @@ func newKindVersion(k Kind, rate float64) kindVersion {
 		Radius: k.Radius, Drag: k.Drag, BC: k.BC, Acceleration: k.Acceleration, RestSpeed: k.RestSpeed,
 		Falloff: k.Falloff, FalloffStart: k.FalloffStart, FalloffEnd: k.FalloffEnd,
 		DamageLoss: k.DamageLoss, SpeedLoss: k.SpeedLoss, Restitution: k.Restitution, RicochetAngle: k.RicochetAngle,
-		Gravity: k.Gravity, Rehit: k.Rehit,
+		Gravity: k.Gravity, Rehit: k.Rehit, Penetration: k.Penetration,
 		NoWalls: k.Hits.classes()&collision.Wall == 0, NoBodies: k.Hits.classes()&collision.Body == 0,
 		Fused: k.Fuse > 0, Sticky: k.Sticky, Fragments: k.Fragments > 0,
 		BlastRadius: k.BlastRadius, BlastInner: k.BlastInner, BlastDamage: k.BlastDamage,

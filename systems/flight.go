@@ -63,10 +63,10 @@ type tally struct {
 	turns     uint8   // bounces and links
 	media     uint16  // legs begun for a change of drag
 	pushes    uint8
-	nudges    uint8
-	cornered  bool // a wall met at once is the rest of a corner
-	newMedium bool // it has entered or left a sensor that has drag
-	expires   bool // at until
+	nudges    uint8 // in a row
+	cornered  bool  // a wall met at once is the rest of a corner
+	newMedium bool  // it has entered or left a sensor that has drag
+	expires   bool  // at until
 }
 
 // nextFlight returns a flight that holds a row. It is used again by the next call,
@@ -192,6 +192,7 @@ func (f *flight) sitOut() {
 
 // proceed goes on from where a leg has ended or turned: with another, if there is time.
 func (f *flight) proceed() {
+	f.nudges = 0
 	f.slowDown()
 	if f.holdsOn() {
 		f.ride()

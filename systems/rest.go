@@ -37,7 +37,17 @@ func (f *flight) cannotPush(c *collision.Crossing) bool {
 	if !f.push.active {
 		return motion.Still()
 	}
-	return f.push.carried && motion == f.push.motion
+	return f.push.carried && (motion == f.push.motion || !motion.Still() && f.keepsPace(c))
+}
+
+// keepsPace reports whether a wall moves as the one does that carries the projectile. Walls
+// with different pivots round one shift in two ways, and would hand it to and fro in a corner.
+func (f *flight) keepsPace(c *collision.Crossing) bool {
+	var motion narrowphase.Motion
+	ray, carrier := f.ray(), &f.push.motion
+	sweep := f.w.view.Sweep(&ray, c.Fixture, &motion)
+	drift := motion.Velocity(f.position, f.now).Sub(carrier.Velocity(f.position, f.now))
+	return motion.Turn == carrier.Turn && drift.Len() <= safe*sweep.Skin()
 }
 
 // pushedBy gives a projectile at rest the leg along which a wall moves it.

@@ -43,6 +43,7 @@ type Surface struct {
 // A Spec is how a kind flies and hits. The fields are those of salvo.Kind.
 type Spec struct {
 	Radius       float32
+	Penetration  float32
 	Drag         float32
 	Mach, Cd     []float32 // a drag curve, by rising Mach number
 	BC           float32

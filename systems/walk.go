@@ -168,7 +168,8 @@ func (f *flight) beginTie(first *collision.Crossing) {
 	if f.tieEnd < len(f.crossings) {
 		reach := first.Enter + collision.TieReach(f.leg.from, f.leg.to)
 		for k := f.tieEnd; k < len(f.crossings) && f.crossings[k].Enter <= reach; k++ {
-			if f.ties(first.Enter, &f.crossings[k]) {
+			// One that begins with the last member is a member too, or it would count as passed.
+			if c := &f.crossings[k]; f.ties(first.Enter, c) || c.Enter == f.crossings[f.tieEnd-1].Enter {
 				f.tieEnd = k + 1
 			}
 		}

@@ -54,6 +54,7 @@ type worker struct {
 	stays   arena[stay]
 	touches arena[Touch]
 	spans   []narrowphase.Span
+	edges   []edge
 }
 
 // rays holds the columns of a batch: by row for the first legs, and then by requeued flight.
@@ -80,7 +81,7 @@ func newWorker(k spatial.Kernel) *worker {
 	w.flights = make([]flight, n)
 	w.active, w.requeued = make([]*flight, 0, n), make([]*flight, 0, n)
 	w.stays.memory, w.touches.memory = make([]stay, 0, 2*n), make([]Touch, 0, n)
-	w.spans = make([]narrowphase.Span, 0, n/4)
+	w.spans, w.edges = make([]narrowphase.Span, 0, n/4), make([]edge, 0, n/16)
 	w.order.runs, w.order.aside = make([]run, 0, 2*n), make([]components.Event, 0, n)
 	return w
 }

@@ -26,6 +26,18 @@ func TestNoRoundLeavesAClosedRoom(t *testing.T) {
 	}
 }
 
+func TestNoGrenadeIsLeftBehindInACrack(t *testing.T) {
+	for _, motion := range []siege.Motion{siege.Moved, siege.Turned, siege.Spinning} {
+		t.Run(string(motion), func(t *testing.T) {
+			roll.Check(t, siege.Sizes(), func(t *rapid.T, d *roll.Dice) {
+				if err := must(siege.NewCracked(d, motion, roll.Pick(d, siege.Bare, siege.Panels))).Volley(8); err != nil {
+					t.Fatal(err)
+				}
+			})
+		})
+	}
+}
+
 // The centre starts a billionth of a metre from the wall, and closes in by as little.
 func TestWideRoundThatSkimsAWallStaysOnItsSide(t *testing.T) {
 	a, b := salvo.V(-6.8904033, 8.128097), salvo.V(-5.2409296, 11.774733)
@@ -38,4 +50,54 @@ func TestWideRoundThatSkimsAWallStaysOnItsSide(t *testing.T) {
 	if events := w.Step(); len(events) != 1 || events[0].End != salvo.EndStopped {
 		t.Errorf("it is at %v, after %+v", w.Projectiles().Position, events)
 	}
+}
+
+// A pane that runs almost along the path ties with a film before it, and begins just where the wall does.
+func TestWallThatBeginsWithTheLastOfATieIsMet(t *testing.T) {
+	const far = 1000 // where a tolerance is half a millimetre
+	grenade := salvo.NewKind("grenade", 120)
+	grenade.Bounces, grenade.Fuse = 1, 1
+	soft := salvo.Material{Name: "soft", Cost: 0.1}
+	w := newWorld(t, salvo.Config{Rate: 60, Arsenal: salvo.Arsenal{Kinds: []salvo.Kind{grenade}, Materials: []salvo.Material{soft}}})
+	add(w, spatial.Collider{Shape: wall(far - 0.002), Material: "soft"})
+	add(w, spatial.Collider{Shape: spatial.Segment(salvo.V(far-1, -0.125), salvo.V(far+1, 0.125)), Material: "soft"})
+	add(w, spatial.Collider{Shape: wall(far)})
+	must(w.Fire(salvo.Shot{Kind: "grenade", From: salvo.V(far-1, 0), Dir: salvo.V(1, 0)}))
+	if events := w.Step(); w.Projectiles().Position[0].X >= far {
+		t.Errorf("it is at %v, after %+v", w.Projectiles().Position, events)
+	}
+}
+
+// Their shifts are rounded differently, so each seems to close in on a round that the other carries.
+func TestWallsWithDifferentPivotsCarryAGrenadeInTheirCorner(t *testing.T) {
+	roll.Check(t, siege.Sizes(), func(t *rapid.T, d *roll.Dice) {
+		grenade := salvo.NewKind("grenade", 200*d.Size)
+		grenade.Fuse = 10
+		w := must(salvo.New(salvo.Config{Workers: 1, Arsenal: salvo.Arsenal{Kinds: []salvo.Kind{grenade}}}))
+		ahead := salvo.V(d.Size/2, 0).Rotate(d.Angle())
+		half := roll.Pick[float32](d, 0.2, 1, 10, 30)
+		left, right, base := ahead.Rotate(half), ahead.Rotate(-half), ahead.Scale(-1.5)
+		triangle := [3][2]salvo.Vec{{left.Scale(-2), left}, {right.Scale(-2), right}, {base.Add(ahead.Rotate(90)), base.Add(ahead.Rotate(-90))}}
+		pivots := [3]salvo.Vec{{}, d.Point(), d.Point()}
+		var walls [3]spatial.Handle
+		for i, ends := range triangle {
+			tip := d.Centre.Sub(pivots[i])
+			walls[i] = add(w, spatial.Collider{Shape: spatial.Segment(tip.Add(ends[0]), tip.Add(ends[1])), Position: pivots[i]})
+		}
+		must(w.Fire(salvo.Shot{Kind: "grenade", From: d.Centre.Sub(ahead.Scale(1.4)), Dir: ahead}))
+		w.Step()
+		for tick := range 30 {
+			shift := d.Offset(0.25).Scale(d.Float32())
+			for i, h := range walls {
+				check(w.Space().Move(h, pivots[i].Add(shift)))
+			}
+			w.Step()
+			for _, aside := range [2]float32{90, -90} {
+				at := w.Projectiles().Position[0]
+				if must(w.Space().Cast(spatial.Ray{From: at, To: at.Add(ahead.Rotate(aside).Scale(2))})).Collider == 0 {
+					t.Fatalf("in tick %d it is at %v, with no wall on one side", tick, at)
+				}
+			}
+		}
+	})
 }

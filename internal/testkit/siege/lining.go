@@ -48,6 +48,9 @@ func (l Lining) colliders(d *dice.Dice, r Room) (all []spatial.Collider) {
 			all = append(all, spatial.Collider{Shape: shape, Mask: floor | layers.Solid, User: wallUser})
 		}
 	}
+	for _, shape := range r.Films {
+		all = append(all, spatial.Collider{Shape: shape, Material: "film"})
+	}
 	for i := 0; l != Bare && i < len(r.Corners); i++ {
 		shapes := []spatial.Shape{spatial.Segment(r.side(i)), r.Walls[i%len(r.Walls)], r.wedge(i, outwards)}
 		if l != LinksOutside {

@@ -12,7 +12,8 @@ import (
 // A Room is closed walls round the dice's centre, all of them in sight of it.
 type Room struct {
 	Walls   []spatial.Shape
-	Corners []salvo.Vec // of the space inside, in order
+	Corners []salvo.Vec     // of the space inside, in order
+	Films   []spatial.Shape // inside it, and cheap to pierce
 }
 
 // A Sort is one way to build a room.

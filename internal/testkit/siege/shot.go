@@ -48,7 +48,7 @@ func (s *Siege) shot() salvo.Shot {
 	if d.OneIn(3) {
 		shot.From = centre.Add(d.Offset(1).Scale(1.0 / 16))
 	}
-	if shot.From == target || !s.inside.holds(shot.From, 1) { // rounding, in a narrow spike
+	if s.fromMiddle || shot.From == target || !s.inside.holds(shot.From, 1) { // the last by rounding, in a narrow spike
 		shot.From = centre
 	}
 	shot.Dir = target.Sub(shot.From)

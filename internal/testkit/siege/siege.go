@@ -24,11 +24,16 @@ type Siege struct {
 	lining Lining
 	ride   ride
 	inside interior
+
+	fromMiddle bool // no shot starts near a wall
 }
 
 // New chooses a kind, a tick rate and a kernel for a room.
 func New(d *dice.Dice, r Room, motion Motion, lining Lining) (*Siege, error) {
-	arsenal := trappedArsenal(d, motion)
+	return newSiege(d, r, motion, lining, trappedArsenal(d, motion))
+}
+
+func newSiege(d *dice.Dice, r Room, motion Motion, lining Lining, arsenal salvo.Arsenal) (*Siege, error) {
 	world, err := salvo.New(salvo.Config{
 		Rate: dice.Pick(d, 20.0, 30, 60, 64, 128), Kernel: dice.Pick(d, spatial.Kernels()...), Workers: 1, Arsenal: arsenal,
 	})
