@@ -19,7 +19,7 @@ func newVerifier(s *session) verifier {
 	world := s.scene.World
 	world.AddSystem(func(salvo.Batch) { s.stepAside() })
 	checker := oracle.NewChecker(world, flightsVerifiedATick, s.options.scene.Seed)
-	checker.Relayed = s.options.net.Clients > 0
+	checker.Relayed = s.net.Clients > 0
 	world.AddSystem(func(salvo.Batch) { s.meter.resume() })
 	return verifier{checker}
 }
