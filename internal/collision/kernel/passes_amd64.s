@@ -13,9 +13,9 @@ TEXT ·aimAVX2(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  check
+	JMP  loop262401check
 
-body:
+loop262401:
 	VMOVUPS      (CX)(SI*8), Y0
 	VMOVUPS      (DX)(SI*8), Y1
 	VSUBPS       Y0, Y1, Y1
@@ -87,9 +87,9 @@ body:
 	VMOVUPS      Y0, 37440(AX)(SI*4)
 	ADDQ         $0x08, SI
 
-check:
+loop262401check:
 	CMPQ SI, BX
-	JLT  body
+	JLT  loop262401
 	VZEROUPPER
 	RET
 
@@ -104,9 +104,9 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-88
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  check
+	JMP  loop917761check
 
-body:
+loop917761:
 	VMOVUPS      (CX)(R9*8), Y0
 	VMOVUPS      (DX)(R9*8), Y1
 	VSUBPS       Y0, Y1, Y1
@@ -244,11 +244,11 @@ body:
 	VMOVUPS      Y0, 45760(AX)(R9*4)
 	ADDQ         $0x08, R9
 
-check:
+loop917761check:
 	CMPQ R9, R8
-	JLT  body
-	VZEROUPPER
+	JLT  loop917761
 	MOVQ DI, skipped+80(FP)
+	VZEROUPPER
 	RET
 
 // func lookAVX2(w *Wave, walkers int) (work int)
@@ -267,9 +267,9 @@ TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
 	XORL         SI, SI
-	JMP          check
+	JMP          loop1966337check
 
-body:
+loop1966337:
 	VPCMPGTD     Y0, Y1, Y2
 	MOVL         45760(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
@@ -324,11 +324,11 @@ body:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, SI
 
-check:
+loop1966337check:
 	CMPQ SI, BX
-	JLT  body
-	VZEROUPPER
+	JLT  loop1966337
 	MOVQ DX, work+16(FP)
+	VZEROUPPER
 	RET
 
 // func testAVX2(w *Wave, work int) (pairs int)
@@ -346,58 +346,31 @@ TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	VMOVUPS      Y0, 74880(AX)(DX*4)
 	VBROADCASTSS constants<>+2144(SB), Y0
 	VMOVUPS      Y0, 87360(AX)(DX*4)
-	MOVL         83200(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83204(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83208(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83212(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83216(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83220(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83224(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83228(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83232(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83236(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83240(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83244(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83248(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83252(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83256(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83260(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
 	XORL         SI, SI
-	JMP          check
+	JMP          loop2949377check
 
-body:
+loop2949377:
+	MOVL       83200(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       83204(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       83208(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       83212(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	ADDQ       $0x04, SI
+
+loop2949377check:
+	CMPQ SI, DX
+	JLT  loop2949377
+	XORL SI, SI
+	JMP  loop3277057check
+
+loop3277057:
 	MOVL           79040(AX)(SI*4), DI
 	MOVL           79044(AX)(SI*4), R8
 	LEAQ           (DI)(DI*1), R9
@@ -406,16 +379,10 @@ body:
 	VINSERTF128    $0x01, 12480(AX)(R9*8), Y0, Y0
 	VBROADCASTF128 29120(AX)(DI*8), Y1
 	VINSERTF128    $0x01, 29120(AX)(R8*8), Y1, Y1
-	MOVL           83264(AX)(SI*4), DI
-	PREFETCHT0     (CX)(DI*8)
-	PREFETCHT0     64(CX)(DI*8)
 	MOVL           83200(AX)(SI*4), DI
 	MOVL           112(CX)(DI*8), R8
 	MOVL           74880(AX)(SI*4), R9
 	MOVL           R8, 49920(AX)(R9*4)
-	MOVL           83268(AX)(SI*4), R8
-	PREFETCHT0     (CX)(R8*8)
-	PREFETCHT0     64(CX)(R8*8)
 	MOVL           83204(AX)(SI*4), R8
 	MOVL           112(CX)(R8*8), R9
 	MOVL           74884(AX)(SI*4), R10
@@ -495,11 +462,11 @@ body:
 	ADDQ           DI, BX
 	ADDQ           $0x02, SI
 
-check:
+loop3277057check:
 	CMPQ SI, DX
-	JLT  body
-	VZEROUPPER
+	JLT  loop3277057
 	MOVQ BX, pairs+16(FP)
+	VZEROUPPER
 	RET
 
 // func advanceAVX2(w *Wave, walkers int) (left int)
@@ -515,9 +482,9 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X1
 	VPBROADCASTD X1, Y1
 	XORL         BX, BX
-	JMP          check
+	JMP          loop4391169check
 
-body:
+loop4391169:
 	VPCMPGTD     Y0, Y1, Y2
 	VBROADCASTSS constants<>+32(SB), Y3
 	VANDPS       62400(AX)(BX*4), Y3, Y3
@@ -588,11 +555,11 @@ body:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, BX
 
-check:
+loop4391169check:
 	CMPQ BX, DX
-	JLT  body
-	VZEROUPPER
+	JLT  loop4391169
 	MOVQ CX, left+16(FP)
+	VZEROUPPER
 	RET
 
 // func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
@@ -604,21 +571,30 @@ TEXT ·crossAVX2(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  check
+	JMP  loop4915457check
 
-body:
-	MOVL         108032(AX)(DI*4), R8
-	SHLL         $0x06, R8
-	PREFETCHT0   (CX)(R8*1)
-	MOVL         108036(AX)(DI*4), R8
-	SHLL         $0x06, R8
-	PREFETCHT0   (CX)(R8*1)
-	MOVL         108040(AX)(DI*4), R8
-	SHLL         $0x06, R8
-	PREFETCHT0   (CX)(R8*1)
-	MOVL         108044(AX)(DI*4), R8
-	SHLL         $0x06, R8
-	PREFETCHT0   (CX)(R8*1)
+loop4915457:
+	MOVL       107968(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107972(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107976(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107980(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	ADDQ       $0x04, DI
+
+loop4915457check:
+	CMPQ DI, SI
+	JLT  loop4915457
+	XORL DI, DI
+	JMP  loop5243137check
+
+loop5243137:
 	MOVL         107968(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X0, X0, X0
@@ -731,9 +707,9 @@ body:
 	VMOVUPS      X0, 140864(AX)(DI*4)
 	ADDQ         $0x04, DI
 
-check:
+loop5243137check:
 	CMPQ DI, SI
-	JLT  body
+	JLT  loop5243137
 	VZEROUPPER
 	RET
 
@@ -746,9 +722,9 @@ TEXT ·surveyAVX2(SB), NOSPLIT, $0-16
 	MOVQ 42304(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  check
+	JMP  loop6422785check
 
-body:
+loop6422785:
 	LEAQ           (DI)(DI*1), R8
 	VBROADCASTF128 (CX)(R8*8), Y0
 	VINSERTF128    $0x01, 64(CX)(R8*8), Y0, Y0
@@ -842,9 +818,9 @@ body:
 	MOVB           R8, 41608(AX)(R9*1)
 	ADDQ           $0x08, DI
 
-check:
+loop6422785check:
 	CMPQ DI, SI
-	JLT  body
+	JLT  loop6422785
 	VZEROUPPER
 	RET
 
@@ -858,9 +834,9 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-16
 	MOVQ 42376(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  check
+	JMP  loop7536897check
 
-body:
+loop7536897:
 	VMOVUPS        (CX)(R8*8), Y0
 	VMOVUPS        (DX)(R8*8), Y1
 	VMOVUPS        constants<>+2224(SB), Y2
@@ -970,9 +946,9 @@ body:
 	MOVB           R9, 42120(AX)(R10*1)
 	ADDQ           $0x08, R8
 
-check:
+loop7536897check:
 	CMPQ R8, DI
-	JLT  body
+	JLT  loop7536897
 	VZEROUPPER
 	RET
 
@@ -987,9 +963,9 @@ TEXT ·landAVX2(SB), NOSPLIT, $0-24
 	MOVQ 42352(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  check
+	JMP  loop8257793check
 
-body:
+loop8257793:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	VBROADCASTSS (CX)(R10*1), Y0
@@ -1124,9 +1100,9 @@ body:
 	VMOVUPS      Y0, 96(SI)(R10*8)
 	ADDQ         $0x08, R9
 
-check:
+loop8257793check:
 	CMPQ R9, R8
-	JLT  body
+	JLT  loop8257793
 	VZEROUPPER
 	RET
 
@@ -1143,9 +1119,9 @@ TEXT ·headingsAVX2(SB), NOSPLIT, $0-36
 	VCVTPS2PD    X1, Y1
 	MOVQ         directions_len+8(FP), CX
 	XORL         DX, DX
-	JMP          check
+	JMP          loop8585473check
 
-body:
+loop8585473:
 	VCVTPS2PD  (AX)(DX*4), Y2
 	VCVTPS2PD  16(AX)(DX*4), Y3
 	VMULPD     Y3, Y3, Y4
@@ -1165,9 +1141,9 @@ body:
 	VMOVUPS    X2, 16(AX)(DX*4)
 	ADDQ       $0x08, DX
 
-check:
+loop8585473check:
 	CMPQ DX, CX
-	JLT  body
+	JLT  loop8585473
 	VZEROUPPER
 	RET
 
@@ -1183,9 +1159,9 @@ TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD constants<>+2884(SB), Y2
 	MOVQ         points_len+8(FP), SI
 	XORL         DI, DI
-	JMP          check
+	JMP          loop8978689check
 
-body:
+loop8978689:
 	VMOVQ      (DX)(DI*2), X3
 	VUNPCKLPS  X3, X3, X3
 	VCVTPS2PD  (AX)(DI*4), Y4
@@ -1212,9 +1188,9 @@ body:
 	VMOVUPS    X3, (AX)(DI*4)
 	ADDQ       $0x04, DI
 
-check:
+loop8978689check:
 	CMPQ DI, SI
-	JLT  body
+	JLT  loop8978689
 	VZEROUPPER
 	RET
 
@@ -1247,9 +1223,9 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTF128 (AX), Y0
 	MOVQ           n+32(FP), BX
 	XORL           SI, SI
-	JMP            check
+	JMP            loop9568513check
 
-body:
+loop9568513:
 	MOVL           32(AX)(SI*4), DI
 	MOVL           112(CX)(DI*8), R8
 	SHLL           $0x04, R8
@@ -1328,11 +1304,11 @@ body:
 	ADDQ           DI, DX
 	ADDQ           $0x02, SI
 
-check:
+loop9568513check:
 	CMPQ SI, BX
-	JLT  body
-	VZEROUPPER
+	JLT  loop9568513
 	MOVQ DX, found+40(FP)
+	VZEROUPPER
 	RET
 
 // func aimAVX512(w *Wave, from []float32, to []float32)
@@ -1344,9 +1320,9 @@ TEXT ·aimAVX512(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  check
+	JMP  loop10289409check
 
-body:
+loop10289409:
 	VMOVUPS      (CX)(SI*8), Z0
 	VMOVUPS      (DX)(SI*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1418,9 +1394,9 @@ body:
 	VMOVUPS      Z0, 37440(AX)(SI*4)
 	ADDQ         $0x10, SI
 
-check:
+loop10289409check:
 	CMPQ SI, BX
-	JLT  body
+	JLT  loop10289409
 	VZEROUPPER
 	RET
 
@@ -1435,9 +1411,9 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  check
+	JMP  loop10944769check
 
-body:
+loop10944769:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1558,11 +1534,11 @@ body:
 	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
-check:
+loop10944769check:
 	CMPQ R9, R8
-	JLT  body
-	VZEROUPPER
+	JLT  loop10944769
 	MOVQ DI, skipped+80(FP)
+	VZEROUPPER
 	RET
 
 // func lookAVX512(w *Wave, walkers int) (work int)
@@ -1581,9 +1557,9 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         SI, SI
-	JMP          check
+	JMP          loop11403521check
 
-body:
+loop11403521:
 	VPCMPGTD     Z0, Z2, K1
 	MOVL         45760(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
@@ -1658,11 +1634,11 @@ body:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
-check:
+loop11403521check:
 	CMPQ SI, BX
-	JLT  body
-	VZEROUPPER
+	JLT  loop11403521
 	MOVQ DX, work+16(FP)
+	VZEROUPPER
 	RET
 
 // func testAVX512(w *Wave, work int) (pairs int)
@@ -1680,62 +1656,35 @@ TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	VMOVUPS      Z0, 74880(AX)(DX*4)
 	VBROADCASTSS constants<>+2144(SB), Z0
 	VMOVUPS      Z0, 87360(AX)(DX*4)
-	MOVL         83200(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83204(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83208(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83212(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83216(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83220(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83224(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83228(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83232(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83236(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83240(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83244(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83248(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83252(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83256(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
-	MOVL         83260(AX), SI
-	PREFETCHT0   (CX)(SI*8)
-	PREFETCHT0   64(CX)(SI*8)
+	XORL         SI, SI
+	JMP          loop12845313check
+
+loop12845313:
+	MOVL       83200(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       83204(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       83208(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       83212(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	ADDQ       $0x04, SI
+
+loop12845313check:
+	CMPQ         SI, DX
+	JLT          loop12845313
 	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z2
 	VBROADCASTSS constants<>+48(SB), Z3
 	XORL         SI, SI
-	JMP          check
+	JMP          loop13172993check
 
-body:
+loop13172993:
 	MOVL            79040(AX)(SI*4), DI
 	MOVL            79044(AX)(SI*4), R8
 	MOVL            79048(AX)(SI*4), R9
@@ -1752,30 +1701,18 @@ body:
 	VINSERTF32X4    $0x01, 29120(AX)(R8*8), Z5, Z5
 	VINSERTF32X4    $0x02, 29120(AX)(R9*8), Z5, Z5
 	VINSERTF32X4    $0x03, 29120(AX)(R10*8), Z5, Z5
-	MOVL            83264(AX)(SI*4), DI
-	PREFETCHT0      (CX)(DI*8)
-	PREFETCHT0      64(CX)(DI*8)
 	MOVL            83200(AX)(SI*4), DI
 	MOVL            112(CX)(DI*8), R8
 	MOVL            74880(AX)(SI*4), R9
 	MOVL            R8, 49920(AX)(R9*4)
-	MOVL            83268(AX)(SI*4), R8
-	PREFETCHT0      (CX)(R8*8)
-	PREFETCHT0      64(CX)(R8*8)
 	MOVL            83204(AX)(SI*4), R8
 	MOVL            112(CX)(R8*8), R9
 	MOVL            74884(AX)(SI*4), R10
 	MOVL            R9, 49920(AX)(R10*4)
-	MOVL            83272(AX)(SI*4), R9
-	PREFETCHT0      (CX)(R9*8)
-	PREFETCHT0      64(CX)(R9*8)
 	MOVL            83208(AX)(SI*4), R9
 	MOVL            112(CX)(R9*8), R10
 	MOVL            74888(AX)(SI*4), R11
 	MOVL            R10, 49920(AX)(R11*4)
-	MOVL            83276(AX)(SI*4), R10
-	PREFETCHT0      (CX)(R10*8)
-	PREFETCHT0      64(CX)(R10*8)
 	MOVL            83212(AX)(SI*4), R10
 	MOVL            112(CX)(R10*8), R11
 	MOVL            74892(AX)(SI*4), R12
@@ -1857,11 +1794,11 @@ body:
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
 
-check:
+loop13172993check:
 	CMPQ SI, DX
-	JLT  body
-	VZEROUPPER
+	JLT  loop13172993
 	MOVQ BX, pairs+16(FP)
+	VZEROUPPER
 	RET
 
 // func advanceAVX512(w *Wave, walkers int) (left int)
@@ -1877,9 +1814,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
-	JMP          check
+	JMP          loop14876929check
 
-body:
+loop14876929:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
 	VANDPS       62400(AX)(BX*4), Z8, Z8
@@ -1956,11 +1893,11 @@ body:
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
-check:
+loop14876929check:
 	CMPQ BX, DX
-	JLT  body
-	VZEROUPPER
+	JLT  loop14876929
 	MOVQ CX, left+16(FP)
+	VZEROUPPER
 	RET
 
 // func crossAVX512(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
@@ -1972,33 +1909,42 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  check
+	JMP  loop15335681check
 
-body:
-	MOVL           108032(AX)(DI*4), R8
-	SHLL           $0x06, R8
-	PREFETCHT0     (CX)(R8*1)
-	MOVL           108036(AX)(DI*4), R8
-	SHLL           $0x06, R8
-	PREFETCHT0     (CX)(R8*1)
-	MOVL           108040(AX)(DI*4), R8
-	SHLL           $0x06, R8
-	PREFETCHT0     (CX)(R8*1)
-	MOVL           108044(AX)(DI*4), R8
-	SHLL           $0x06, R8
-	PREFETCHT0     (CX)(R8*1)
-	MOVL           108048(AX)(DI*4), R8
-	SHLL           $0x06, R8
-	PREFETCHT0     (CX)(R8*1)
-	MOVL           108052(AX)(DI*4), R8
-	SHLL           $0x06, R8
-	PREFETCHT0     (CX)(R8*1)
-	MOVL           108056(AX)(DI*4), R8
-	SHLL           $0x06, R8
-	PREFETCHT0     (CX)(R8*1)
-	MOVL           108060(AX)(DI*4), R8
-	SHLL           $0x06, R8
-	PREFETCHT0     (CX)(R8*1)
+loop15335681:
+	MOVL       107968(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107972(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107976(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107980(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107984(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107988(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107992(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       107996(AX)(DI*4), R8
+	SHLL       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	ADDQ       $0x08, DI
+
+loop15335681check:
+	CMPQ DI, SI
+	JLT  loop15335681
+	XORL DI, DI
+	JMP  loop15925505check
+
+loop15925505:
 	MOVL           107968(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
@@ -2138,9 +2084,9 @@ body:
 	VMOVUPS        Y0, 140864(AX)(DI*4)
 	ADDQ           $0x08, DI
 
-check:
+loop15925505check:
 	CMPQ DI, SI
-	JLT  body
+	JLT  loop15925505
 	VZEROUPPER
 	RET
 
@@ -2153,9 +2099,9 @@ TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42304(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  check
+	JMP  loop17891585check
 
-body:
+loop17891585:
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (CX)(R8*8), Z0
 	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
@@ -2261,9 +2207,9 @@ body:
 	KMOVW           K1, 41608(AX)(R8*1)
 	ADDQ            $0x10, DI
 
-check:
+loop17891585check:
 	CMPQ DI, SI
-	JLT  body
+	JLT  loop17891585
 	VZEROUPPER
 	RET
 
@@ -2277,9 +2223,9 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42376(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  check
+	JMP  loop18743553check
 
-body:
+loop18743553:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
 	VMOVUPS         constants<>+3152(SB), Z2
@@ -2396,9 +2342,9 @@ body:
 	KMOVW           K1, 42120(AX)(R9*1)
 	ADDQ            $0x10, R8
 
-check:
+loop18743553check:
 	CMPQ R8, DI
-	JLT  body
+	JLT  loop18743553
 	VZEROUPPER
 	RET
 
@@ -2413,9 +2359,9 @@ TEXT ·landAVX512(SB), NOSPLIT, $0-24
 	MOVQ 42352(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  check
+	JMP  loop19398913check
 
-body:
+loop19398913:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	VBROADCASTSS (CX)(R10*1), Z0
@@ -2550,9 +2496,9 @@ body:
 	VMOVUPS      Z15, 192(SI)(R10*8)
 	ADDQ         $0x10, R9
 
-check:
+loop19398913check:
 	CMPQ R9, R8
-	JLT  body
+	JLT  loop19398913
 	VZEROUPPER
 	RET
 

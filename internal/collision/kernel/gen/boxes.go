@@ -22,7 +22,6 @@ type quads struct {
 
 // test takes a box to a lane, and so two or four blocks at once.
 func test(v isa) {
-	const lookAhead = 16 // blocks, enough to hide a miss in the second-level cache
 	v.begin("test", "func(w *Wave, work int) (pairs int)")
 	w := param[kernel.Wave]("w")
 	blocks := w.pointer("Grid", "Blocks")
@@ -34,16 +33,18 @@ func test(v isa) {
 	v.store(w.at("WorkWalker", work), v.bits(kernel.Column-1))
 	v.store(w.at("WorkExit", work), v.float(-1))
 
-	for n := range lookAhead { // these have no earlier round of the loop to fetch them
-		prefetch(blockAt(blocks, index(w.field("WorkWord").Offset(4*n))))
-	}
+	const unrolled = 4
+	loop(work, unrolled, func(j Register) { // many rays may share a block, so a short look ahead would fetch few at once
+		for n := range unrolled {
+			prefetch(blockAt(blocks, index(w.at("WorkWord", j).Offset(4*n))))
+		}
+	})
 
 	v = v.holding(0, signBit-1, math.Float32bits(1), math.Float32bits(kernel.Tiny))
 	loop(work, v.lanes/kernel.Lanes, func(j Register) {
 		q := quads{isa: v, w: w, j: j}
 		line, extra := q.rays()
 		for n := range v.lanes / kernel.Lanes {
-			prefetch(blockAt(blocks, q.work("WorkWord", n+lookAhead)))
 			block := blockAt(blocks, q.work("WorkWord", n))
 			MOVL(index(block.field("Next")).As32(), w.at("Block", q.work("WorkWalker", n)))
 			q.blocks = append(q.blocks, block)
@@ -57,7 +58,7 @@ func test(v isa) {
 		})
 	})
 	Store(pairs, Return("pairs"))
-	RET()
+	finish()
 }
 
 // scan is test for the blocks of one ray.
@@ -90,7 +91,7 @@ func scan(v isa) {
 		})
 	})
 	Store(found, Return("found"))
-	RET()
+	finish()
 }
 
 // clip is Probe.Enter. It returns where each box is entered, and whether it is.

@@ -39,11 +39,13 @@ func cross(v isa) {
 		return segments.Idx(tag, 1)
 	}
 
-	const lookAhead = 16 // pairs, enough to hide a miss in the second-level cache
-	loop(Load(Param("pairs"), GP64()), half.lanes, func(k Register) {
+	pairs := Load(Param("pairs"), GP64())
+	loop(pairs, half.lanes, func(k Register) {
 		for lane := range half.lanes {
-			PREFETCHT0(segment(w.at("PairTag", k).Offset(4 * (lane + lookAhead))))
+			PREFETCHT0(segment(w.at("PairTag", k).Offset(4 * lane)))
 		}
+	})
+	loop(pairs, half.lanes, func(k Register) {
 		ray := func(lane int) Register { return index(w.at("Ray", index(w.at("PairWalker", k).Offset(4*lane)))) }
 		a, b := points(func(lane int) Op { return segment(w.at("PairTag", k).Offset(4 * lane)) })
 		p, q := points(func(lane int) Op {
@@ -69,5 +71,5 @@ func cross(v isa) {
 			half.store(w.at("PairT", k), narrow(v.or(v.and(t, crosses), v.and(missed, misses))))
 		}
 	})
-	RET()
+	finish()
 }

@@ -57,7 +57,7 @@ func survey(v isa) {
 		v.storeSet(m.field("Odd"), i, v.not(v.unless(spans, has("OddStatus"))))
 		v.storeSet(m.field("Retuned"), i, v.not(v.test(VPCMPEQD, m.at("Tuning", i), tuning)))
 	})
-	RET()
+	finish()
 }
 
 // twice gives both parts of each point in half a vector of rows its value in a column.
@@ -101,7 +101,7 @@ func move(v isa) {
 		goesOn = v.both(goesOn, v.compare(v.add(life[2], distance), less, life[3]))
 		v.storeSet(m.field("Cut"), i, v.not(goesOn))
 	})
-	RET()
+	finish()
 }
 
 // land rewrites every row, with what it had or with what is new. Masked stores are slow on AMD.
@@ -145,5 +145,5 @@ func land(v isa) {
 			})
 		}
 	})
-	RET()
+	finish()
 }

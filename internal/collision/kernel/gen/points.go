@@ -46,7 +46,7 @@ func headings(v isa) {
 			VMOVUPS(velocity, at(half))
 		}
 	})
-	RET()
+	finish()
 }
 
 func lifts(v isa) {
@@ -66,5 +66,5 @@ func lifts(v isa) {
 		lift := add(mul(add(ofWay, ofPoint), share), least)
 		VMOVUPS(narrow(add(at, mul(normal, lift))), points.Idx(i, 4))
 	})
-	RET()
+	finish()
 }

@@ -42,7 +42,7 @@ func aim(v isa) {
 		v.storeZipped(w.field("Extras").Idx(i, 8), 1, v.add(radius, rounding), v.load(w.at("Ignore", i)))
 		v.store(w.at("Margin", i), v.div(v.mul(rounding, v.float(kernel.MarginPads)), v.add(length, v.float(kernel.Tiny))))
 	})
-	RET()
+	finish()
 }
 
 func launch(v isa) {
@@ -81,7 +81,7 @@ func launch(v isa) {
 		v.store(w.at("Cell", i), v.pick(taken, cell, v.bits(0)))
 	})
 	Store(skipped, Return("skipped"))
-	RET()
+	finish()
 }
 
 // planeOf looks up a vector of floors in kernel.Planes.
@@ -131,7 +131,7 @@ func look(v isa) {
 		})
 	})
 	Store(work, Return("work"))
-	RET()
+	finish()
 }
 
 func advance(v isa) {
@@ -170,5 +170,5 @@ func advance(v isa) {
 		})
 	})
 	Store(left, Return("left"))
-	RET()
+	finish()
 }
