@@ -15,7 +15,7 @@ func (w *worker) resolveRows() {
 	w.flyingOn.RemoveAll(&eventful)
 	w.ended = eventful // until they are found to go on
 
-	rows := eventful.Append(w.listed[:0], 0)
+	rows := w.set.AppendRows(w.listed[:0], &eventful, 0)
 	if !w.steady {
 		w.excludeSkewed(rows)
 	}

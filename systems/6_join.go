@@ -23,7 +23,7 @@ func newParts() chan *part {
 		home <- &part{home: home, Result: Result{
 			Events:    make([]components.Event, 0, 3*kernel.Batch),
 			Touches:   make([]Touch, 0, kernel.Batch),
-			Survivors: make([]int32, 0, kernel.Batch),
+			Survivors: make([]int32, 0, kernel.Column),
 		}}
 	}
 	return home

@@ -51,7 +51,7 @@ func (f *flight) makeRoom(c *collision.Crossing) bool {
 func (f *flight) recall(touches []Touch) {
 	f.stays = f.w.stays.take(len(touches) + 1)
 	for i := range touches {
-		f.stays = append(f.stays, stay{Touch: touches[i], exit: beyond})
+		f.newStay().Touch = touches[i]
 	}
 }
 
@@ -63,21 +63,21 @@ func (f *flight) remember() {
 	}
 	touches := f.w.touches.take(len(f.stays))
 	for i := range f.stays {
-		t := f.stays[i].Touch
-		t.ID = f.w.rows.ID[f.row]
-		lapsed := t.Rehit > 0 && t.Rehit <= 1
-		if t.Rehit > 0 {
-			t.Rehit = max(t.Rehit-1, 0x1p-24) // at once, but not never
-		}
-		switch {
-		case t.Collider != 0:
+		s := &f.stays[i]
+		switch lapsed := s.Rehit > 0 && s.Rehit <= 1; {
+		case s.Collider != 0:
 			f.status |= components.Embedded
 		case lapsed:
 			continue
 		default:
 			f.status |= components.Remembers
 		}
-		touches = append(touches, t)
+		touches = append(touches, s.Touch)
+		t := &touches[len(touches)-1]
+		t.ID = f.w.rows.ID[f.row]
+		if t.Rehit > 0 {
+			t.Rehit = max(t.Rehit-1, 0x1p-24) // at once, but not never
+		}
 	}
 	f.w.newTouches[f.row] = touches
 }

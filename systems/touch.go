@@ -2,6 +2,7 @@ package systems
 
 import (
 	"github.com/salvo-sim/salvo/components"
+	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -39,6 +40,9 @@ func (t *Touch) pierced() bool {
 type memory struct {
 	touches []Touch
 	next    int // where the last search ended, since most go in order
+
+	found kernel.Rows
+	spans [kernel.Batch]struct{ start, end int32 } // by row, once found
 }
 
 // begin takes those of some rows, of which there is at least one.
@@ -46,17 +50,28 @@ func (m *memory) begin(all []Touch, ids []components.ID) {
 	start, _ := findTouches(all, ids[0])
 	_, end := findTouches(all[start:], ids[len(ids)-1])
 	m.touches, m.next = all[start:start+end], 0
+	m.found = kernel.Rows{}
 }
 
-// of returns the touches of one projectile.
-func (m *memory) of(id components.ID) []Touch {
-	if m.next > 0 && !precedes(m.touches[m.next-1].ID, id) {
-		m.next = 0
+// of returns the touches of one row.
+func (m *memory) of(row int32, id components.ID) []Touch {
+	start, end := m.find(row, id)
+	return m.touches[start:end]
+}
+
+// find returns where a row's touches are, or would be.
+func (m *memory) find(row int32, id components.ID) (start, end int32) {
+	span := &m.spans[kernel.Row(row)]
+	if !m.found.Has(row) {
+		if m.next > 0 && !precedes(m.touches[m.next-1].ID, id) {
+			m.next = 0
+		}
+		start, end := findTouches(m.touches[m.next:], id)
+		span.start, span.end = int32(m.next+start), int32(m.next+end)
+		m.found.Add(row)
 	}
-	rest := m.touches[m.next:]
-	start, end := findTouches(rest, id)
-	m.next += end
-	return rest[start:end]
+	m.next = int(span.end)
+	return span.start, span.end
 }
 
 // findTouches returns where a projectile's touches are, or would be. It is quickest near the front.

@@ -40,7 +40,7 @@ type worker struct {
 	flyingOn    kernel.Rows // it gets to the end of that one, with no flight
 	ended       kernel.Rows
 	retouched   kernel.Rows           // its touches are not those that it came with
-	listed      [kernel.Batch]int32   // working memory for a list of rows
+	listed      [kernel.Column]int32  // working memory for a list of rows
 	flightOf    [kernel.Batch]*flight // if it is planned
 	newTouches  [kernel.Batch][]Touch // if it is retouched, and its status says that it has any
 
@@ -106,7 +106,7 @@ func (w *worker) report() {
 	w.order.sort(w.out.Events, w.rows.Len())
 	surviving := kernel.FirstRows(w.rows.Len())
 	surviving.RemoveAll(&w.ended)
-	w.out.Survivors = surviving.Append(w.out.Survivors, int32(w.firstRow))
+	w.out.Survivors = w.set.AppendRows(w.out.Survivors, &surviving, int32(w.firstRow))
 	w.reportTouches()
 }
 
@@ -118,15 +118,16 @@ func (w *worker) reportTouches() {
 			w.retouched.AddIf(i, int32(kernel.OneIf(w.rows.Flight[i].Status&hasTouches != 0)))
 		}
 	}
+	copied := int32(0)
 	for i := range w.retouched.All() {
-		start, end := findTouches(old, w.rows.ID[i])
-		touches = append(touches, old[:start]...)
-		old = old[end:]
+		start, end := w.memory.find(i, w.rows.ID[i])
+		touches = append(touches, old[copied:start]...)
+		copied = end
 		if !w.ended.Has(i) && w.rows.Flight[i].Status&hasTouches != 0 {
 			touches = append(touches, w.newTouches[i]...)
 		}
 	}
-	touches = append(touches, old...)
+	touches = append(touches, old[copied:]...)
 	w.out.Touches = touches
 }
 

@@ -72,7 +72,7 @@ func NewCaster(set *kernel.Set) *Caster {
 	const room = 4 * kernel.Batch // for all but a rare batch
 	c := &Caster{finds: make([]Find, 0, 2*room), details: make([]Crossing, 1, room), listed: make([]Crossing, 0, room)}
 	c.batch.Kernel, c.batch.Meet = set, c.meet
-	c.reserve()
+	c.spans = make([]narrowphase.Span, 0, 256)
 	return c
 }
 

@@ -1,6 +1,7 @@
 package collision
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -18,40 +19,30 @@ type pair struct {
 	moved, intricate bool
 }
 
-// A pending is a pair that waits for its test.
-type pending struct {
-	pair
-	trial
-}
-
-// narrowPhase holds one step's pairs, sorted by the test that they need. Each
-// list is then taken in a loop of its own, whose branches the CPU can learn.
+// narrowPhase is the working memory of the exact tests.
 type narrowPhase struct {
-	others [kernel.PairColumn]int32 // the wave's pairs that the vector kernel has not settled
-	byKind [narrowphase.Kinds][]pending
-	spans  []narrowphase.Span
-}
-
-// reserve makes room for all but a rare step. The lists would grow by themselves,
-// but then each new record is an allocation in some otherwise steady tick.
-func (n *narrowPhase) reserve() {
-	for kind := range n.byKind {
-		n.byKind[kind] = make([]pending, 0, kernel.Batch)
-	}
-	n.spans = make([]narrowphase.Span, 0, 256)
+	others  [kernel.PairColumn]int32 // the wave's pairs that are not yet settled
+	spans   []narrowphase.Span
+	fetched int32 // see [Caster.fetchRecords]
 }
 
 // meet tests the pairs that wait in the wave.
 func (c *Caster) meet(pairs int) {
 	if c.cached {
-		c.sortWalls(c.dropRepeats(c.crossLines(pairs)))
-	} else {
-		for k := range pairs {
-			c.others[k] = int32(k)
-		}
-		c.sortWholes(c.dropRepeats(c.others[:pairs]))
+		c.testWalls(c.dropRepeats(c.crossLines(pairs)))
+		return
 	}
-	c.testPending()
+	all := c.others[:pairs]
+	for k := range all {
+		all[k] = int32(k)
+	}
+	all = c.dropRepeats(all)
+	if !c.view.past() {
+		c.fetchPlaces(all)
+		all = c.dropDistant(all)
+		c.fetchRecords(all)
+	}
+	c.testWholes(all)
 }
 
 // dropRepeats drops most of the pairs that earlier cells have given.
@@ -83,72 +74,82 @@ func (r *Rays) admits(i int32, f *Fixture) bool {
 	return r.Filter.Match(f.Mask) && (r.Filters == nil || r.Filters[i].Match(f.Mask)) && (r.Height == nil || !f.Below(r.Height[i]))
 }
 
-func (c *Caster) pair(k int32, f *Fixture) pair {
+func (c *Caster) setPair(p *pair, k int32, f *Fixture) {
 	w := &c.batch.Wave
-	walker := w.PairWalker[k]
-	return pair{fixture: f, whole: f.Handle, ray: w.Ray[kernel.Row(walker)], walker: walker, near: w.PairNear[k]}
+	p.fixture, p.whole = f, f.Handle
+	p.walker, p.near = w.PairWalker[k], w.PairNear[k]
+	p.ray = w.Ray[kernel.Row(p.walker)]
 }
 
-// sortWalls sorts pairs from the shape cache.
-func (c *Caster) sortWalls(pairs []int32) {
+// testWalls tests pairs from the shape cache.
+func (c *Caster) testWalls(pairs []int32) {
+	var p pair
 	for _, k := range pairs {
 		f := &c.view.space.placed[c.batch.Wave.PairTag[k]]
-		if p := c.pair(k, f); c.meets(p.ray, f) {
-			next := c.queue(f.kind)
-			next.pair, next.primitive = p, f.primitive
-			next.path, next.skin = c.path(p.ray), 0
+		if c.setPair(&p, k, f); c.meets(p.ray, f) {
+			path, x := c.path(p.ray), c.add()
+			c.settle(&p, x, f.primitive.Test(f.kind, &path, 0, &x.Span))
 		}
 	}
 }
 
-// sortWholes looks each whole up as the view has it, and sorts its hitboxes.
-func (c *Caster) sortWholes(pairs []int32) {
+// testWholes looks each whole up as the view has it, and tests its hitboxes.
+func (c *Caster) testWholes(pairs []int32) {
 	var w whole
+	var p pair
 	var t trial
 	for _, k := range pairs {
-		tag := c.batch.Wave.PairTag[k]
-		if c.passes(k, tag) || !c.view.whole(tag, &w) {
+		if !c.view.whole(c.batch.Wave.PairTag[k], &w) {
 			continue
 		}
-		p := c.pair(k, &w.first.Fixture)
+		c.setPair(&p, k, &w.first.Fixture)
 		p.moved = w.moved
 		path, during := c.path(p.ray), c.rays.During[p.ray]
 		for part := w.first; part != nil; part = c.view.record(part.next) {
-			p.fixture = &part.Fixture
-			if c.meets(p.ray, p.fixture) {
+			if p.fixture = &part.Fixture; c.meets(p.ray, p.fixture) {
 				t.prepare(part, &w.motion, &path, during)
-				*c.queue(t.kind) = pending{p, t}
+				x := c.add()
+				c.settle(&p, x, t.test(&x.Span))
 			}
 		}
 	}
 }
 
-// passes reports whether a ray stays well clear of a whole. Its loose box may
-// have been met; this asks only its place, and spares reading its hitboxes.
-func (c *Caster) passes(k, tag int32) bool {
-	p, w := &c.view.space.places[tag], &c.batch.Wave
-	if c.view.past() {
-		return false
+// fetchPlaces is [Caster.fetchRecords] for places.
+func (c *Caster) fetchPlaces(pairs []int32) {
+	places, tags, sum := c.view.space.places, &c.batch.Wave.PairTag, int32(0)
+	for _, k := range pairs {
+		p := &places[tags[k]]
+		sum += int32(math.Float32bits(p.Start.Position.X)) + p.root
 	}
-	i := kernel.Row(w.Ray[kernel.Row(w.PairWalker[k])])
-	path := c.path(i)
-	start := p.End.Position
-	if p.editedAt == c.view.stamp {
-		start = p.Start.Position
-	}
-	return path.Passes(start, p.End.Position, float64(p.reach)+float64(w.Extras[i].Pad))
+	c.fetched = sum
 }
 
-// queue returns a new place in the list of a kind, for the caller to fill in.
-func (c *Caster) queue(kind narrowphase.Kind) *pending {
-	list := &c.byKind[kind]
-	if len(*list) == cap(*list) {
-		c.testPending()
+// fetchRecords reads a word of each cache line that the tests of some wholes will need. In a loop this
+// short the CPU waits for all the misses together. The sum is kept only so that the reads are.
+func (c *Caster) fetchRecords(pairs []int32) {
+	records, tags, sum := c.view.space.records, &c.batch.Wave.PairTag, int32(0)
+	for _, k := range pairs {
+		r := &records[tags[k]]
+		sum += int32(r.ID) + r.next
 	}
-	*list = (*list)[:len(*list)+1]
-	next := &(*list)[len(*list)-1]
-	next.kind = kind
-	return next
+	c.fetched = sum
+}
+
+// dropDistant drops the pairs whose ray stays well clear of the whole. Its loose
+// box has been met; this asks only its place, and spares reading its hitboxes.
+func (c *Caster) dropDistant(pairs []int32) []int32 {
+	w, places, left := &c.batch.Wave, c.view.space.places, 0
+	for _, k := range pairs {
+		p, i := &places[w.PairTag[k]], kernel.Row(w.Ray[kernel.Row(w.PairWalker[k])])
+		// Start is that of its last move, which may be an old one: the disc is then larger than it need be.
+		shift := p.End.Position.Sub(p.Start.Position)
+		middle := p.Start.Position.Add(shift.Scale(0.5))
+		reach := p.reach + w.Extras[i].Pad + shift.Len()*0.5
+		pairs[left] = k
+		left += kernel.OneIf(w.Lines[i].Within(middle.X, middle.Y, reach))
+	}
+	return pairs[:left]
 }
 
 // crossLines settles, on the vector kernel, the pairs of a thin ray that plainly
@@ -190,20 +191,15 @@ const (
 	_ = unsafe.Sizeof(kernel.Segment{}) - unsafe.Sizeof(Fixture{})
 )
 
-func (c *Caster) testPending() {
-	for kind, list := range c.byKind {
-		for k := range list {
-			p, x := &list[k], c.add()
-			switch p.test(&x.Span) {
-			case narrowphase.Touched:
-				c.crossed(&p.pair, x)
-			case narrowphase.Missed:
-				c.missed(&p.pair)
-			default:
-				c.sweep(&p.pair)
-			}
-		}
-		c.byKind[kind] = list[:0]
+// settle takes the verdict of a pair's quick test, which has set the span of the crossing that add returned.
+func (c *Caster) settle(p *pair, x *Crossing, verdict narrowphase.Verdict) {
+	switch verdict {
+	case narrowphase.Touched:
+		c.crossed(p, x)
+	case narrowphase.Missed:
+		c.missed(p)
+	default:
+		c.sweep(p)
 	}
 }
 
@@ -219,6 +215,7 @@ func (c *Caster) sweep(p *pair) {
 		x.Span = span
 		c.crossed(p, x)
 	}
+	p.intricate = false
 }
 
 // missed notes that a pair has no crossing.

@@ -51,7 +51,7 @@ type record struct {
 	toFloor    layers.Floor
 	shape      narrowphase.Shape
 	drive
-	_ [16]byte // so that each fixture is in one cache line
+	_ [8]byte // so that each fixture is in one cache line
 }
 
 // A drive is how a body moves by itself.

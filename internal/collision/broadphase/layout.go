@@ -15,6 +15,9 @@ const (
 	// maxCellsPerBox bounds the cost of an edit. Anything larger is oversized.
 	maxCellsPerBox = 1024
 
+	// fewestCells across all the boxes leave the middle of an open arena empty.
+	fewestCells = 12
+
 	// A smaller cell would drown in the rounding of far coordinates, and a
 	// larger one could hold no more.
 	smallestCell = 0x1p-4
@@ -84,7 +87,8 @@ func (x *Index) layOut() {
 	l, style := &x.layout, x.style()
 	extent, planes := x.sample()
 	size := medianExtent(l.samples)
-	cell := max(min(l.cellForDensity(style.boxesPerCell), style.sparsest*size), size, smallestCell)
+	widest := min(style.sparsest*size, float64(max(extent.Size().X, extent.Size().Y))/fewestCells)
+	cell := max(min(l.cellForDensity(style.boxesPerCell), widest), size, smallestCell)
 	lanes := 0
 	for ; cell < largestCell; cell *= 2 {
 		var cells, oversized int

@@ -45,7 +45,7 @@ func (x *Index) Visit(r *Ray, meet Visitor) {
 		v.proxy(&x.entries[id].Proxy, r.Filter.All, meet)
 	}
 
-	thin := r.Radius <= g.Reach && v.Length()*g.PerUnit <= kernel.MaxCells
+	thin := r.Radius <= g.Reach && v.Length*g.PerUnit <= kernel.MaxCells
 	var swept band
 	if !thin {
 		beyond := atLeastZero(float64(v.Pad - g.Reach))
@@ -82,8 +82,7 @@ const fixedOne = 1 << 40
 func newAxis(origin, d, perUnit float32, stride int32) axis {
 	const never = 1 << 20 // rays, which is further than any walk goes
 	cell, gap, rate := kernel.Start(origin, d, perUnit)
-	step := kernel.Direction(rate)
-	perCell := float64(rate * float32(step))
+	step, perCell := kernel.Direction(d), float64(rate)
 	if perCell > never { // it may still cross one line
 		return axis{int64(min(float64(gap)*perCell, never) * fixedOne), never * fixedOne, cell * stride, step * stride}
 	}

@@ -20,6 +20,7 @@ func avx2() *Set {
 		survey:   surveyAVX2,
 		move:     moveAVX2,
 		land:     landAVX2,
+		list:     listAVX2,
 		headings: headingsAVX2,
 		lifts:    liftsAVX2,
 	}
@@ -41,6 +42,7 @@ func avx512() *Set {
 		survey:   surveyAVX512,
 		move:     moveAVX512,
 		land:     landAVX512,
+		list:     listAVX2,
 		headings: headingsAVX2,
 		lifts:    liftsAVX2,
 	}

@@ -23,6 +23,7 @@ type Set struct {
 	survey   func(m *Motion, rows int)
 	move     func(m *Motion, rows int)
 	land     func(m *Motion, set *Rows, rows int)
+	list     func(dst []int32, rows Rows, first int32)
 	headings func(directions []float32, speed, x, y float32)
 	lifts    func(points, to, t, normals []float32)
 }
@@ -31,14 +32,11 @@ type Set struct {
 func Portable() *Set {
 	return &Set{
 		aim:      func(*Wave, []float32, []float32) {},
-		launch:   func(*Wave, []float32, []float32, []uint8) int { return 0 },
-		look:     look,
-		test:     test,
-		advance:  advance,
 		cross:    crossAll,
 		survey:   func(*Motion, int) {},
 		move:     func(*Motion, int) {},
 		land:     func(*Motion, *Rows, int) {},
+		list:     list,
 		headings: headings,
 		lifts:    lifts,
 	}

@@ -64,9 +64,10 @@ func equal[E int32 | Line | Extra](t *testing.T, name string, got, want []E) {
 	}
 }
 
-// randomGrid has two planes, in which a cell has up to three blocks of boxes that lie near it.
+// randomGrid has two planes, in which a cell has up to three blocks of boxes. Those lie
+// so far within it that no ray of the grid's reach touches them from another cell.
 func randomGrid(random *rand.Rand) (g Grid, planes Planes) {
-	g = Grid{Cells: make([]int32, 3*side*side), PerUnit: 1, Reach: 0.25, MaskX: side - 1, MaskY: (side - 1) * side, Width: side}
+	g = Grid{Cells: make([]int32, 3*side*side), PerUnit: 1, Reach: 0.125, MaskX: side - 1, MaskY: (side - 1) * side, Width: side}
 	planes[0], planes[31] = side*side, 2*side*side
 	var empty Block
 	for lane := range Lanes {
@@ -78,8 +79,8 @@ func randomGrid(random *rand.Rand) (g Grid, planes Planes) {
 			b := empty
 			for lane := range 1 + random.IntN(Lanes) {
 				sin, cos := math.Sincos(random.Float64() * 7)
-				x, y := float64(cell%side)+random.Float64(), float64(cell/side%side)+random.Float64()
-				box := Box{float32(cos), float32(sin), float32(x*cos + y*sin), float32(y*cos - x*sin), random.Float32(), random.Float32() / 8}
+				x, y := float64(cell%side)+0.45+random.Float64()/10, float64(cell/side%side)+0.45+random.Float64()/10
+				box := Box{float32(cos), float32(sin), float32(x*cos + y*sin), float32(y*cos - x*sin), random.Float32() / 5, random.Float32() / 20}
 				b.Set(lane, box, int32(len(g.Blocks)*Lanes+lane))
 			}
 			b.Next, g.Cells[cell] = g.Cells[cell], int32(len(g.Blocks))
@@ -94,15 +95,15 @@ type testRays struct {
 	floors   []uint8
 }
 
-// randomWave returns a wave that has its inputs, for whole vectors of rays.
+// randomWave returns a wave that has its inputs.
 func randomWave(random *rand.Rand) (*Wave, testRays) {
-	n, w := widest*(1+random.IntN(Batch/widest)), new(Wave)
+	n, w := 1+random.IntN(Batch), new(Wave)
 	grid, planes := randomGrid(random)
 	w.Grid, w.Planes = grid, &planes
 	rays := testRays{numbers(random, 2*n, side), numbers(random, 2*n, side), make([]uint8, n)}
 	for i := range n {
 		rays.floors[i] = []uint8{0, 0, 31, 5}[random.IntN(4)]
-		w.Radius[i] = []float32{0, 0, 0.25, 0.5}[random.IntN(4)]
+		w.Radius[i] = []float32{0, 0, 0.125, 0.5}[random.IntN(4)]
 		w.Limit[i] = min(2*random.Float32(), 1)
 		w.Ignore[i] = random.Int32N(int32(len(grid.Blocks) * Lanes))
 		if random.IntN(20) == 0 {
@@ -121,7 +122,7 @@ func TestAimIsItsTwin(t *testing.T) {
 	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
 		w, rays := randomWave(random)
 		twin, n := clone(w), len(rays.floors)
-		set.aim(w, rays.from, rays.to)
+		set.Aim(w, rays.from, rays.to)
 		aim(twin, rays.from, rays.to, 0)
 		equal(t, "Lines", w.Lines[:n], twin.Lines[:n])
 		equal(t, "Extras", w.Extras[:n], twin.Extras[:n])
@@ -129,66 +130,67 @@ func TestAimIsItsTwin(t *testing.T) {
 	})
 }
 
-func sameWalkers(t *testing.T, w, twin *Wave, n int) {
-	t.Helper()
-	equal(t, "Ray", w.Ray[:n], twin.Ray[:n])
-	equal(t, "Cell", w.Cell[:n], twin.Cell[:n])
-	equal(t, "Block", w.Block[:n], twin.Block[:n])
-	sameBits(t, "Stop", w.Stop[:n], twin.Stop[:n])
-	alike(t, "GapX", w.GapX[:n], twin.GapX[:n])
-	alike(t, "GapY", w.GapY[:n], twin.GapY[:n])
-	alike(t, "RateX", w.RateX[:n], twin.RateX[:n])
-	alike(t, "RateY", w.RateY[:n], twin.RateY[:n])
-}
-
-func TestThePassesOfAWaveAreTheirTwins(t *testing.T) {
-	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
-		w, rays := randomWave(random)
-		set.aim(w, rays.from, rays.to)
-		twin, walkers, met := clone(w), len(rays.floors), 0
-		skipped := set.launch(w, rays.from, rays.to, rays.floors)
-		equal(t, "Skipped", w.Skipped[:skipped], twin.Skipped[:launch(twin, rays.from, rays.to, rays.floors, 0, 0)])
-		sameWalkers(t, w, twin, walkers)
-
-		for step := 0; walkers > 0 && step < 12; step++ {
-			twin = clone(w)
-			work := set.look(w, walkers)
-			equal(t, "WorkWalker", w.WorkWalker[:work], twin.WorkWalker[:look(twin, walkers)])
-			equal(t, "WorkRay", w.WorkRay[:work], twin.WorkRay[:work])
-			equal(t, "WorkWord", w.WorkWord[:work], twin.WorkWord[:work])
-			sameBits(t, "WorkExit", w.WorkExit[:work], twin.WorkExit[:work])
-
-			pairs := set.test(w, work)
-			met += pairs
-			sameBoxes(t, pairsOf(w, pairs), pairsOf(twin, test(twin, work)))
-			equal(t, "Block", w.Block[:walkers], twin.Block[:walkers])
-
-			left := set.advance(w, walkers)
-			if want := advance(twin, walkers); left != want {
-				t.Fatalf("%d walkers are left, and of the twin's %d", left, want)
+// Each walk is held to a test of every box in the ray's plane, and so to its twin.
+func TestAWalkFindsTheBoxesThatEachRayEnters(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, vectors *Set, random *rand.Rand) {
+		start, rays := randomWave(random)
+		const graze = 1e-4 // within this of a box, a ray may go either way
+		sure, wantSkipped := everyPair(start, rays, -graze)
+		possible, _ := everyPair(start, rays, graze)
+		for _, set := range []*Set{vectors, Portable()} {
+			w, got := clone(start), map[rayAndTag]float32{}
+			set.Aim(w, rays.from, rays.to)
+			skipped := set.Walk(w, &start.Grid, start.Planes, rays.from, rays.to, rays.floors, func(pairs int) {
+				for k, walker := range w.PairWalker[:pairs] {
+					got[rayAndTag{w.Ray[walker], w.PairTag[k]}] = w.PairNear[k]
+				}
+			})
+			equal(t, "Skipped", skipped, wantSkipped)
+			for pair, near := range sure {
+				if own, found := got[pair]; !found || own > near+graze {
+					t.Fatalf("%+v is found (%t) at %g, and is entered at %g", pair, found, own, near)
+				}
 			}
-			sameWalkers(t, w, twin, left)
-			walkers = left
+			for pair, own := range got {
+				if near, enters := possible[pair]; !enters || own < near-graze {
+					t.Fatalf("%+v is found at %g, and is entered (%t) at %g", pair, own, enters, near)
+				}
+			}
 		}
-		if met == 0 && len(rays.floors) > 100 {
+		if len(sure) == 0 && len(rays.floors) > 100 {
 			t.Fatal("no ray met a box")
 		}
 	})
 }
 
-type walkerAndTag struct{ walker, tag int32 }
-
-func pairsOf(w *Wave, n int) map[walkerAndTag]float32 {
-	pairs := map[walkerAndTag]float32{}
-	for k := range n {
-		pairs[walkerAndTag{w.PairWalker[k], w.PairTag[k]}] = w.PairNear[k]
+func everyPair(w *Wave, rays testRays, pad float32) (pairs map[rayAndTag]float32, skipped []int32) {
+	g := &w.Grid
+	pairs = map[rayAndTag]float32{}
+	for i, floor := range rays.floors {
+		p := NewProbe(rays.from[2*i], rays.from[2*i+1], rays.to[2*i], rays.to[2*i+1], w.Radius[i])
+		if !g.takes(p.Length, w.Radius[i]) {
+			skipped = append(skipped, int32(i))
+			continue
+		}
+		p.Pad += pad
+		for _, block := range g.Cells[w.Planes[floor]:][:side*side] {
+			for ; block != 0; block = g.Blocks[block].Next {
+				for lane, tag := range g.Blocks[block].Tag {
+					if near, enters := p.Enter(&g.Blocks[block], lane, w.Limit[i]); enters && tag != w.Ignore[i] {
+						pairs[rayAndTag{int32(i), tag}] = near
+					}
+				}
+			}
+		}
 	}
-	return pairs
+	return pairs, skipped
 }
+
+type rayAndTag struct{ ray, tag int32 }
 
 // sameBoxes compares the boxes that rays enter, and where. A graze may go either
 // way, since padding covers that, but these seeds have none.
-func sameBoxes(t *testing.T, got, want map[walkerAndTag]float32) {
+func sameBoxes(t *testing.T, got, want map[rayAndTag]float32) {
 	t.Helper()
 	for pair, near := range want {
 		if own, found := got[pair]; !found || math.Abs(float64(own-near)) > 1e-3 {
@@ -212,10 +214,10 @@ func TestScanIsItsTwin(t *testing.T) {
 				s.Words[j] = random.Int32N(int32(len(grid.Blocks))) * BlockWords
 			}
 			s.Ignore = grid.Blocks[s.Words[0]/BlockWords].Tag[0]
-			boxes := func(s *Scan, found int) map[walkerAndTag]float32 {
-				all := map[walkerAndTag]float32{}
+			boxes := func(s *Scan, found int) map[rayAndTag]float32 {
+				all := map[rayAndTag]float32{}
 				for k, tag := range s.Tags[:found] {
-					all[walkerAndTag{tag: tag}] = s.Nears[k]
+					all[rayAndTag{tag: tag}] = s.Nears[k]
 				}
 				return all
 			}
@@ -308,6 +310,17 @@ func TestThePassesOfAMotionAreTheirTwins(t *testing.T) {
 		if got, want := fmt.Sprint(m.Lives, m.Flights), fmt.Sprint(twin.Lives, twin.Flights); got != want { // == is false for NaN
 			t.Fatalf("the lives and flights are\n%s\nand the twin's\n%s", got, want)
 		}
+	})
+}
+
+func TestListIsItsTwin(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T, set *Set, random *rand.Rand) {
+		var rows Rows
+		for word := range rows {
+			rows[word] = []uint64{0, math.MaxUint64, random.Uint64()}[random.IntN(3)]
+		}
+		before := []int32{7}
+		equal(t, "the list", set.AppendRows(before, &rows, 5000), Portable().AppendRows(before, &rows, 5000))
 	})
 }
 

@@ -32,6 +32,9 @@ func moveAVX2(m *Motion, rows int)
 func landAVX2(m *Motion, set *Rows, rows int)
 
 //go:noescape
+func listAVX2(dst []int32, rows Rows, first int32)
+
+//go:noescape
 func headingsAVX2(directions []float32, speed float32, x float32, y float32)
 
 //go:noescape

@@ -6,39 +6,49 @@ import "math"
 type Probe struct {
 	Line
 	Pad    float32
-	length float32 // no less than its own
+	Length float32 // no less than its own
 }
 
 // NewProbe returns the probe of a circle swept from (x0, y0) to (x1, y1).
 func NewProbe(x0, y0, x1, y1, radius float32) Probe {
 	line := Line{x0, y0, x1 - x0, y1 - y0}
-	return Probe{line, radius + rounding(line, radius), abs(line.DX) + abs(line.DY)}
+	length := line.length()
+	return Probe{line, radius + line.rounding(length, radius), length}
 }
 
-// Length returns no less than the length of the ray.
-func (p *Probe) Length() float32 { return p.length }
+// length returns no less than the line's.
+func (l *Line) length() float32 { return abs(l.DX) + abs(l.DY) }
+
+// Within reports whether the line comes within a distance of a point, give or take a third of its padding.
+func (l *Line) Within(x, y, distance float32) bool {
+	x, y = x-l.OX, y-l.OY
+	t := (float32(x*l.DX) + float32(y*l.DY)) / (float32(l.DX*l.DX) + float32(l.DY*l.DY) + Tiny)
+	t = number(min(max(order(t), 0), order(1)))
+	x, y = x-float32(t*l.DX), y-float32(t*l.DY)
+	return float32(x*x)+float32(y*y) <= distance*distance
+}
 
 // NearOrigin is a size that every ray is taken to have, since tolerances stop shrinking there.
 const NearOrigin = 0x1p-6
 
 // rounding returns the padding that a ray needs besides its radius.
-func rounding(l Line, radius float32) float32 {
-	return float32((abs(l.OX) + abs(l.OY) + (abs(l.DX) + abs(l.DY) + (radius + NearOrigin))) * Slack)
+func (l *Line) rounding(length, radius float32) float32 {
+	return float32((abs(l.OX) + abs(l.OY) + (length + (radius + NearOrigin))) * Slack)
 }
 
 // Enter reports whether p may touch the box in a lane within the fraction limit
 // of its length, and gives a fraction before which it does not.
 func (p *Probe) Enter(b *Block, lane int, limit float32) (float32, bool) {
 	lane &= Lanes - 1
-	nearU, farU := slab(p.along(b.UX[lane], b.UY[lane], b.CU[lane], b.HU[lane]))
-	nearV, farV := slab(p.along(-b.UY[lane], b.UX[lane], b.CV[lane], b.HV[lane]))
+	nearU, farU := slab(p.along(b.UX[lane], b.UY[lane], b.CU[lane], b.HU[lane]+p.Pad))
+	nearV, farV := slab(p.along(-b.UY[lane], b.UX[lane], b.CV[lane], b.HV[lane]+p.Pad))
 	near := max(nearU, nearV, 0)
 	return number(near), near <= min(farU, farV, order(limit))
 }
 
 // along returns, for one axis of a box, the arguments of [slab].
-func (p *Probe) along(x, y, centre, half float32) (_, _, _ float32) {
-	return centre - float32(p.OX*x) - float32(p.OY*y), half + p.Pad, float32(p.DX*x) + float32(p.DY*y)
+func (l *Line) along(x, y, centre, half float32) (_, _, _ float32) {
+	return centre - float32(l.OX*x) - float32(l.OY*y), half, float32(l.DX*x) + float32(l.DY*y)
 }
 
 // slab returns the fractions of a displacement between which it is within half of centre.
@@ -49,7 +59,7 @@ func slab(centre, half, displacement float32) (near, far int32) {
 }
 
 func (p *Probe) stretch(from, to float32) stretch {
-	return stretch{p.at(from), p.at(to), p.Pad, float32(p.length * (to - from))}
+	return stretch{p.at(from), p.at(to), p.Pad, float32(p.Length * (to - from))}
 }
 
 // A stretch is part of a probe.
@@ -60,7 +70,7 @@ type stretch struct {
 
 type point struct{ x, y float32 }
 
-func (p *Probe) at(t float32) point { return point{p.OX + float32(p.DX*t), p.OY + float32(p.DY*t)} }
+func (l *Line) at(t float32) point { return point{l.OX + float32(l.DX*t), l.OY + float32(l.DY*t)} }
 
 // near returns 1 if the stretch may touch the box in a lane. With both ends on
 // one side of it, the nearer must be within half, and the other at most length further.

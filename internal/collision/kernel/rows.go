@@ -70,16 +70,21 @@ func (r *Rows) From(first int) iter.Seq[int32] {
 // All yields the rows in order.
 func (r *Rows) All() iter.Seq[int32] { return r.From(0) }
 
-// Append appends the rows in order, counting them from first.
-func (r *Rows) Append(dst []int32, first int32) []int32 {
-	n := len(dst)
-	dst = slices.Grow(dst, r.Len())
-	dst = dst[:cap(dst)]
-	for row := range r.All() {
+// AppendRows appends some rows in order, counting them from first.
+func (s *Set) AppendRows(dst []int32, rows *Rows, first int32) []int32 {
+	start, n := len(dst), rows.Len()
+	dst = slices.Grow(dst, n+widest)
+	s.list(dst[start:start+n], *rows, first)
+	return dst[:start+n]
+}
+
+// list may be given room for a whole vector past the end of dst.
+func list(dst []int32, rows Rows, first int32) {
+	n := 0
+	for row := range rows.All() {
 		dst[n] = first + row
 		n++
 	}
-	return dst[:n]
 }
 
 // Len returns the number of rows.

@@ -37,7 +37,7 @@ func TestRowsAgreeWithAListOfFlags(t *testing.T) {
 				t.Fatalf("Has(%d) = %v", row, rows.Has(row))
 			}
 		}
-		if got := rows.Append(nil, 0); !slices.Equal(got, want) {
+		if got := Portable().AppendRows(nil, &rows, 0); !slices.Equal(got, want) {
 			t.Fatalf("rows are %v, want %v", got, want)
 		}
 		first, _ := slices.BinarySearch(want, lo)

@@ -38,7 +38,8 @@ const (
 //	advance  go on to the next block or cell, and drop finished walkers
 //
 // Between test and advance the caller looks at the pairs, and may lower a
-// walker's Stop. Fields are exported for it and for the assembly generator.
+// walker's Stop. The portable kernel finds the same pairs by a [stroll].
+// Fields are exported for it and for the assembly generator.
 type Wave struct {
 	// The inputs, by ray.
 	Radius [Column]float32
@@ -69,6 +70,7 @@ type Wave struct {
 	// Skipped lists the rays that are wider than Reach or longer than MaxCells.
 	Skipped [Column]int32
 
+	stroll stroll
 	Grid   Grid
 	Planes *Planes
 }
@@ -96,11 +98,14 @@ func (s *Set) Aim(w *Wave, from, to []float32) {
 func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, from, to []float32, floors []uint8, meet func(pairs int)) []int32 {
 	w.Grid = *g
 	w.Planes = planes
+	if s.width == 0 {
+		return w.Skipped[:w.strollThrough(floors, meet)]
+	}
 	walkers := len(floors)
 	from, to = from[:2*walkers], to[:2*walkers]
 	inVectors := s.inVectors(walkers)
 	skipped := s.launch(w, from, to, floors[:inVectors])
-	skipped = launch(w, from, to, floors, inVectors, skipped)
+	skipped = launch(w, floors, inVectors, skipped)
 	for walkers > 0 {
 		if pairs := s.test(w, s.look(w, walkers)); pairs > 0 {
 			meet(pairs)
