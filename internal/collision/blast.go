@@ -43,6 +43,8 @@ type Blaster struct {
 	victims []Victim
 	ends    []int // of each blast's victims
 	tags    []int32
+	recent  [256]int32 // by their low bits, tags that the present blast has listed
+	fetched int32      // see [Caster.fetchRecords]
 	shadow  shadow
 	skips   func(geom.Bounds) bool // the shadow's, bound once, since binding allocates
 	cuts    []float64
@@ -61,6 +63,7 @@ type sights struct {
 	ignore   [kernel.Batch]int32
 	filter   [kernel.Batch]layers.Filter
 	classes  [kernel.Batch]Class
+	choosy   bool // some have a height, or layers to ignore
 }
 
 // NewBlaster returns a blaster that borrows a caster.
@@ -89,12 +92,21 @@ func (b *Blaster) Reach(v View, blasts []Blast, report func(blast int, victims [
 		b.eachVictim(b.lookRoundCover)
 		start := 0
 		for i, end := range b.ends {
-			reached := slices.DeleteFunc(b.victims[start:end], func(v Victim) bool { return !v.reached })
-			slices.SortFunc(reached, func(a, b Victim) int { return a.Compare(b.Fixture) })
-			report(done+i, reached)
+			report(done+i, sortReached(b.victims[start:end]))
 			start = end
 		}
 	}
+}
+
+// sortReached returns the victims that are reached, in order of ID and each once.
+func sortReached(victims []Victim) []Victim {
+	n := 0
+	for k := range victims {
+		victims[n] = victims[k]
+		n += kernel.OneIf(victims[k].reached)
+	}
+	slices.SortFunc(victims[:n], func(a, b Victim) int { return a.Compare(b.Fixture) })
+	return slices.CompactFunc(victims[:n], func(a, b Victim) bool { return a.Handle == b.Handle })
 }
 
 // eachVictim calls look with each victim that has not been reached, and then casts its lines of sight.
@@ -122,13 +134,38 @@ func (b *Blaster) list(blast *Blast) {
 			b.tags = x.AppendTags(b.tags, &broadphase.Disc{Centre: blast.Centre, Radius: blast.Radius, Floor: blast.Floor})
 		}
 	}
-	slices.Sort(b.tags)
-	owner := b.view.tagOf(blast.Owner)
-	for _, tag := range slices.Compact(b.tags) {
-		if nearest := b.nearest(blast, tag, tag == owner); nearest.Fixture != nil {
-			b.victims = append(b.victims, nearest)
+	tags, owner := b.dropRepeats(b.tags), b.view.tagOf(blast.Owner)
+	placed, n := b.view.space.placed, len(b.victims)
+	b.victims = slices.Grow(b.victims, len(tags))[:n+len(tags)]
+	for _, tag := range tags {
+		b.fetched += int32(placed[tag].Class)
+	}
+	for _, tag := range tags {
+		v, f := &b.victims[n], &placed[tag]
+		v.whole, v.reached = tag, false
+		if b.view.past() || f.Class == 0 || f.kind == narrowphase.Complex {
+			n += kernel.OneIf(b.nearest(v, blast, tag == owner))
+		} else if blast.hurts(f, tag == owner) {
+			v.Fixture = f
+			v.Point, v.Normal = f.primitive.Closest(f.kind, blast.Centre)
+			v.Distance = v.Point.Sub(blast.Centre).Len()
+			n += kernel.OneIf(v.Distance <= blast.Radius)
 		}
 	}
+	b.victims = b.victims[:n]
+}
+
+// dropRepeats drops nearly all the tags that have come before.
+func (b *Blaster) dropRepeats(tags []int32) []int32 {
+	clear(b.recent[:])
+	left := 0
+	for _, tag := range tags {
+		recent := &b.recent[uint32(tag)%uint32(len(b.recent))]
+		tags[left] = tag
+		left += kernel.OneIf(*recent != tag)
+		*recent = tag
+	}
+	return tags[:left]
 }
 
 // gatherWalls appends the tags of a blast's walls. A large blast is taken in
@@ -177,27 +214,13 @@ func (blast *Blast) hurts(f *Fixture, owned bool) bool {
 	return f.Class&(Link|Sensor) == 0 && filter.Match(f.Mask)
 }
 
-// nearest returns the nearest part of a whole, if that is within the blast and not all in shadow.
-func (b *Blaster) nearest(blast *Blast, tag int32, owned bool) (best Victim) {
-	consider := func(f *Fixture, point, normal geom.Vec) {
-		distance := point.Sub(blast.Centre).Len()
-		nearer := best.Fixture == nil || distance < best.Distance || distance == best.Distance && f.Compare(best.Fixture) < 0
-		if distance <= blast.Radius && nearer {
-			best = Victim{Fixture: f, Point: point, Normal: normal, Distance: distance, whole: tag}
-		}
-	}
-	s := b.view.space
-	if f := &s.placed[tag]; !b.view.past() && f.Class != 0 && f.kind != narrowphase.Complex {
-		if blast.hurts(f, owned) {
-			point, normal := f.primitive.Closest(f.kind, blast.Centre)
-			consider(f, point, normal)
-		}
-		return best
-	}
+// nearest makes v the nearest part of its whole, and reports whether that is within the blast and not all in shadow.
+func (b *Blaster) nearest(v *Victim, blast *Blast, owned bool) bool {
 	var w whole
-	if !b.view.whole(tag, &w) {
-		return best
+	if !b.view.whole(v.whole, &w) {
+		return false
 	}
+	v.Fixture = nil
 	hidden := true
 	for part := w.first; part != nil; part = b.view.record(part.next) {
 		if !blast.hurts(&part.Fixture, owned) {
@@ -210,13 +233,14 @@ func (b *Blaster) nearest(blast *Blast, tag int32, owned bool) (best Victim) {
 		} else {
 			point, normal = outline.Closest(blast.Centre)
 		}
-		consider(&part.Fixture, point, normal)
+		distance := point.Sub(blast.Centre).Len()
+		if v.Fixture == nil || distance < v.Distance || distance == v.Distance && part.Compare(v.Fixture) < 0 {
+			v.Fixture, v.Distance = &part.Fixture, distance
+			v.Point, v.Normal = point, normal
+		}
 		hidden = hidden && len(b.shadow.arcs) > 0 && b.shadow.hides(outline.Bounds())
 	}
-	if hidden {
-		return Victim{}
-	}
-	return best
+	return !hidden && v.Distance <= blast.Radius
 }
 
 func (b *Blaster) lookAtNearest(blast *Blast, victim int) {
@@ -241,6 +265,7 @@ func (b *Blaster) look(blast *Blast, victim int, to geom.Vec) {
 	s.height[s.n] = blast.Height
 	s.ignore[s.n] = b.victims[victim].whole
 	s.filter[s.n].None = blast.Ignore
+	s.choosy = s.choosy || blast.Height != 0 || blast.Ignore != 0
 	s.n++
 }
 
@@ -253,7 +278,11 @@ func (b *Blaster) cast() {
 	s.n = 0
 	s.rays = Rays{
 		From: s.from[:n], To: s.to[:n], Floor: s.floor[:n], During: s.during[:n], Classes: s.classes[:n], Among: Wall,
-		Height: s.height[:n], ignoredTags: s.ignore[:n], Filters: s.filter[:n], Filter: layers.Filter{All: layers.Projectile},
+		ignoredTags: s.ignore[:n], Filter: layers.Filter{All: layers.Projectile},
+	}
+	if s.choosy {
+		s.rays.Height, s.rays.Filters = s.height[:n], s.filter[:n]
+		s.choosy = false
 	}
 	b.caster.Cast(b.view, &s.rays)
 	for i, victim := range s.victim[:n] {

@@ -152,5 +152,8 @@ func closestOnSegment(a, b, p geom.Vec64) geom.Vec64 {
 	if e == (geom.Vec64{}) {
 		return a
 	}
-	return a.Lerp(b, clamp01(p.Sub(a).Dot(e)/e.Dot(e)))
+	// Which end is nearer is a toss of a coin. Numbers that are not negative compare as their bits do, with no branch.
+	const one = 0x3ff << 52
+	t := int64(math.Float64bits(p.Sub(a).Dot(e) / e.Dot(e)))
+	return a.Lerp(b, math.Float64frombits(uint64(min(max(t, 0), one))))
 }
