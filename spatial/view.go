@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/internal/collision"
-	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
 )
@@ -40,10 +39,13 @@ func (v View) ray(inner *collision.Ray, r *Ray) error {
 	if !v.view.Valid() {
 		return errForgotten
 	}
-	inner.Path = narrowphase.Path{From: geom.Vec(r.From), To: geom.Vec(r.To), Radius: r.Radius}
+	// A field at a time: the CPU stalls when it copies in one piece what was just written in several.
+	inner.From, inner.To = geom.Vec(r.From), geom.Vec(r.To)
+	inner.Radius = r.Radius
 	inner.During, inner.Height = v.window(r.During), r.Height
 	inner.Classes = classes(r.Links, r.Sensors, r.NoBodies)
-	inner.Filter, inner.Ignore = r.Filter, collision.Handle(r.Ignore)
+	inner.Filter.All, inner.Filter.Any = r.Filter.All, r.Filter.Any
+	inner.Filter.None, inner.Ignore = r.Filter.None, collision.Handle(r.Ignore)
 	return r.validate()
 }
 
@@ -68,18 +70,22 @@ func (v View) Collider(h Handle) (Collider, error) {
 }
 
 // Cast is [Space.Cast].
-func (v View) Cast(r Ray) (Hit, error) { return v.cast(&r) }
+func (v View) Cast(r Ray) (hit Hit, err error) {
+	err = v.cast(&r, &hit)
+	return hit, err
+}
 
-func (v View) cast(r *Ray) (hit Hit, err error) {
+// cast leaves hit as it is for a miss.
+func (v View) cast(r *Ray, hit *Hit) error {
 	var inner collision.Ray
 	if err := v.ray(&inner, r); err != nil {
-		return Hit{}, err
+		return err
 	}
 	var first collision.Crossing
 	if v.view.First(&inner, &first) {
 		hit.set(&first)
 	}
-	return hit, nil
+	return nil
 }
 
 // AppendHits is [Space.AppendHits].

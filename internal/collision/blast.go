@@ -44,7 +44,6 @@ type Blaster struct {
 	ends    []int // of each blast's victims
 	tags    []int32
 	recent  [256]int32 // by their low bits, tags that the present blast has listed
-	fetched int32      // see [Caster.fetchRecords]
 	shadow  shadow
 	skips   func(geom.Bounds) bool // the shadow's, bound once, since binding allocates
 	cuts    []float64
@@ -137,9 +136,6 @@ func (b *Blaster) list(blast *Blast) {
 	tags, owner := b.dropRepeats(b.tags), b.view.tagOf(blast.Owner)
 	placed, n := b.view.space.placed, len(b.victims)
 	b.victims = slices.Grow(b.victims, len(tags))[:n+len(tags)]
-	for _, tag := range tags {
-		b.fetched += int32(placed[tag].Class)
-	}
 	for _, tag := range tags {
 		v, f := &b.victims[n], &placed[tag]
 		v.whole, v.reached = tag, false

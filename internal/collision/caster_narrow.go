@@ -156,8 +156,7 @@ func (c *Caster) dropDistant(pairs []int32) []int32 {
 // crosses or misses a still segment. It returns the others.
 func (c *Caster) crossLines(pairs int) (others []int32) {
 	w, placed := &c.batch.Wave, c.view.space.placed
-	segments := unsafe.Slice((*kernel.Segment)(unsafe.Pointer(unsafe.SliceData(placed))), len(placed))
-	c.batch.Kernel.Cross(w, segments, kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
+	c.batch.Kernel.Cross(w, c.view.space.segments(), kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
 
 	finds, n := slices.Grow(c.finds, pairs), len(c.finds)
 	finds = finds[:cap(finds)]
@@ -183,6 +182,11 @@ func (c *Caster) crossLines(pairs int) (others []int32) {
 	}
 	c.finds = finds[:n]
 	return c.others[:unsettled]
+}
+
+// segments returns the shape cache as the kernel reads it.
+func (s *Space) segments() []kernel.Segment {
+	return unsafe.Slice((*kernel.Segment)(unsafe.Pointer(unsafe.SliceData(s.placed))), len(s.placed))
 }
 
 // A fixture must be as long as a kernel.Segment, or these would not compile.

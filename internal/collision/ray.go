@@ -98,10 +98,19 @@ func sweepOf(r *record, m *narrowphase.Motion, ray *Ray) narrowphase.Sweep {
 // over, perhaps more than once. Meet returns the ray's new limit.
 func (v View) eachCandidate(r *Ray, meet func(*record, whole) float32) {
 	var indexes [homes]*broadphase.Index
-	q := broadphase.Ray{From: r.From, To: r.To, Radius: r.Radius, Filter: r.Filter, Ignore: v.tagOf(r.Ignore), Limit: 1}
+	var q broadphase.Ray
+	v.outline(&q, r)
 	for _, x := range v.indexes(r.Classes, &indexes) {
 		v.visit(x, &q, r, meet)
 	}
+}
+
+// outline gives q what the broad phase needs of a ray.
+func (v View) outline(q *broadphase.Ray, r *Ray) {
+	q.From, q.To = r.From, r.To
+	q.Radius, q.Limit = r.Radius, 1
+	q.Filter.All, q.Filter.Any = r.Filter.All, r.Filter.Any
+	q.Filter.None, q.Ignore = r.Filter.None, v.tagOf(r.Ignore)
 }
 
 func (v View) visit(x *broadphase.Index, q *broadphase.Ray, r *Ray, meet func(*record, whole) float32) {
@@ -125,7 +134,8 @@ func (v View) First(r *Ray, c *Crossing) bool { return v.first(r, c, false) }
 func (v View) Blocked(r *Ray) bool { return v.first(r, new(Crossing), true) }
 
 func (v View) first(r *Ray, first *Crossing, anyWillDo bool) bool {
-	q := broadphase.Ray{From: r.From, To: r.To, Radius: r.Radius, Filter: r.Filter, Ignore: v.tagOf(r.Ignore), Limit: 1}
+	var q broadphase.Ray
+	v.outline(&q, r)
 	var c Crossing
 	first.Fixture = nil
 	keep := func() {

@@ -181,6 +181,7 @@ func (s *Space) resize(slots int) {
 	s.records = resize(s.records, slots)
 	s.places = resize(s.places, slots)
 	s.placed = resize(s.placed, slots)
+	s.proxies.index[stillWalls].Shapes = s.segments()
 	s.proxies.bySlot = resize(s.proxies.bySlot, slots)
 }
 

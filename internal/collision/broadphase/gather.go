@@ -23,6 +23,7 @@ func (x *Index) AppendTags(dst []int32, d *Disc) []int32 {
 	g, need := &x.grid, layers.Shots(d.Floor).All
 	var v visit
 	v.begin(&Ray{From: d.Centre, To: d.Centre, Radius: d.Radius, Limit: 1})
+	v.Shapes = x.Shapes
 	meet := func(tag int32, _ float32) float32 {
 		dst = append(dst, tag)
 		return 1

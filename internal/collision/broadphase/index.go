@@ -25,6 +25,8 @@ type ID int32
 // [Index.Commit] must be called before the next query. Queries only read.
 type Index struct {
 	Loose bool // its boxes are those of things that move; set it before the first edit
+	// Shapes, if not nil, is what the caller will look up by tag. It is only fetched, so a stale one does no harm.
+	Shapes []kernel.Segment
 
 	grid      grid
 	layout    layout

@@ -41,6 +41,7 @@ func (x *Index) Visit(r *Ray, meet Visitor) {
 	g := &x.grid
 	var v visit
 	v.begin(r)
+	v.Shapes = x.Shapes
 	for _, id := range x.oversized {
 		v.proxy(&x.entries[id].Proxy, r.Filter.All, meet)
 	}
@@ -93,26 +94,18 @@ func newAxis(origin, d, perUnit float32, stride int32) axis {
 func (v *visit) line(g *grid, plane int32, meet Visitor) {
 	x, y := newAxis(v.OX, v.DX, g.PerUnit, 1), newAxis(v.OY, v.DY, g.PerUnit, g.Width)
 	for entry := int64(0); entry <= int64(v.Limit*fixedOne); v.flush(g, meet) {
-		entry = v.listCells(g, plane, &x, &y)
+		cells, limit, waiting := g.Cells, int64(v.Limit*fixedOne), v.waiting
+		for entry <= limit && waiting < kernel.ScanBlocks {
+			block := cells[plane|x.offset&g.MaskX|y.offset&g.MaskY]
+			v.Words[waiting] = block * kernel.BlockWords
+			waiting += kernel.OneIf(block != 0)
+			entry = min(x.next, y.next)
+			xFirst := (x.next - y.next) >> 63
+			x.next, x.offset = x.next+x.perCell&xFirst, x.offset+x.step&int32(xFirst)
+			y.next, y.offset = y.next+y.perCell&^xFirst, y.offset+y.step&^int32(xFirst)
+		}
+		v.waiting = waiting
 	}
-}
-
-// listCells lists blocks until enough wait, and returns where the ray enters the next cell.
-func (v *visit) listCells(g *grid, plane int32, alongX, alongY *axis) (entry int64) {
-	x, y := *alongX, *alongY
-	cells, limit, waiting := g.Cells, int64(v.Limit*fixedOne), v.waiting
-	for entry <= limit && waiting < kernel.ScanBlocks {
-		block := cells[plane|x.offset&g.MaskX|y.offset&g.MaskY]
-		v.Words[waiting] = block * kernel.BlockWords
-		waiting += kernel.OneIf(block != 0)
-		entry = min(x.next, y.next)
-		xFirst := (x.next - y.next) >> 63
-		x.next, x.offset = x.next+x.perCell&xFirst, x.offset+x.step&int32(xFirst)
-		y.next, y.offset = y.next+y.perCell&^xFirst, y.offset+y.step&^int32(xFirst)
-	}
-	*alongX, *alongY = x, y
-	v.waiting = waiting
-	return entry
 }
 
 // band walks every cell that a wide or long ray sweeps.
@@ -147,7 +140,8 @@ func (v *visit) wait(block int32) {
 func (v *visit) flush(g *grid, meet Visitor) {
 	for v.waiting > 0 {
 		tested := v.waiting
-		for k, tag := range v.Tags[:v.Test(g.Blocks, tested)] {
+		found := v.Test(g.Blocks, tested)
+		for k, tag := range v.Tags[:found] {
 			v.try(tag, v.Nears[k], meet)
 		}
 		v.waiting = 0

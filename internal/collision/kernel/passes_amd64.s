@@ -1232,46 +1232,75 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-48
 	MOVQ           s+0(FP), AX
 	MOVQ           blocks_base+8(FP), CX
 	XORL           DX, DX
-	MOVL           32(AX), BX
-	PREFETCHT0     (CX)(BX*8)
-	PREFETCHT0     64(CX)(BX*8)
-	PREFETCHT0     128(CX)(BX*8)
-	PREFETCHT0     192(CX)(BX*8)
-	MOVL           36(AX), BX
-	PREFETCHT0     (CX)(BX*8)
-	PREFETCHT0     64(CX)(BX*8)
-	PREFETCHT0     128(CX)(BX*8)
-	PREFETCHT0     192(CX)(BX*8)
-	MOVL           40(AX), BX
-	PREFETCHT0     (CX)(BX*8)
-	PREFETCHT0     64(CX)(BX*8)
-	PREFETCHT0     128(CX)(BX*8)
-	PREFETCHT0     192(CX)(BX*8)
-	MOVL           44(AX), BX
-	PREFETCHT0     (CX)(BX*8)
-	PREFETCHT0     64(CX)(BX*8)
-	PREFETCHT0     128(CX)(BX*8)
-	PREFETCHT0     192(CX)(BX*8)
+	MOVQ           32(AX), BX
+	MOVL           56(AX), SI
+	PREFETCHT0     (CX)(SI*8)
+	PREFETCHT0     64(CX)(SI*8)
+	PREFETCHT0     128(CX)(SI*8)
+	PREFETCHT0     192(CX)(SI*8)
+	MOVL           60(AX), SI
+	PREFETCHT0     (CX)(SI*8)
+	PREFETCHT0     64(CX)(SI*8)
+	PREFETCHT0     128(CX)(SI*8)
+	PREFETCHT0     192(CX)(SI*8)
+	MOVL           64(AX), SI
+	PREFETCHT0     (CX)(SI*8)
+	PREFETCHT0     64(CX)(SI*8)
+	PREFETCHT0     128(CX)(SI*8)
+	PREFETCHT0     192(CX)(SI*8)
+	MOVL           68(AX), SI
+	PREFETCHT0     (CX)(SI*8)
+	PREFETCHT0     64(CX)(SI*8)
+	PREFETCHT0     128(CX)(SI*8)
+	PREFETCHT0     192(CX)(SI*8)
 	VBROADCASTF128 (AX), Y0
-	MOVQ           n+32(FP), BX
-	XORL           SI, SI
-	JMP            loop10092801check
+	MOVQ           n+32(FP), SI
+	XORL           DI, DI
+	JMP            loop10158337check
 
-loop10092801:
-	MOVL           32(AX)(SI*4), DI
-	MOVL           112(CX)(DI*8), R8
-	SHLL           $0x04, R8
-	MOVL           R8, 32(AX)(SI*4)
-	MOVL           36(AX)(SI*4), R8
-	MOVL           112(CX)(R8*8), R9
-	SHLL           $0x04, R9
-	MOVL           R9, 36(AX)(SI*4)
+loop10158337:
+	MOVL       56(AX)(DI*4), R8
+	MOVL       112(CX)(R8*8), R9
+	SHLL       $0x04, R9
+	MOVL       R9, 56(AX)(DI*4)
+	MOVL       60(AX)(DI*4), R9
+	MOVL       112(CX)(R9*8), R10
+	SHLL       $0x04, R10
+	MOVL       R10, 60(AX)(DI*4)
+	TESTQ      BX, BX
+	JZ         fetched
+	MOVL       96(CX)(R8*8), R10
+	SHLL       $0x06, R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVL       100(CX)(R8*8), R10
+	SHLL       $0x06, R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVL       104(CX)(R8*8), R10
+	SHLL       $0x06, R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVL       108(CX)(R8*8), R10
+	SHLL       $0x06, R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVL       96(CX)(R9*8), R10
+	SHLL       $0x06, R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVL       100(CX)(R9*8), R10
+	SHLL       $0x06, R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVL       104(CX)(R9*8), R10
+	SHLL       $0x06, R10
+	PREFETCHT0 (BX)(R10*1)
+	MOVL       108(CX)(R9*8), R10
+	SHLL       $0x06, R10
+	PREFETCHT0 (BX)(R10*1)
+
+fetched:
 	VBROADCASTSS   16(AX), Y1
 	VBROADCASTSS   24(AX), Y2
-	VBROADCASTF128 (CX)(DI*8), Y3
-	VINSERTF128    $0x01, (CX)(R8*8), Y3, Y3
-	VBROADCASTF128 16(CX)(DI*8), Y4
-	VINSERTF128    $0x01, 16(CX)(R8*8), Y4, Y4
+	VBROADCASTF128 (CX)(R8*8), Y3
+	VINSERTF128    $0x01, (CX)(R9*8), Y3, Y3
+	VBROADCASTF128 16(CX)(R8*8), Y4
+	VINSERTF128    $0x01, 16(CX)(R9*8), Y4, Y4
 	VPSHUFD        $0xaa, Y0, Y5
 	VPSHUFD        $0xff, Y0, Y6
 	VBROADCASTSS   constants<>+48(SB), Y7
@@ -1288,19 +1317,19 @@ loop10092801:
 	VDIVPS         Y8, Y6, Y6
 	VPSHUFD        $0x00, Y0, Y7
 	VPSHUFD        $0x55, Y0, Y8
-	VBROADCASTF128 32(CX)(DI*8), Y9
-	VINSERTF128    $0x01, 32(CX)(R8*8), Y9, Y9
-	VBROADCASTF128 48(CX)(DI*8), Y10
-	VINSERTF128    $0x01, 48(CX)(R8*8), Y10, Y10
+	VBROADCASTF128 32(CX)(R8*8), Y9
+	VINSERTF128    $0x01, 32(CX)(R9*8), Y9, Y9
+	VBROADCASTF128 48(CX)(R8*8), Y10
+	VINSERTF128    $0x01, 48(CX)(R9*8), Y10, Y10
 	VFNMADD231PS   Y3, Y7, Y9
 	VFNMADD231PS   Y4, Y8, Y9
 	VFNMADD231PS   Y3, Y8, Y10
 	VFMADD231PS    Y4, Y7, Y10
 	VBROADCASTSS   constants<>+84(SB), Y3
-	VBROADCASTF128 64(CX)(DI*8), Y4
-	VINSERTF128    $0x01, 64(CX)(R8*8), Y4, Y4
-	VBROADCASTF128 80(CX)(DI*8), Y7
-	VINSERTF128    $0x01, 80(CX)(R8*8), Y7, Y7
+	VBROADCASTF128 64(CX)(R8*8), Y4
+	VINSERTF128    $0x01, 64(CX)(R9*8), Y4, Y4
+	VBROADCASTF128 80(CX)(R8*8), Y7
+	VINSERTF128    $0x01, 80(CX)(R9*8), Y7, Y7
 	VMULPS         Y5, Y9, Y8
 	VADDPS         Y4, Y1, Y4
 	VBROADCASTSS   constants<>+32(SB), Y9
@@ -1320,25 +1349,25 @@ loop10092801:
 	VFMADD231PS    Y5, Y1, Y4
 	VMINPS         Y2, Y4, Y1
 	VCMPPS         $0x12, Y1, Y3, Y1
-	VBROADCASTF128 96(CX)(DI*8), Y2
-	VINSERTF128    $0x01, 96(CX)(R8*8), Y2, Y2
+	VBROADCASTF128 96(CX)(R8*8), Y2
+	VINSERTF128    $0x01, 96(CX)(R9*8), Y2, Y2
 	VBROADCASTSS   28(AX), Y4
 	VPCMPEQD       Y2, Y4, Y4
 	VANDNPS        Y1, Y4, Y1
-	VMOVMSKPS      Y1, DI
-	LEAQ           constants<>+92(SB), R8
-	VPMOVZXBD      (R8)(DI*8), Y1
+	VMOVMSKPS      Y1, R8
+	LEAQ           constants<>+92(SB), R9
+	VPMOVZXBD      (R9)(R8*8), Y1
 	VPERMPS        Y2, Y1, Y2
-	VMOVUPS        Y2, 56(AX)(DX*4)
+	VMOVUPS        Y2, 80(AX)(DX*4)
 	VPERMPS        Y3, Y1, Y1
-	VMOVUPS        Y1, 152(AX)(DX*4)
-	POPCNTQ        DI, DI
-	ADDQ           DI, DX
-	ADDQ           $0x02, SI
+	VMOVUPS        Y1, 176(AX)(DX*4)
+	POPCNTQ        R8, R8
+	ADDQ           R8, DX
+	ADDQ           $0x02, DI
 
-loop10092801check:
-	CMPQ SI, BX
-	JLT  loop10092801
+loop10158337check:
+	CMPQ DI, SI
+	JLT  loop10158337
 	MOVQ DX, found+40(FP)
 	VZEROUPPER
 	RET
@@ -1352,9 +1381,9 @@ TEXT ·aimAVX512(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  loop10813697check
+	JMP  loop11403521check
 
-loop10813697:
+loop11403521:
 	VMOVUPS      (CX)(SI*8), Z0
 	VMOVUPS      (DX)(SI*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1426,9 +1455,9 @@ loop10813697:
 	VMOVUPS      Z0, 37440(AX)(SI*4)
 	ADDQ         $0x10, SI
 
-loop10813697check:
+loop11403521check:
 	CMPQ SI, BX
-	JLT  loop10813697
+	JLT  loop11403521
 	VZEROUPPER
 	RET
 
@@ -1443,9 +1472,9 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  loop11469057check
+	JMP  loop12058881check
 
-loop11469057:
+loop12058881:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1566,9 +1595,9 @@ loop11469057:
 	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
-loop11469057check:
+loop12058881check:
 	CMPQ R9, R8
-	JLT  loop11469057
+	JLT  loop12058881
 	MOVQ DI, skipped+80(FP)
 	VZEROUPPER
 	RET
@@ -1589,9 +1618,9 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         SI, SI
-	JMP          loop11927809check
+	JMP          loop12517633check
 
-loop11927809:
+loop12517633:
 	VPCMPGTD     Z0, Z2, K1
 	MOVL         45760(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
@@ -1666,9 +1695,9 @@ loop11927809:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
-loop11927809check:
+loop12517633check:
 	CMPQ SI, BX
-	JLT  loop11927809
+	JLT  loop12517633
 	MOVQ DX, work+16(FP)
 	VZEROUPPER
 	RET
@@ -1689,9 +1718,9 @@ TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+2144(SB), Z0
 	VMOVUPS      Z0, 87360(AX)(DX*4)
 	XORL         SI, SI
-	JMP          loop13369601check
+	JMP          loop13959425check
 
-loop13369601:
+loop13959425:
 	MOVL       83200(AX)(SI*4), DI
 	PREFETCHT0 (CX)(DI*8)
 	PREFETCHT0 64(CX)(DI*8)
@@ -1706,17 +1735,17 @@ loop13369601:
 	PREFETCHT0 64(CX)(DI*8)
 	ADDQ       $0x04, SI
 
-loop13369601check:
+loop13959425check:
 	CMPQ         SI, DX
-	JLT          loop13369601
+	JLT          loop13959425
 	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z2
 	VBROADCASTSS constants<>+48(SB), Z3
 	XORL         SI, SI
-	JMP          loop13697281check
+	JMP          loop14287105check
 
-loop13697281:
+loop14287105:
 	MOVL            79040(AX)(SI*4), DI
 	MOVL            79044(AX)(SI*4), R8
 	MOVL            79048(AX)(SI*4), R9
@@ -1826,9 +1855,9 @@ loop13697281:
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
 
-loop13697281check:
+loop14287105check:
 	CMPQ SI, DX
-	JLT  loop13697281
+	JLT  loop14287105
 	MOVQ BX, pairs+16(FP)
 	VZEROUPPER
 	RET
@@ -1846,9 +1875,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
-	JMP          loop15401217check
+	JMP          loop15991041check
 
-loop15401217:
+loop15991041:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
 	VANDPS       62400(AX)(BX*4), Z8, Z8
@@ -1925,9 +1954,9 @@ loop15401217:
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
-loop15401217check:
+loop15991041check:
 	CMPQ BX, DX
-	JLT  loop15401217
+	JLT  loop15991041
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -1941,9 +1970,9 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  loop15859969check
+	JMP  loop16449793check
 
-loop15859969:
+loop16449793:
 	MOVL       107968(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
@@ -1970,13 +1999,13 @@ loop15859969:
 	PREFETCHT0 (CX)(R8*1)
 	ADDQ       $0x08, DI
 
-loop15859969check:
+loop16449793check:
 	CMPQ DI, SI
-	JLT  loop15859969
+	JLT  loop16449793
 	XORL DI, DI
-	JMP  loop16449793check
+	JMP  loop17039617check
 
-loop16449793:
+loop17039617:
 	MOVL           107968(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
@@ -2116,9 +2145,9 @@ loop16449793:
 	VMOVUPS        Y0, 140864(AX)(DI*4)
 	ADDQ           $0x08, DI
 
-loop16449793check:
+loop17039617check:
 	CMPQ DI, SI
-	JLT  loop16449793
+	JLT  loop17039617
 	VZEROUPPER
 	RET
 
@@ -2131,9 +2160,9 @@ TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42304(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop18415873check
+	JMP  loop19005697check
 
-loop18415873:
+loop19005697:
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (CX)(R8*8), Z0
 	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
@@ -2239,9 +2268,9 @@ loop18415873:
 	KMOVW           K1, 41608(AX)(R8*1)
 	ADDQ            $0x10, DI
 
-loop18415873check:
+loop19005697check:
 	CMPQ DI, SI
-	JLT  loop18415873
+	JLT  loop19005697
 	VZEROUPPER
 	RET
 
@@ -2255,9 +2284,9 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42376(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop19267841check
+	JMP  loop19857665check
 
-loop19267841:
+loop19857665:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
 	VMOVUPS         constants<>+3152(SB), Z2
@@ -2374,9 +2403,9 @@ loop19267841:
 	KMOVW           K1, 42120(AX)(R9*1)
 	ADDQ            $0x10, R8
 
-loop19267841check:
+loop19857665check:
 	CMPQ R8, DI
-	JLT  loop19267841
+	JLT  loop19857665
 	VZEROUPPER
 	RET
 
@@ -2391,9 +2420,9 @@ TEXT ·landAVX512(SB), NOSPLIT, $0-24
 	MOVQ 42352(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop19923201check
+	JMP  loop20513025check
 
-loop19923201:
+loop20513025:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	VBROADCASTSS (CX)(R10*1), Z0
@@ -2528,9 +2557,9 @@ loop19923201:
 	VMOVUPS      Z15, 192(SI)(R10*8)
 	ADDQ         $0x10, R9
 
-loop19923201check:
+loop20513025check:
 	CMPQ R9, R8
-	JLT  loop19923201
+	JLT  loop20513025
 	VZEROUPPER
 	RET
 

@@ -11,6 +11,8 @@ type Scan struct {
 	Probe
 	Limit  float32 // the fraction of the ray that is of interest
 	Ignore int32   // a tag to pass over
+	// Shapes, if not nil, has a line for each tag. Those of the blocks are fetched while their boxes are tested.
+	Shapes []Segment
 
 	Words [ScanBlocks + 2]int32 // of the blocks to test, with room to fill a vector
 

@@ -65,7 +65,7 @@ func test(v isa) {
 func scan(v isa) {
 	v.begin("scan", "func(s *Scan, blocks []Block, n int) (found int)")
 	s, blocks, found := param[kernel.Scan]("s"), Load(Param("blocks").Base(), GP64()), zero()
-	line := v.vec()
+	line, shapes := v.vec(), s.slice("Shapes")
 	for j := range kernel.ScanBlocks { // all at once, with the block that is likely to follow each
 		block := blockAt(blocks, index(s.field("Words").Offset(4*j)))
 		for line := range 4 {
@@ -83,6 +83,7 @@ func scan(v isa) {
 			MOVL(next, word)
 			q.blocks = append(q.blocks, block)
 		}
+		q.prefetchShapes(shapes)
 		near, met := q.clip(line, v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))
 		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
 		v.pack(v.unless(met, v.test(VPCMPEQD, tags, v.splat(s.field("Ignore")))), found, func(put func(Mem, vec)) {
@@ -117,6 +118,18 @@ func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
 	slab(pu, ru, hu)
 	slab(pv, rv, hv)
 	return near, q.compare(near, atMost, far)
+}
+
+// prefetchShapes fetches the line that each tag has in a table, unless that is nil.
+func (q quads) prefetchShapes(shapes Mem) {
+	TESTQ(shapes.Base, shapes.Base)
+	JZ(LabelRef("fetched"))
+	for _, block := range q.blocks {
+		for lane := range kernel.Lanes {
+			PREFETCHT0(segmentOf(shapes, block.field("Tag").Offset(4*lane)))
+		}
+	}
+	Label("fetched")
 }
 
 func prefetch(block record) {

@@ -33,21 +33,15 @@ func cross(v isa) {
 		return pair{v.op(VCVTPS2PD, c[0]), v.op(VCVTPS2PD, c[1])}, pair{v.op(VCVTPS2PD, c[2]), v.op(VCVTPS2PD, c[3])}
 	}
 
-	segment := func(tagAt Mem) Mem {
-		tag := index(tagAt)
-		SHLL(U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Segment]().Size()))), tag.As32())
-		return segments.Idx(tag, 1)
-	}
-
 	pairs := Load(Param("pairs"), GP64())
 	loop(pairs, half.lanes, func(k Register) {
 		for lane := range half.lanes {
-			PREFETCHT0(segment(w.at("PairTag", k).Offset(4 * lane)))
+			PREFETCHT0(segmentOf(segments, w.at("PairTag", k).Offset(4*lane)))
 		}
 	})
 	loop(pairs, half.lanes, func(k Register) {
 		ray := func(lane int) Register { return index(w.at("Ray", index(w.at("PairWalker", k).Offset(4*lane)))) }
-		a, b := points(func(lane int) Op { return segment(w.at("PairTag", k).Offset(4 * lane)) })
+		a, b := points(func(lane int) Op { return segmentOf(segments, w.at("PairTag", k).Offset(4*lane)) })
 		p, q := points(func(lane int) Op {
 			i, ends := ray(lane), XMM()
 			VMOVQ(from.Idx(i, 8), ends)
@@ -72,4 +66,11 @@ func cross(v isa) {
 		}
 	})
 	finish()
+}
+
+// segmentOf addresses the kernel.Segment whose index is at an address.
+func segmentOf(segments, tagAt Mem) Mem {
+	tag := index(tagAt)
+	SHLL(U8(bits.TrailingZeros(uint(reflect.TypeFor[kernel.Segment]().Size()))), tag.As32())
+	return segments.Idx(tag, 1)
 }
