@@ -6,10 +6,8 @@ import (
 	"runtime/pprof"
 	"testing"
 
-	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/tools/samples"
 	"github.com/salvo-sim/salvo/level"
-	"github.com/salvo-sim/salvo/spatial"
 )
 
 // The systems take turns on chunks that stay in cache, so timing one alone
@@ -59,26 +57,4 @@ func BenchmarkSpawn(b *testing.B) {
 		b.StartTimer()
 	}
 	reportEach(b, s.Shots-before, "shot")
-}
-
-func BenchmarkMoveProjectiles(b *testing.B) {
-	s := newScene(b, rifles(nil), 0)
-	check(b, s.Fire())
-	rows, motion := s.World.Projectiles(), new(kernel.Motion)
-	carry := make([]float32, 2*kernel.Batch)
-	for i := range kernel.Batch {
-		motion.Travel[i], motion.Keep[i] = 1.0/60, 1
-	}
-	for _, k := range spatial.Kernels() {
-		b.Run(k.String(), func(b *testing.B) {
-			set := kernel.Named(k.String())
-			for b.Loop() {
-				for lo := 0; lo < rows.Len(); lo += kernel.Batch {
-					hi := min(lo+kernel.Batch, rows.Len())
-					set.Move(motion, kernel.Pairs(rows.Position[lo:hi]), kernel.Pairs(rows.Velocity[lo:hi]), carry)
-				}
-			}
-			reportEach(b, uint64(b.N*rows.Len()), "step")
-		})
-	}
 }

@@ -67,7 +67,7 @@ func (w *worker) follow(f *flight, ray int32) {
 	if f.state == sittingOut {
 		f.sitOut()
 	} else {
-		f.look(w.caster.Crossings(ray), w.caster.Complete(ray), w.caster.Graze(ray))
+		f.look(w.caster.Crossings(ray), w.caster.Complete(ray), w.caster.Clearance(ray))
 	}
 	w.carryOn(f)
 }

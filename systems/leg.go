@@ -31,7 +31,10 @@ func (f *flight) planLeg(until float32) {
 	}
 	f.status &^= components.Resting
 	t, l := f.tuning, &f.leg
-	*l = leg{from: f.position, start: f.now, finish: until, velocity: f.velocity, flown: f.flown, drag: f.drag()}
+	l.from, l.velocity = f.position, f.velocity
+	l.start, l.finish = f.now, until
+	l.flown, l.drag = f.flown, f.drag()
+	l.end, l.resting = 0, false
 	pull, middle := geom.Vec(t.spec.Acceleration), l.velocity
 	if legs := float64(t.legs); legs > 0 {
 		const ahead = 0x1p-10 // of a leg: they end at fixed times, but never just after they start

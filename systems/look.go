@@ -12,9 +12,9 @@ import (
 
 // look gives the flight the crossings of its leg, and sorts out those that are
 // not simply ahead of it. It may find that the leg must be cast anew.
-func (f *flight) look(crossings []collision.Crossing, complete bool, graze float32) {
+func (f *flight) look(crossings []collision.Crossing, complete bool, clearance collision.Clearance) {
 	f.crossings, f.complete = crossings, complete
-	f.graze = graze
+	f.clearance = clearance
 	f.next, f.tieEnd = 0, 0
 	f.state = walking
 	startsInside := len(crossings) > 0 && crossings[0].Enter == 0
@@ -87,7 +87,7 @@ func (f *flight) dropAhead(drop func(*collision.Crossing) bool) {
 // the leg stays clear of then no longer holds.
 func (f *flight) reorder() {
 	slices.SortFunc(f.crossings[f.next:], func(a, b collision.Crossing) int { return a.Compare(&b) })
-	f.graze = 0
+	f.clearance = collision.Clearance{}
 }
 
 // press settles each crossing that the leg starts in while its centre is outside:

@@ -122,7 +122,7 @@ func (w *worker) decideAll(i int32) bool {
 
 // standsAlone reports whether a find is of a wall or a body, and its row has come near nothing else on the way.
 func (w *worker) standsAlone(i int32, find *collision.Find) bool {
-	return !find.Crowded && find.Enter() < w.caster.Graze(i) && find.Class <= collision.Body
+	return !find.Crowded && w.caster.Clearance(i).Holds(find.Enter()) && find.Class <= collision.Body
 }
 
 // stopsPlainly reports whether [flight.approach] would simply lift a row off a

@@ -82,7 +82,8 @@ func (f *flight) tryGoTo(fraction float32, normal geom.Vec) bool {
 // crowded reports whether the leg may come near anything before a fraction,
 // besides its crossings up to one. Kernels differ on that, but not on what clearTo then says.
 func (f *flight) crowded(fraction float32, others int) bool {
-	return f.graze <= fraction || others < len(f.crossings) && f.crossings[others].Near <= fraction
+	linkedTooSoon := 0 <= f.linkedAt && f.linkedAt < f.clearance.From // the way then starts at the link
+	return linkedTooSoon || !f.clearance.Holds(fraction) || others < len(f.crossings) && f.crossings[others].Near <= fraction
 }
 
 // lifted returns the point at a fraction of the leg, just off a surface and on the side of its normal.

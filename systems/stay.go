@@ -153,9 +153,15 @@ func (f *flight) resume() {
 				s.Whole = wholeOf(&f.crossings[k])
 			}
 			f.putBehind(k)
-		} else if fixture := f.w.view.Fixture(collision.Handle(s.Collider)); fixture != nil {
-			s.user = fixture.User
+		} else if s.Flags&leavingOwner == 0 { // that makes no event
+			f.recallUser(s)
 		}
+	}
+}
+
+func (f *flight) recallUser(s *stay) {
+	if fixture := f.w.view.Fixture(collision.Handle(s.Collider)); fixture != nil {
+		s.user = fixture.User
 	}
 }
 

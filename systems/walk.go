@@ -24,7 +24,8 @@ type walk struct {
 	at       float32 // the fraction reached
 	passed   float32 // all that begins up to this has been met; negative at the start
 	linkedAt float32 // where it last changed floor; negative if it has not
-	graze    float32 // as collision.Caster gives it
+
+	clearance collision.Clearance
 
 	face    geom.Vec         // the normal that the walls of the tie form together
 	onwards geom.Vec         // the way out of the surface last entered or left, on its far side

@@ -55,7 +55,7 @@ type Caster struct {
 
 	// By ray.
 	first, count [kernel.Batch]int32 // of its finds
-	graze        [kernel.Batch]float32
+	clearances   [kernel.Batch]Clearance
 	recent       [kernel.Batch][4]int32 // by their low bits, tags already met, which the next cells may hold too
 
 	forgetful bool // recent is that of an earlier batch
@@ -89,7 +89,7 @@ func (c *Caster) Cast(v View, rays *Rays) {
 	clear(c.count[:n])
 	c.Hit = kernel.Rows{}
 	c.forgetful = true
-	kernel.Fill(c.graze[:n], Clear)
+	kernel.Fill(c.clearances[:n], Clearance{To: Clear})
 
 	b.From, b.To, b.Floor = rays.From, rays.To[:n], rays.Floor[:n]
 	b.All = rays.Filter.All & layers.AllLayers
@@ -131,9 +131,15 @@ func (c *Caster) Complete(ray int32) bool {
 	return c.rays.Deep.Has(ray) || c.count[kernel.Row(ray)] == 0
 }
 
-// Graze returns a fraction before which a ray stays a few float32 steps clear of
-// all that seals and is not among its crossings. It differs between kernels.
-func (c *Caster) Graze(ray int32) float32 { return c.graze[kernel.Row(ray)] }
+// A Clearance is the fractions of a ray at which any point within a few float32 steps can be reached
+// from its start, past all that seals and is not among its crossings. It differs between kernels.
+type Clearance struct{ From, To float32 }
+
+// Holds reports whether a fraction is among them.
+func (c Clearance) Holds(fraction float32) bool { return c.From <= fraction && fraction < c.To }
+
+// Clearance returns that of a ray.
+func (c *Caster) Clearance(ray int32) Clearance { return c.clearances[kernel.Row(ray)] }
 
 func (c *Caster) path(i int32) narrowphase.Path {
 	return narrowphase.Path{From: c.rays.From[i], To: c.rays.To[i], Radius: c.batch.Wave.Radius[kernel.Row(i)]}

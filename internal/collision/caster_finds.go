@@ -102,13 +102,13 @@ func (c *Caster) group() (several []int32) {
 	for k := range finds {
 		f := &finds[k]
 		i := kernel.Row(int32(f.ray))
-		first, count, graze := c.first[i], c.count[i], math.Float32bits(c.graze[i])
+		first, count, graze := c.first[i], c.count[i], math.Float32bits(c.clearances[i].To)
 		f.next = first
 		kept, nearer := int32(0), min(graze, math.Float32bits(f.near))
 		if math.Float32bits(f.Enter()) <= math.Float32bits(limits[i]) {
 			first, kept, nearer = int32(k), 1, graze
 		}
-		c.first[i], c.count[i], c.graze[i] = first, count+kept, math.Float32frombits(nearer)
+		c.first[i], c.count[i], c.clearances[i].To = first, count+kept, math.Float32frombits(nearer)
 		c.Hit.AddIf(i, kept)
 		c.others[n] = i
 		n += kept & int32(kernel.OneIf(count == 1))
@@ -145,7 +145,7 @@ func (c *Caster) order(i int32) {
 	if !c.rays.Deep.Has(i) { // what lies between this limit and the margin depends on the kernel
 		limit := own[0].Enter() + reach
 		for last := len(own) - 1; own[last].Enter() > limit; last-- {
-			c.graze[i] = lesser(c.graze[i], own[last].near)
+			c.clearances[i].To = lesser(c.clearances[i].To, own[last].near)
 			own = own[:last]
 		}
 	}

@@ -88,7 +88,7 @@ func (c *Caster) testWalls(pairs []int32) {
 		f := &c.view.space.placed[c.batch.Wave.PairTag[k]]
 		if c.setPair(&p, k, f); c.meets(p.ray, f) {
 			path, x := c.path(p.ray), c.add()
-			c.settle(&p, x, f.primitive.Test(f.kind, &path, 0, &x.Span))
+			c.settle(&p, x, f.primitive.TestPlaced(f.kind, &path, &x.Span))
 		}
 	}
 }
@@ -153,7 +153,7 @@ func (c *Caster) dropDistant(pairs []int32) []int32 {
 }
 
 // crossLines settles, on the vector kernel, the pairs of a thin ray that plainly
-// crosses or misses a still segment. It returns the others.
+// crosses or misses a still segment, and does not start beside it. It returns the others.
 func (c *Caster) crossLines(pairs int) (others []int32) {
 	w, placed := &c.batch.Wave, c.view.space.placed
 	c.batch.Kernel.Cross(w, c.view.space.segments(), kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
@@ -166,7 +166,7 @@ func (c *Caster) crossLines(pairs int) (others []int32) {
 	for k, t := range w.PairT[:pairs] {
 		walker := kernel.Row(w.PairWalker[k])
 		i, f := kernel.Row(w.Ray[walker]), &placed[w.PairTag[k]]
-		if t == 0 || f.kind != narrowphase.Line || w.Radius[i] != 0 {
+		if t == 0 || w.PairNear[k] == 0 || f.kind != narrowphase.Line || w.Radius[i] != 0 {
 			c.others[unsettled] = int32(k)
 			unsettled++
 			continue
@@ -222,11 +222,20 @@ func (c *Caster) sweep(p *pair) {
 	p.intricate = false
 }
 
-// missed notes that a pair has no crossing.
+// missed notes that a pair has no crossing, though its ray comes close.
 func (c *Caster) missed(p *pair) {
-	if graze := &c.graze[kernel.Row(p.ray)]; p.near < *graze && p.fixture.Seals() {
-		*graze = p.near
+	clearance := &c.clearances[kernel.Row(p.ray)]
+	if p.near >= clearance.To || !p.fixture.Seals() {
+		return
 	}
+	if p.near == 0 && c.cached && p.fixture.kind == narrowphase.Line { // as after every bounce
+		path := c.path(p.ray)
+		if from, recedes := p.fixture.primitive.Recedes(&path, c.batch.Wave.Extras[kernel.Row(p.ray)].Pad); recedes {
+			clearance.From = max(clearance.From, from)
+			return
+		}
+	}
+	clearance.To = p.near
 }
 
 // add returns room for a crossing. The caller sets its span, and then calls crossed.

@@ -104,6 +104,17 @@ func (m *Primitive) Test(kind Kind, p *Path, skin float32, s *Span) Verdict {
 	return Verdict(kernel.OneIf(touched))
 }
 
+// Recedes reports whether a path starts to one side of a line and heads away from it,
+// and gives a fraction after which its centre is more than a distance from that.
+func (m *Primitive) Recedes(p *Path, distance float32) (after float32, recedes bool) {
+	along := m.B.Wide().Sub(m.A.Wide())
+	gain := along.Cross(p.delta())
+	if !sameSide(geom.Orient(m.A, m.B, p.From), gain) {
+		return 0, false
+	}
+	return float32(float64(distance) * along.Len() / math.Abs(gain)), true
+}
+
 // Passes reports whether the segment from a to b is plainly more than a radius
 // from the path: to one side of it, behind it or beyond it. That takes no root
 // and no division, and settles most pairs.
