@@ -92,7 +92,7 @@ func (f *flight) bore(to float32) bool {
 		if paid {
 			continue
 		}
-		share := float32(f.w.rules.Surfaces[s.Material].CostPerMetre * length)
+		share := float32(f.w.rules.recalled(s.Material).CostPerMetre * length)
 		s.Spent += share
 		if cost += share; dearest == nil || share > cost/2 {
 			dearest = s

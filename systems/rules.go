@@ -24,6 +24,15 @@ type Rules struct {
 
 func (r *Rules) asks(kind components.KindID) bool { return int(kind) < len(r.Asks) && r.Asks[kind] }
 
+// recalled returns the surface of a material that a projectile remembers. If the
+// space has been replaced since by one that lacks it, it has no drag and costs nothing.
+func (r *Rules) recalled(material spatial.MaterialID) Surface {
+	if int(material) >= len(r.Surfaces) {
+		return Surface{}
+	}
+	return r.Surfaces[material]
+}
+
 func (r *Rules) view() collision.View {
 	space := (*collision.Space)(r.Space)
 	if r.Ago == 0 {

@@ -284,7 +284,7 @@ func (f *flight) enterSensor(c *collision.Crossing) {
 // noteMedium is called just before a sensor is entered, and just after one is left.
 // The drag changes unless the projectile is in another of that material.
 func (f *flight) noteMedium(material spatial.MaterialID) {
-	if f.w.rules.Surfaces[material].Drag > 0 && !inMedium(f.stays, material) {
+	if f.w.rules.recalled(material).Drag > 0 && !inMedium(f.stays, material) {
 		f.newMedium = true
 	}
 }
@@ -303,7 +303,7 @@ func (f *flight) drag() float32 {
 	drag := f.tuning.spec.Drag
 	for i := range f.stays {
 		if s := &f.stays[i]; s.Flags&inSensor != 0 && !inMedium(f.stays[:i], s.Material) {
-			drag += f.w.rules.Surfaces[s.Material].Drag
+			drag += f.w.rules.recalled(s.Material).Drag
 		}
 	}
 	return drag

@@ -205,6 +205,23 @@ func TestDamagedSnapshotIsRefusedOrHarmless(t *testing.T) {
 	}
 }
 
+// The round remembers a material by a number that the new space has not reached.
+func TestRoundFliesOnWhenTheSpaceThatItIsInIsReplaced(t *testing.T) {
+	for _, sensor := range []bool{false, true} {
+		other := newWorld(t, salvo.Config{})
+		add(other, spatial.Collider{Shape: slab(0.5, 9), Sensor: sensor})
+		w := newWorld(t, salvo.Config{})
+		add(w, spatial.Collider{Shape: slab(0.5, 9), Sensor: sensor, Material: "jelly"})
+		must(w.Fire(salvo.Shot{Kind: "rifle", Dir: salvo.V(1, 0), Speed: 60, Penetration: 50, Range: 12}))
+		w.Step()
+		check(w.Space().UnmarshalBinary(must(other.Space().MarshalBinary())))
+		check(w.Restore(save(w)))
+		if events := finish(w); countOf(events, salvo.Exit) != 1 || events[len(events)-1].End != salvo.EndRange {
+			t.Errorf("sensor %t: it goes on with %+v", sensor, events)
+		}
+	}
+}
+
 // busyWorld is in the middle of all that version 2 of a snapshot added.
 func busyWorld(t testing.TB) *salvo.World {
 	mine, blade := salvo.NewKind("mine", 60), salvo.NewKind("blade", 60)
