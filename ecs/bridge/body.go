@@ -28,6 +28,12 @@ type part struct {
 	entity arche.Entity
 }
 
+// A turn is an angle that an entity's body has yet to take.
+type turn struct {
+	entity arche.Entity
+	angle  float32
+}
+
 // slotOf returns a small number that no two colliders have at once.
 func slotOf(h spatial.Handle) uint { return uint(uint32(h)) }
 
@@ -40,6 +46,7 @@ func (b *Bridge) syncBodies() {
 		b.removeIf(func(old *body) bool { return old.seen != b.round })
 	}
 	b.move()
+	b.turnLate()
 	for _, entity := range b.newcomers {
 		if err := b.add(entity); err != nil {
 			b.fail(entity, err)
@@ -51,7 +58,7 @@ func (b *Bridge) syncBodies() {
 // those that need a body, and returns how many bodies are still wanted.
 func (b *Bridge) survey() (wanted int) {
 	b.round++
-	b.newcomers = b.newcomers[:0]
+	b.newcomers, b.lateTurns = b.newcomers[:0], b.lateTurns[:0]
 	b.handles = slices.Grow(b.handles[:0], b.count)
 	b.positions = slices.Grow(b.positions[:0], b.count)
 	for t := range b.tables() {
@@ -121,19 +128,34 @@ func (b *Bridge) bodyOf(entity arche.Entity) *body {
 
 // orient gives a body the angle and the floor of a pose.
 func (b *Bridge) orient(known *body, pose *Pose) {
-	space := b.world.Space()
-	if pose.Angle != known.pose.Angle {
-		if err := space.Turn(known.handle, pose.Angle); err != nil {
-			b.fail(known.entity, err)
-		} else {
-			known.pose.Angle = pose.Angle
-		}
+	if pose.Angle != known.pose.Angle && b.turn(known, pose.Angle) != nil {
+		b.lateTurns = append(b.lateTurns, turn{known.entity, pose.Angle})
 	}
 	if pose.Floor != known.pose.Floor {
-		if err := space.SetFloor(known.handle, pose.Floor); err != nil {
+		if err := b.world.Space().SetFloor(known.handle, pose.Floor); err != nil {
 			b.fail(known.entity, err)
 		} else {
 			known.pose.Floor = pose.Floor
+		}
+	}
+}
+
+func (b *Bridge) turn(known *body, angle float32) error {
+	err := b.world.Space().Turn(known.handle, angle)
+	if err == nil {
+		known.pose.Angle = angle
+	}
+	return err
+}
+
+// turnLate tries the refused turns again once the bodies have moved, since
+// one that leaves the edge of the world may have had no room to turn there.
+func (b *Bridge) turnLate() {
+	for _, late := range b.lateTurns {
+		if known := b.bodyOf(late.entity); known != nil {
+			if err := b.turn(known, late.angle); err != nil {
+				b.fail(late.entity, err)
+			}
 		}
 	}
 }

@@ -43,6 +43,7 @@ type Bridge struct {
 	handles   []spatial.Handle
 	positions []salvo.Vec
 	newcomers []arche.Entity
+	lateTurns []turn
 	carried   []salvo.Gun
 	failures  []error
 }

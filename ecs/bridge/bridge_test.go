@@ -73,6 +73,18 @@ func (g *game) pose(e arche.Entity) *bridge.Pose {
 	return pose
 }
 
+func TestABodyTurnsAsItComesToTheEdgeOfTheWorldAndAsItLeaves(t *testing.T) {
+	g := newGame(t)
+	e := g.spawn(g.dumbbell, 0, 0)
+	for _, pose := range []bridge.Pose{{}, {Position: salvo.V(0, 32767), Angle: 180}, {}} {
+		*g.pose(e) = pose
+		g.step()
+		if c, _ := g.world.Space().Collider(g.Body(e)); c.Position != pose.Position || c.Angle != pose.Angle {
+			t.Errorf("it is at %v and %g°, and not %+v", c.Position, c.Angle, pose)
+		}
+	}
+}
+
 func (g *game) arm(e arche.Entity) salvo.Gun {
 	id, err := g.world.AddGun("rifle", 1)
 	g.check(err)
