@@ -147,8 +147,9 @@ func (r *rig) run(ticks int) {
 		}
 		r.past[r.world.Tick()] = append(r.past[r.world.Tick()], now)
 		for h := range r.server.movers.byHandle {
-			c := must(r.world.Space().Collider(h))
-			r.poses[timedPose{r.world.Tick(), c.User, poseOf(&c), c.Mask}] = c.Body
+			if c := must(r.world.Space().Collider(h)); c.Body { // a wall may have the very same pose
+				r.poses[timedPose{r.world.Tick(), c.User, poseOf(&c), c.Mask}] = true
+			}
 		}
 		for _, p := range r.players {
 			p.peer.Flush(p.down.Send)
