@@ -242,6 +242,28 @@ func TestCrowdComesAndGoesInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestBodiesPastWhatAClientHoldsWaitForRoom(t *testing.T) {
+	r := newRig(t)
+	p := r.join(salvo.Vec{}, clean)
+	var bodies []spatial.Handle
+	for i := range 2048 + 2 {
+		bodies = append(bodies, r.addBody(salvo.V(float32(i%64), float32(i/64)).Scale(0.25), 0.1, uint64(i)))
+		check(r.server.SetReplicated(bodies[i], true))
+	}
+	expect := func(when string, last uint64) {
+		r.run(40)
+		equal(t, "bodies "+when, len(p.Bodies()), 2048)
+		equal(t, "the last "+when, slices.MaxFunc(p.Bodies(), func(a, b spatial.Collider) int { return cmp.Compare(a.User, b.User) }).User, last)
+	}
+	expect("at first", 2047)
+	equal(t, "some are counted as shed", p.peer.Stats().Shed > 0, true)
+	check(r.world.Space().Teleport(bodies[0], salvo.V(900, 0)))
+	expect("once one has left", 2048)
+	check(r.world.Space().Remove(bodies[1]))
+	r.world.Step() // behind the server's back, so the client starts afresh
+	expect("after a new start", 2049)
+}
+
 func TestVersion1IsRefusedAMatchWithReplicatedBodies(t *testing.T) {
 	r := newRig(t)
 	playing := r.join(salvo.Vec{}, clean).speakVersion1()

@@ -17,6 +17,9 @@ const (
 	farewell = 1.25
 	// maxBodies is the most that a server replicates: a horde, several times over.
 	maxBodies = 1 << 16
+	// maxBodiesSeen is the most that one client has. Walking, they take over half of its link;
+	// twice as many would stall it, and again each time that it had started afresh.
+	maxBodiesSeen = 2048
 )
 
 // serverMovers follows the colliders that are sent by number, and who has been told what of them.
@@ -53,7 +56,10 @@ type serverMover struct {
 // SetReplicated says whether clients are sent a body, which is named by its
 // first hitbox. Those that have it in their [Interest.Sight] then find that
 // hitbox in [Client.Bodies], except for the one whose own body it is.
-// It is replicated until it is removed. A server replicates up to 65,536.
+// It is replicated until it is removed.
+//
+// A server replicates up to 65,536 bodies. A client has up to 2,048 of them at
+// once: any more in its sight wait for room, and count in [PeerStats.Shed].
 func (s *Server) SetReplicated(body spatial.Handle, on bool) error {
 	c, err := s.world.Space().Collider(body)
 	switch {
@@ -171,6 +177,7 @@ func (ms *serverMovers) findTeleports(space *spatial.Space) {
 
 // forget notes that a peer holds no movers.
 func (ms *serverMovers) forget(p *Peer) {
+	p.bodies = 0
 	for _, m := range ms.byID {
 		if m != nil {
 			m.forget(p.slot)
@@ -224,7 +231,7 @@ func (s *Server) replicateBody(m *serverMover, peers peerSet) {
 	for slot := range s.tracker.interests.around(m.extent).or(m.holders).and(peers).slots() {
 		switch p := s.slots[slot]; {
 		case m.handle != p.body && p.hasInSight(m) && p.allowsBody(&m.collider):
-			p.followMover(m)
+			p.followBody(m)
 		case m.holders.has(slot):
 			p.dropMover(m)
 		}
@@ -265,6 +272,19 @@ func (p *Peer) hasInSight(m *serverMover) bool {
 	return p.placed && m.extent.floors&p.floorsSeen() != 0 && m.extent.distanceTo(p.position) <= sight
 }
 
+// followBody follows a body that the client has, or has room for.
+func (p *Peer) followBody(m *serverMover) {
+	switch {
+	case m.holders.has(p.slot):
+	case p.bodies == maxBodiesSeen:
+		p.stats.Shed++
+		return
+	default:
+		p.bodies++
+	}
+	p.followMover(m)
+}
+
 // followMover brings the client's copy of a mover up to date, in the way that makes its next move cheap.
 func (p *Peer) followMover(m *serverMover) {
 	switch {
@@ -298,6 +318,9 @@ func (p *Peer) dropMover(m *serverMover) {
 	u := moverUpdate{id: m.id, gone: true}
 	p.describe(recordMover, u.code)
 	m.forget(p.slot)
+	if m.collider.Body {
+		p.bodies--
+	}
 }
 
 // replaceWall is for version 1, which has no movers: a wall that changes is removed and added.

@@ -37,6 +37,7 @@ type Peer struct {
 	backlog  int  // the bytes that it may leave unacknowledged
 	named    int  // materials that it has been told of
 	rounds   int  // that it is flying
+	bodies   int  // that it has been sent, and still has
 
 	interest Interest
 	filter   func(Subject) bool
@@ -71,7 +72,7 @@ type PeerStats struct {
 	ShotBits    uint64 // in the first copy of the records that began and ended them
 	Sounds      uint64 // shots of which it was sent the sound
 	Corrections uint64 // states sent for rounds that did not simply fly on
-	Shed        uint64 // times that a sound or a round was held back from a full link
+	Shed        uint64 // times that a sound, a round or a body was held back for lack of room
 	Refused     uint64 // of its own shots
 	Syncs       uint64 // times that it has joined or started afresh
 }
