@@ -51,7 +51,7 @@ func (w *worker) blast() {
 	})
 	// Fragments take their IDs in this order, which must not depend on how many casts each parent needed.
 	slices.SortFunc(b.bursts, func(x, y Explosion) int { return x.Event.ID.Compare(y.Event.ID) })
-	w.out.Bursts = append(w.out.Bursts, b.bursts...)
+	w.out.addBursts(b.bursts)
 }
 
 // Explode appends to out the events of explosions, whose times are within the tick of the rules.

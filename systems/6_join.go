@@ -83,7 +83,7 @@ func (j *joiner) join(p *part) {
 		j.out.Events = append(j.out.Events, p.Events...)
 		j.out.Touches = append(j.out.Touches, p.Touches...)
 		j.out.Survivors = append(j.out.Survivors, p.Survivors...)
-		j.out.Bursts = append(j.out.Bursts, p.Bursts...)
+		j.out.addBursts(p.Bursts)
 		p.home <- p
 	}
 	if j.store != nil { // their new rows lie in this chunk or in earlier ones, which are done

@@ -33,6 +33,15 @@ func emptied[E components.Event | Touch | int32](s []E, room int) []E {
 	return s[:0]
 }
 
+// addBursts doubles the list when it is full. Append's smaller steps would leave
+// four times its size in garbage, and a million bursts would not fit in 2 GB of addresses.
+func (r *Result) addBursts(bursts []Explosion) {
+	if len(r.Bursts)+len(bursts) > cap(r.Bursts) {
+		r.Bursts = append(make([]Explosion, 0, max(2*len(r.Bursts), len(r.Bursts)+len(bursts))), r.Bursts...)
+	}
+	r.Bursts = append(r.Bursts, bursts...)
+}
+
 // extend appends n events, every field of which the caller must write.
 func (r *Result) extend(n int) []components.Event {
 	first := len(r.Events)

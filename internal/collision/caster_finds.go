@@ -79,7 +79,7 @@ func (c *Caster) Normal(f *Find) geom.Vec {
 func (c *Caster) Crossings(ray int32) []Crossing {
 	finds, start := c.Finds(ray), len(c.listed)
 	end := start + len(finds)
-	c.listed = slices.Grow(c.listed, len(finds))[:end]
+	c.listed = withRoom(c.listed, len(finds))[:end]
 	crossings := c.listed[start:end:end]
 	for k := range crossings {
 		f, x := &finds[k], &crossings[k]
@@ -124,7 +124,7 @@ func lesser(a, b float32) float32 {
 // order puts a ray's finds side by side, in order and each once.
 func (c *Caster) order(i int32) {
 	start, count := len(c.finds), int(c.count[i])
-	c.finds = slices.Grow(c.finds, count)[:start+count]
+	c.finds = withRoom(c.finds, count)[:start+count]
 	own := c.finds[start:]
 	for k, at := count-1, c.first[i]; k >= 0; k-- { // they were found roughly in order
 		own[k] = c.finds[at]

@@ -2,7 +2,6 @@ package collision
 
 import (
 	"math"
-	"slices"
 	"unsafe"
 
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
@@ -158,7 +157,7 @@ func (c *Caster) crossLines(pairs int) (others []int32) {
 	w, placed := &c.batch.Wave, c.view.space.placed
 	c.batch.Kernel.Cross(w, c.view.space.segments(), kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
 
-	finds, n := slices.Grow(c.finds, pairs), len(c.finds)
+	finds, n := withRoom(c.finds, pairs), len(c.finds)
 	finds = finds[:cap(finds)]
 	classes, deep := c.rays.Classes, &c.rays.Deep
 	need, tested := c.rays.Filter.All, c.rays.Filter.All|c.rays.Filter.None
@@ -242,7 +241,7 @@ func (c *Caster) missed(p *pair) {
 func (c *Caster) add() *Crossing {
 	n := len(c.details)
 	if n == cap(c.details) {
-		c.details = slices.Grow(c.details, n)
+		c.details = withRoom(c.details, 1)
 	}
 	return &c.details[:n+1][n]
 }
@@ -253,7 +252,7 @@ func (c *Caster) crossed(p *pair, x *Crossing) {
 	x.Moved, x.Intricate = p.moved, p.intricate
 	detail := len(c.details)
 	c.details = c.details[:detail+1]
-	c.finds = slices.Grow(c.finds, 1)[:len(c.finds)+1]
+	c.finds = withRoom(c.finds, 1)[:len(c.finds)+1]
 	c.finds[len(c.finds)-1].set(p.fixture, p.ray, x.Enter, p.near, int32(detail))
 	if !c.rays.Deep.Has(p.ray) {
 		c.batch.Wave.Shorten(p.ray, p.walker, x.Enter)
