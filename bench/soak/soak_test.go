@@ -97,7 +97,7 @@ func TestReadingsShowALeak(t *testing.T) {
 func TestLimitsAreRefused(t *testing.T) {
 	for _, p := range probes() {
 		switch p.name {
-		case "points", "materials", "pellets", "guns", "holders", "colliders", "sensors", "solids", "replicated", "bridge-parts": // too large for a quick test
+		case "points", "materials", "pellets", "guns", "colliders", "sensors", "solids", "bodies-seen": // too large for a quick test
 		default:
 			if err := p.try(io.Discard, salvo.Config{Capacity: 5000}); err != nil {
 				t.Error(err)
