@@ -179,10 +179,13 @@ func (b *blast) open(t target, p, nudge r2.Vec) bool {
 	to, far := r2.Add(p, nudge), distance(b.centre, p)
 	for i := range b.shields {
 		wall, from := &b.shields[i], b.centre
-		if wall.rounded {
+		if wall.rounded && nudge != (r2.Vec{}) { // from further out it may see round a corner, so one view is from the very centre
 			from = along(r2.Add(from, nudge), b.outwards, 2*b.margin)
 		}
 		spans := wall.spans(few[:], from, to, 0)
+		if nudge.X > 0 && wall.edgeOn(b.centre, p, b.margin) { // no shift of the line would find it
+			spans = wall.spans(few[:], b.centre, p, b.margin)
+		}
 		if wall.Whole == t[0].Whole || len(spans) == 0 {
 			continue
 		}
@@ -192,6 +195,12 @@ func (b *blast) open(t target, p, nudge r2.Vec) bool {
 		}
 	}
 	return true
+}
+
+// edgeOn reports whether a wall has no width, within a margin, as it is seen along a line.
+func (wall *shield) edgeOn(from, to r2.Vec, margin float64) bool {
+	reach := margin * distance(from, to)
+	return wall.Radius == 0 && !slices.ContainsFunc(wall.Points, func(p r2.Vec) bool { return math.Abs(side(from, to, p)) >= reach })
 }
 
 func (t target) closest(p r2.Vec) r2.Vec {

@@ -107,3 +107,66 @@ func TestSamplingDoesNotAllocate(t *testing.T) {
 		t.Errorf("%g allocations in a step", n)
 	}
 }
+
+// In each scene a wall only just shields the post, which the oracle's own rounding must not hide.
+func TestCheckerAllowsAShieldThatABlastBarelyTouches(t *testing.T) {
+	post := func(at salvo.Vec) spatial.Collider { return spatial.Collider{Shape: spatial.Segment(at, at)} }
+	for name, scene := range map[string]struct {
+		centre       salvo.Vec
+		shield, post spatial.Collider
+	}{
+		"on a circle": {
+			salvo.V(-5, 13), spatial.Collider{Shape: spatial.Circle(salvo.V(-5, 12), 1)},
+			spatial.Collider{Shape: spatial.Segment(salvo.V(-5, 14), salvo.V(-3, 11))},
+		},
+		"in line with a turned segment": {
+			salvo.V(-6, 1), spatial.Collider{Shape: spatial.Segment(salvo.V(1.5, 0), salvo.V(2.5, 0)), Position: salvo.V(-7, 1), Angle: 360},
+			post(salvo.V(-3, 1)),
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := must(salvo.New(salvo.Config{}))
+			defer w.Close()
+			must(w.Space().AddAll([]spatial.Collider{scene.shield, scene.post}))
+			checker := oracle.NewChecker(w, 1, 1)
+			must(checker.Explode(salvo.Explosion{Position: scene.centre, Radius: 5, Damage: 1}))
+			events := w.Step()
+			if checker.Check(events); len(events) != 2 || len(checker.Problems()) > 0 {
+				t.Errorf("%d events, want the blast and its shield: %s", len(events), checker.Problems())
+			}
+		})
+	}
+}
+
+// The line to the post goes into the box's face a millimetre short of its corner.
+func TestCheckerAllowsAShieldBesideTheCornerThatARocketHits(t *testing.T) {
+	rocket := salvo.NewKind("rocket", 100)
+	rocket.BlastRadius, rocket.BlastDamage = 3, 1
+	w := must(salvo.New(salvo.Config{Arsenal: salvo.Arsenal{Kinds: []salvo.Kind{rocket}}}))
+	defer w.Close()
+	corner := salvo.V(1020, -516)
+	at := func(x, y float32) salvo.Vec { return corner.Add(salvo.V(x, y).Rotate(7)) }
+	must(w.Space().AddAll([]spatial.Collider{
+		{Shape: spatial.Box(salvo.V(0, 0), salvo.V(1, 1)), Position: corner, Angle: 7},
+		{Shape: spatial.Circle(at(-1, 0.5), 0.1)},
+	}))
+	checker := oracle.NewChecker(w, 1, 1)
+	must(w.Fire(salvo.Shot{Kind: "rocket", From: at(0.001, -1), Dir: salvo.V(0, 1).Rotate(7)}))
+	events := w.Step()
+	if checker.Check(events); len(events) != 4 || len(checker.Problems()) > 0 {
+		t.Errorf("%d events, want a hit, the blast, the box and the end: %s", len(events), checker.Problems())
+	}
+}
+
+func TestCheckerKnowsThatABodyHaltsWhenItsPositionIsAtTheEdgeOfTheWorld(t *testing.T) {
+	w := must(salvo.New(salvo.Config{}))
+	defer w.Close()
+	edge := salvo.V(0, spatial.MaxCoordinate)
+	must(w.Space().Add(spatial.Collider{Shape: spatial.Circle(salvo.V(0, -3), 1), Position: edge, Velocity: salvo.V(0, 30)}))
+	checker := oracle.NewChecker(w, 1, 1)
+	must(checker.Explode(salvo.Explosion{Position: edge.Add(salvo.V(0, -6)), Radius: 5, Damage: 1, Delay: 1}))
+	events := w.Step()
+	if checker.Check(events); len(events) != 2 || len(checker.Problems()) > 0 {
+		t.Errorf("%d events, want the blast and the body: %s", len(events), checker.Problems())
+	}
+}

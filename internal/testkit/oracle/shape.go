@@ -31,7 +31,10 @@ func NewShape(s spatial.Shape, offset spatial.Vec) Shape {
 
 func appendPlaced(dst []r2.Vec, points []spatial.Vec, offset spatial.Vec, degrees float32) []r2.Vec {
 	for _, p := range points {
-		if degrees == 0 {
+		if math.Mod(float64(degrees), 90) == 0 { // exactly, which a sine of radians would not be
+			for range int(degrees/90) & 3 {
+				p = spatial.Vec{X: -p.Y, Y: p.X}
+			}
 			dst = append(dst, Vec(spatial.Vec{X: p.X + offset.X, Y: p.Y + offset.Y}))
 		} else {
 			dst = append(dst, r2.Add(rotated(Vec(p), Radians(degrees), r2.Vec{}), Vec(offset)))
@@ -158,7 +161,8 @@ func (s Shape) spans(buffer []span, from, to r2.Vec, radius float64) []span {
 	slices.SortFunc(parts, func(a, b span) int { return cmp.Compare(a.enter, b.enter) })
 
 	// Between the parts the ray is clear of the outline: all in, or all out.
-	filled := func(t0, t1 float64) bool { return t1 <= t0 || s.encloses(lerp(from, to, (t0+t1)/2)) }
+	const same = 1e-9 // two edges that lie on each other are not rounded alike
+	filled := func(t0, t1 float64) bool { return t1 <= t0+same || s.encloses(lerp(from, to, (t0+t1)/2)) }
 	if len(parts) == 0 {
 		keep(span{exit: 1}, filled(0, 1))
 		return parts
@@ -211,6 +215,9 @@ func discSpan(centre r2.Vec, radius float64, from, to r2.Vec) (span, bool) {
 		return span{}, false
 	}
 	enter, exit := (-r2.Dot(m, d)-math.Sqrt(room))/r2.Norm2(d), (-r2.Dot(m, d)+math.Sqrt(room))/r2.Norm2(d)
+	if r2.Norm2(m) <= radius*radius { // a ray that starts on the rim touches it, however the root is rounded
+		exit = max(exit, 0)
+	}
 	return span{enter, exit, unit(r2.Add(m, r2.Scale(enter, d))), unit(r2.Add(m, r2.Scale(exit, d)))}, true
 }
 

@@ -75,8 +75,11 @@ func (s *survey) readMove(space *spatial.Space, c *Collider) {
 	}
 }
 
-// drift moves a collider by its own velocity and spin.
+// drift moves a collider by its own velocity and spin, unless that would take it or its pivot out of the world.
 func (c *Collider) drift(by r2.Vec, turn float64) {
+	if !inWorld(r2.Add(c.Pivot, by)) {
+		return
+	}
 	for _, p := range c.Points {
 		if box := around(r2.Add(rotated(p, turn, c.Pivot), by), c.Radius); !inWorld(box.Min) || !inWorld(box.Max) {
 			return
