@@ -3,17 +3,22 @@ package systems
 import (
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
+	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
 // surfaceVelocity returns how fast the part of a collider that is at a point moves, in units a tick.
 func (f *flight) surfaceVelocity(c *collision.Crossing, at geom.Vec) geom.Vec {
+	return f.surfaceVelocityAt(c, at, f.now)
+}
+
+func (f *flight) surfaceVelocityAt(c *collision.Crossing, at geom.Vec, time float32) geom.Vec {
 	if !c.Moved || f.w.rules.Frozen {
 		return geom.Vec{}
 	}
 	motion := f.w.view.Motion(c.Handle)
-	return motion.Velocity(at, f.now)
+	return motion.Velocity(at, time)
 }
 
 // relativeVelocity returns the projectile's as a collider sees it, and the collider's own.
@@ -97,7 +102,7 @@ func (f *flight) bounce(c *collision.Crossing) {
 	if into := relative.Dot(face); into < 0 { // else only rounding brought them together
 		f.velocity = relative.Sub(face.Scale(2 * into)).Scale(f.tuning.spec.Restitution).Add(own)
 	}
-	if c.Moved && !c.Seals() { // it has no skin, and the next sweep rounds its motion afresh
+	if c.Moved && !f.hasSkin(c) { // the next sweep rounds its motion afresh
 		if point := f.position.Add(face.Scale(f.leg.tolerance())); f.clearTo(point, f.at, nil) {
 			f.position = point
 		}
@@ -115,6 +120,13 @@ func (f *flight) bounce(c *collision.Crossing) {
 	if f.turn() {
 		f.proceed()
 	}
+}
+
+func (f *flight) hasSkin(c *collision.Crossing) bool {
+	var motion narrowphase.Motion
+	ray := f.ray()
+	sweep := f.w.view.Sweep(&ray, c.Fixture, &motion)
+	return sweep.Skin() > 0
 }
 
 // leaveOwner keeps the projectile from hitting its owner until it is clear of that.

@@ -109,10 +109,13 @@ func (f *flight) crosses(level float32) (up, down float32) {
 
 // risesAbove returns where a projectile that is in a collider comes out through its top.
 func (f *flight) risesAbove(top float32) float32 {
-	if f.heightAt(f.timeAt(f.at)) > top {
+	up, down := f.crosses(top)
+	switch {
+	case down <= f.at: // it has come down, so any rise is behind it
+		return beyond
+	case f.heightAt(f.timeAt(f.at)) > top:
 		return f.at
 	}
-	up, _ := f.crosses(top)
 	return max(up, f.at)
 }
 
@@ -172,7 +175,9 @@ func justAbove(top float32) float32 { return math.Nextafter32(top, math.MaxFloat
 
 // changeHeight lands the projectile, or lets it fall off an edge.
 func (f *flight) changeHeight() {
-	f.goTo(f.at, geom.Vec{})
+	if !f.tryCarryTo(f.at) {
+		f.goTo(f.at, geom.Vec{})
+	}
 	f.passed = max(f.passed, math.Nextafter32(f.at, -1), 0)
 	if f.change.falls {
 		f.status &^= components.Landed

@@ -9,6 +9,10 @@ import (
 	"github.com/salvo-sim/salvo/spatial"
 )
 
+// flushReach is how many tolerances a wall may be from a link that lies on it: two
+// between flush surfaces, and the standoff or a mover's skin.
+const flushReach = 5
+
 // meetLink changes floor, if the projectile enters the link and no wall guards it.
 //
 // The walk goes on along the same leg, as the new floor has it. Starting
@@ -50,10 +54,9 @@ func (f *flight) enters(link *collision.Crossing) bool {
 // would stop it or turn it back. The leg need not cross such a wall: it may end
 // first, or run almost along it.
 func (f *flight) guard() *collision.Crossing {
-	const flush = 5 // tolerances: two between flush surfaces, and the standoff or a mover's skin
 	around := f.ray()
 	around.From, around.To = f.position, f.position
-	around.Radius += float32(flush * f.leg.tolerance())
+	around.Radius += float32(flushReach * f.leg.tolerance())
 	around.During = f.w.window(f.now, f.now)
 
 	wall := &f.question.extra

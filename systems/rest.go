@@ -81,6 +81,26 @@ func (f *flight) pushedBy(c *collision.Crossing) {
 	}
 }
 
+// tryCarryTo is tryGoTo for a projectile that a wall carries. If that turns,
+// the leg is only a chord of its way, and may cut through the wall.
+func (f *flight) tryCarryTo(fraction float32) bool {
+	if !f.push.active || !f.push.carried {
+		return false
+	}
+	way, carrier, time := f.ray(), &f.push.motion, f.timeAt(fraction)
+	way.To = carrier.World(carrier.Local(way.From, f.leg.start), time)
+	way.During, way.Radius = f.w.window(f.leg.start, time), 0
+	if !way.To.InWorld() {
+		return false
+	}
+	open := true
+	f.w.view.EachEntry(&way, func(c collision.Crossing) { open = open && f.cannotPush(&c) })
+	if open {
+		f.pass(fraction, way.To)
+	}
+	return open
+}
+
 // between returns the velocity that keeps just ahead of two walls, if there is one:
 // its part along each normal is that wall's speed and a little more.
 func (p *push) between(other *push, slack float64, room bool) (geom.Vec64, bool) {

@@ -7,6 +7,7 @@ import (
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
 	"github.com/salvo-sim/salvo/internal/geom"
+	"github.com/salvo-sim/salvo/layers"
 )
 
 // A point of a leg must be rounded to float32, and might then be on the wrong side
@@ -24,7 +25,9 @@ func (f *flight) approach(c *collision.Crossing) {
 	unsure := c.Intricate || f.crowded(c.Enter, f.next+1)
 	if c.Moved {
 		lag := f.lag(c.Enter)
-		point = point.Add(f.surfaceVelocity(c, point).Scale(lag))
+		if lag != 0 {
+			point = point.Add(f.surfaceVelocityAt(c, point, f.timeAt(c.Enter)).Scale(lag))
+		}
 		unsure = unsure || lag != 0 || c.Seals()
 	}
 	own := c.Fixture
@@ -66,7 +69,7 @@ func (f *flight) tryGoTo(fraction float32, normal geom.Vec) bool {
 	unsure := f.crowded(fraction, f.next)
 	if lag := f.lag(fraction); lag != 0 && !normal.IsZero() && !f.w.rules.Frozen && f.w.view.Fixture(f.beside) != nil {
 		if motion := f.w.view.Motion(f.beside); !motion.Still() { // it has come further than the sweep says
-			point, unsure = point.Add(motion.Velocity(point, f.now).Scale(lag)), true
+			point, unsure = point.Add(motion.Velocity(point, f.timeAt(fraction)).Scale(lag)), true
 		}
 	}
 	if f.newMedium { // a sensor is not remembered once left, so rounding must not put it back in
@@ -140,6 +143,7 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 		switch {
 		case !open || !x.Seals() || except != nil && x.Handle == except.Handle:
 		case enter < f.linkedAt-reach || slices.ContainsFunc(f.crossings[:f.tie], met):
+		case enter < f.linkedAt && f.arrivedBeyond(&x, enter):
 		case x.Moved && f.hasPierced(x.Whole): // under drag, this ray may meet it elsewhere than the leg did
 		case x.Moved: // it may come into the skin, but no more than half way
 			var motion narrowphase.Motion
@@ -152,6 +156,12 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 		}
 	})
 	return open
+}
+
+// arrivedBeyond reports whether a crossing is of the new floor alone, and begins at a
+// fraction too far before the link to be flush with it. The projectile was never on its near side.
+func (f *flight) arrivedBeyond(c *collision.Crossing, enter float32) bool {
+	return c.Mask&layers.On(f.oldFloor) == 0 && (f.linkedAt-enter)*f.closing(c) > flushReach*f.leg.tolerance()
 }
 
 // hasPierced reports whether the projectile is in a whole that is hit only once, or has been through it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/netcode"
+	"github.com/salvo-sim/salvo/spatial"
 )
 
 func TestAFewFragmentsStillFillTheCircle(t *testing.T) {
@@ -30,5 +31,21 @@ func TestAFewFragmentsStillFillTheCircle(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// The oracle matches fragments with their parents by this order.
+func TestFragmentsStartWhereTheirParentsWereLastInTheOpenAndInTheirOrder(t *testing.T) {
+	shell, shard := salvo.NewKind("shell", 600), salvo.NewKind("shard", 0.001)
+	shell.Penetration, shell.Range = 2, 5
+	shell.Fragment, shell.Fragments = "shard", 1
+	shard.Hits = salvo.HitsNone
+	w := newWorld(t, salvo.Config{Arsenal: salvo.Arsenal{Kinds: []salvo.Kind{shell, shard}}})
+	add(w, spatial.Collider{Shape: slab(3, 9)})
+	must(w.Fire(east("shell"))) // its range ends in the slab
+	must(w.Fire(salvo.Shot{Kind: "shell", Dir: salvo.V(-1, 0)}))
+	w.Step()
+	if at := w.Projectiles().Position; len(at) != 2 || !near(at[0].X, 3, 0.001) || !near(at[1].X, -5, 0.001) {
+		t.Errorf("the fragments are at %v, want x = 3 and -5", at)
 	}
 }

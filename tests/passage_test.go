@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -59,9 +60,7 @@ func TestABounceOffARoundBodyIsItsOnlyHit(t *testing.T) {
 		from := salvo.V(1020, -515)
 		add(w, spatial.Collider{Shape: spatial.Capsule(salvo.V(-20, 0), salvo.V(20, 2), 0.1), Position: from.Add(salvo.V(0, 2)), Velocity: salvo.V(-7.7, -6)})
 		must(w.Fire(salvo.Shot{Kind: "probe", From: from, Dir: salvo.V(0, 1), Pellets: 500, Spread: 100}))
-		if got := outcomesOf(finish(w)); slices.Contains(got, "pierced") || !slices.Contains(got, "bounced") {
-			t.Errorf("want only bounces and ends, got %v", slices.Compact(slices.Sorted(slices.Values(got))))
-		}
+		wantOnlyBounces(t, finish(w))
 	})
 }
 
@@ -127,5 +126,72 @@ func TestASensorWhosePartsTouchIsEnteredOnce(t *testing.T) {
 	must(w.Fire(east("probe")))
 	if got := outcomesOf(finish(w)); !slices.Equal(got, []string{"enter", "exit", "end"}) {
 		t.Errorf("%v, want one entry and one exit", got)
+	}
+}
+
+// On the new floor, the path would have met the solid's face a few tolerances before the link.
+func TestARoundThatArrivesInASolidIsStoppedWhereItArrives(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		w := probeWorld(t, c, 300, func(k *salvo.Kind) { k.Penetration = 1 })
+		add(w, spatial.Collider{Shape: wall(1000), Link: true, ToFloor: 1})
+		add(w, spatial.Collider{Shape: slab(999.99, 1001), Mask: layers.On(1) | layers.Solid})
+		must(w.Fire(salvo.Shot{Kind: "probe", From: salvo.V(999, 0), Dir: salvo.V(1, 0)}))
+		if hit := finish(w)[1]; hit.End != salvo.EndStopped || !near(hit.Position.X, 1000, 0.001) {
+			t.Errorf("%+v, want it stopped at the link", hit)
+		}
+	})
+}
+
+func TestABounceOffARoundWallThatMovesIsItsOnlyHit(t *testing.T) {
+	w := probeWorld(t, salvo.Config{Rate: 20}, 60, func(k *salvo.Kind) { k.Drag, k.Bounces = 3, 1 })
+	from := salvo.V(1020, -515)
+	rail := add(w, spatial.Collider{Shape: spatial.Capsule(salvo.V(-20, 2), salvo.V(20, 4), 0.1), Position: from})
+	check(w.Space().Move(rail, from.Add(salvo.V(0.4, -1.3))))
+	must(w.Fire(salvo.Shot{Kind: "probe", From: from, Dir: salvo.V(0, 1), Pellets: 500, Spread: 40}))
+	wantOnlyBounces(t, step(w))
+}
+
+func TestABounceOffABodyThatMovesAndTurnsIsItsOnlyHit(t *testing.T) {
+	w := probeWorld(t, salvo.Config{Rate: 128}, 55, func(k *salvo.Kind) {
+		k.Drag, k.Radius = 3, 0.5
+		k.Bounces, k.Restitution = 1, 0.3
+	})
+	add(w, spatial.Collider{
+		Shape:    spatial.Box(salvo.V(-1, 0), salvo.V(0, 1)),
+		Position: salvo.V(-0.77, 2.23), Angle: 163, Velocity: salvo.V(5, 5), Spin: -360,
+	})
+	must(w.Fire(salvo.Shot{Kind: "probe", From: salvo.V(0.8, 1.5), Dir: salvo.V(-5, -1), Pellets: 500, Spread: 40}))
+	wantOnlyBounces(t, step(w))
+}
+
+func wantOnlyBounces(t *testing.T, events []timed) {
+	t.Helper()
+	if got := outcomesOf(events); slices.Contains(got, "pierced") || !slices.Contains(got, "bounced") {
+		t.Errorf("want only bounces and ends, got %v", slices.Compact(slices.Sorted(slices.Values(got))))
+	}
+}
+
+func TestARoundThatADoorCarriesLandsOnTime(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		for _, spin := range [...]float32{-360, 360} {
+			w := probeWorld(t, c, 1, func(k *salvo.Kind) { k.RestSpeed = 2 })
+			add(w, spatial.Collider{Shape: spatial.Segment(salvo.V(-3, 1), salvo.V(3, 1)), Spin: spin})
+			must(w.Fire(salvo.Shot{Kind: "probe", From: salvo.V(spin/-180, 0.9), Dir: salvo.V(1, 0), Height: 0.13, Climb: -1}))
+			want := salvo.V(spin/-180, 0.9).Len()
+			if land := finish(w)[0]; !near(land.seconds, 0.13, 1e-4) || !near(land.Position.Len(), float64(want), 0.001) {
+				t.Errorf("%+v, want it to land after 0.13 s, %g from the hinge", land, want)
+			}
+		}
+	})
+}
+
+func TestARoundThatHopsIntoWaterWithinATickStaysInIt(t *testing.T) {
+	w := probeWorld(t, salvo.Config{Rate: 20}, 100, func(k *salvo.Kind) { k.Gravity = 200 })
+	add(w, spatial.Collider{Shape: slab(2, 100), Top: 1, Sensor: true})
+	shot := east("probe")
+	shot.Height, shot.Climb = 0.99, 4
+	must(w.Fire(shot))
+	if got := outcomesOf(finish(w)); !slices.Equal(got, []string{"enter", "land", "end"}) {
+		t.Errorf("%v, want it to come in once and land", got)
 	}
 }
