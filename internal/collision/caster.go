@@ -58,6 +58,9 @@ type Caster struct {
 	clearances   [kernel.Batch]Clearance
 	recent       [kernel.Batch][4]int32 // by their low bits, tags already met, which the next cells may hold too
 
+	several  [kernel.Column]int32 // the rays that have more than one find
+	severals int
+
 	forgetful bool // recent is that of an earlier batch
 
 	// Hit is the rays that have a crossing.
@@ -87,7 +90,7 @@ func (c *Caster) Cast(v View, rays *Rays) {
 	c.listed = c.listed[:0]
 	clear(c.first[:n])
 	clear(c.count[:n])
-	c.Hit = kernel.Rows{}
+	c.Hit, c.severals = kernel.Rows{}, 0
 	c.forgetful = true
 	kernel.Fill(c.clearances[:n], Clearance{To: Clear})
 
@@ -106,7 +109,7 @@ func (c *Caster) Cast(v View, rays *Rays) {
 		c.cached = v.cached(x)
 		x.Walk(b)
 	}
-	for _, i := range c.group() {
+	for _, i := range c.several[:c.severals] {
 		c.order(kernel.Row(i))
 	}
 }

@@ -18,17 +18,19 @@ type Find struct {
 	near   float32 // as in a Crossing
 	next   int32   // the one that its ray found before
 	detail int32   // its place in the caster's details, or zero for such a segment
-	ray    int16
 
 	// Crowded says that the ray's next crossing may tie with this, or come near the ray before it.
 	Crowded bool
 }
 
-// set writes a field at a time. A literal is built on the stack, and the CPU stalls when that is copied.
-func (f *Find) set(fixture *Fixture, ray int32, t, near float32, detail int32) {
-	f.Fixture, f.ray = fixture, int16(ray)
-	f.t, f.near = t, near
-	f.detail, f.Crowded = detail, false
+// keep makes f, which has the place k, the newest find of a ray. The caller sets the rest
+// a field at a time: a literal is built on the stack, and the CPU stalls when that is copied.
+func (c *Caster) keep(f *Find, k, ray int32) {
+	f.next, c.first[ray] = c.first[ray], k
+	c.count[ray]++
+	c.several[c.severals] = ray
+	c.severals += kernel.OneIf(c.count[ray] == 2)
+	c.Hit.Add(ray)
 }
 
 // Brief reports whether the find says all there is to know.
@@ -95,31 +97,11 @@ func (c *Caster) Crossings(ray int32) []Crossing {
 	return crossings
 }
 
-// group chains each ray's finds, but for those beyond where it was cut short. Which
-// those are is a toss of a coin, so both cases take one path. It returns the rays that have several.
-func (c *Caster) group() (several []int32) {
-	limits, finds, n := &c.batch.Wave.Limit, c.finds, int32(0)
-	for k := range finds {
-		f := &finds[k]
-		i := kernel.Row(int32(f.ray))
-		first, count, graze := c.first[i], c.count[i], math.Float32bits(c.clearances[i].To)
-		f.next = first
-		kept, nearer := int32(0), min(graze, math.Float32bits(f.near))
-		if math.Float32bits(f.Enter()) <= math.Float32bits(limits[i]) {
-			first, kept, nearer = int32(k), 1, graze
-		}
-		c.first[i], c.count[i], c.clearances[i].To = first, count+kept, math.Float32frombits(nearer)
-		c.Hit.AddIf(i, kept)
-		c.others[n] = i
-		n += kept & int32(kernel.OneIf(count == 1))
-	}
-	return c.others[:n]
-}
+// bits returns an integer that compares as a fraction does, in fewer instructions.
+func bits(fraction float32) uint32 { return math.Float32bits(fraction) }
 
-// lesser is min for fractions, whose bits compare as they do, in one instruction.
-func lesser(a, b float32) float32 {
-	return math.Float32frombits(min(math.Float32bits(a), math.Float32bits(b)))
-}
+// lesser is min for fractions.
+func lesser(a, b float32) float32 { return math.Float32frombits(min(bits(a), bits(b))) }
 
 // order puts a ray's finds side by side, in order and each once.
 func (c *Caster) order(i int32) {

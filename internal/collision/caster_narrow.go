@@ -154,29 +154,53 @@ func (c *Caster) dropDistant(pairs []int32) []int32 {
 // crossLines settles, on the vector kernel, the pairs of a thin ray that plainly
 // crosses or misses a still segment, and does not start beside it. It returns the others.
 func (c *Caster) crossLines(pairs int) (others []int32) {
-	w, placed := &c.batch.Wave, c.view.space.placed
-	c.batch.Kernel.Cross(w, c.view.space.segments(), kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
+	c.batch.Kernel.Cross(&c.batch.Wave, c.view.space.segments(), kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
+	if !c.uniform {
+		c.dismissStrangers(pairs)
+	}
+	c.finds = withRoom(c.finds, pairs)
+	return c.keepCrossed(pairs)
+}
 
-	finds, n := withRoom(c.finds, pairs), len(c.finds)
-	finds = finds[:cap(finds)]
+// dismissStrangers makes a distant miss of each pair that fails the rarer parts of its ray's filter.
+func (c *Caster) dismissStrangers(pairs int) {
+	w, placed := &c.batch.Wave, c.view.space.placed
+	for k, walker := range w.PairWalker[:pairs] {
+		if !c.rays.admits(w.Ray[kernel.Row(walker)], &placed[w.PairTag[k]]) {
+			w.PairT[k], w.PairNear[k] = kernel.Missed, Clear
+		}
+	}
+}
+
+// keepCrossed is the loop of crossLines. It makes no call, and compares fractions by their bits.
+func (c *Caster) keepCrossed(pairs int) (others []int32) {
+	w, placed := &c.batch.Wave, c.view.space.placed
+	finds, n := c.finds[:cap(c.finds)], len(c.finds)
 	classes, deep := c.rays.Classes, &c.rays.Deep
 	need, tested := c.rays.Filter.All, c.rays.Filter.All|c.rays.Filter.None
 	unsettled := 0
-	for k, t := range w.PairT[:pairs] {
-		walker := kernel.Row(w.PairWalker[k])
-		i, f := kernel.Row(w.Ray[walker]), &placed[w.PairTag[k]]
-		if t == 0 || w.PairNear[k] == 0 || f.kind != narrowphase.Line || w.Radius[i] != 0 {
+	for k := range min(pairs, kernel.PairColumn) {
+		walker, f := w.PairWalker[k], &placed[w.PairTag[k]]
+		i := kernel.Row(w.Ray[kernel.Row(walker)])
+		t, near := w.PairT[k], w.PairNear[k]
+		enter := narrowphase.Fraction(t)
+		switch {
+		case min(bits(enter), bits(near)) == 0 || uint32(f.kind)|bits(w.Radius[i]) != uint32(narrowphase.Line):
 			c.others[unsettled] = int32(k)
 			unsettled++
-			continue
-		}
-		if f.Mask&tested != need || f.Class&^classes[i] != 0 || !c.uniform && !c.rays.admits(i, f) {
-			continue
-		}
-		finds[n].set(f, i, t, w.PairNear[k], 0)
-		n++
-		if !deep.Has(i) {
-			w.Shorten(i, walker, narrowphase.Fraction(t))
+		case f.Mask&tested != need || f.Class&^classes[i] != 0:
+		case bits(enter) > bits(w.Limit[i]):
+			c.clearances[i].To = lesser(c.clearances[i].To, near)
+		default:
+			find := &finds[n]
+			find.Fixture, find.detail = f, 0
+			find.t, find.near = t, near
+			find.Crowded = false
+			c.keep(find, int32(n), i)
+			n++
+			if !deep.Has(i) {
+				w.Shorten(i, walker, enter)
+			}
 		}
 	}
 	c.finds = finds[:n]
@@ -253,7 +277,11 @@ func (c *Caster) crossed(p *pair, x *Crossing) {
 	detail := len(c.details)
 	c.details = c.details[:detail+1]
 	c.finds = withRoom(c.finds, 1)[:len(c.finds)+1]
-	c.finds[len(c.finds)-1].set(p.fixture, p.ray, x.Enter, p.near, int32(detail))
+	find, i := &c.finds[len(c.finds)-1], kernel.Row(p.ray)
+	find.Fixture, find.detail = p.fixture, int32(detail)
+	find.Crowded = false
+	find.t, find.near = x.Enter, p.near
+	c.keep(find, int32(len(c.finds)-1), i)
 	if !c.rays.Deep.Has(p.ray) {
 		c.batch.Wave.Shorten(p.ray, p.walker, x.Enter)
 	}
