@@ -100,7 +100,7 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-88
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 235288(AX), SI
+	MOVQ 239448(AX), SI
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
@@ -139,11 +139,11 @@ loop917761:
 	VMOVUPS      Y6, 49920(AX)(R9*4)
 	VMOVUPS      8320(AX)(R9*4), Y6
 	VMOVUPS      Y6, 70720(AX)(R9*4)
-	VBROADCASTSS 235264(AX), Y6
+	VBROADCASTSS 239424(AX), Y6
 	VMULPS       Y6, Y5, Y5
 	VBROADCASTSS constants<>+88(SB), Y6
 	VCMPPS       $0x12, Y6, Y5, Y5
-	VBROADCASTSS 235268(AX), Y6
+	VBROADCASTSS 239428(AX), Y6
 	VCMPPS       $0x12, Y6, Y3, Y3
 	VANDPS       Y5, Y3, Y3
 	VBROADCASTSS constants<>+84(SB), Y5
@@ -157,7 +157,7 @@ loop917761:
 	VPBROADCASTD X6, Y6
 	VPADDD       constants<>+52(SB), Y6, Y6
 	VPERMPS      Y6, Y5, Y5
-	VMOVUPS      Y5, 157312(AX)(DI*4)
+	VMOVUPS      Y5, 161472(AX)(DI*4)
 	POPCNTQ      R10, R10
 	ADDQ         R10, DI
 	MOVBLZX      (BX)(R9*1), R10
@@ -179,7 +179,7 @@ loop917761:
 	MOVBLZX      7(BX)(R9*1), R10
 	VPINSRD      $0x03, (SI)(R10*4), X6, X6
 	VINSERTF128  $0x01, X6, Y5, Y5
-	VBROADCASTSS 235264(AX), Y6
+	VBROADCASTSS 239424(AX), Y6
 	VMULPS       Y6, Y4, Y4
 	VROUNDPS     $0x09, Y4, Y6
 	VBROADCASTSS constants<>+84(SB), Y7
@@ -192,7 +192,7 @@ loop917761:
 	VBROADCASTSS constants<>+48(SB), Y8
 	VBROADCASTSS constants<>+32(SB), Y9
 	VANDPS       Y2, Y9, Y2
-	VBROADCASTSS 235264(AX), Y9
+	VBROADCASTSS 239424(AX), Y9
 	VFMADD231PS  Y9, Y2, Y8
 	VBROADCASTSS constants<>+2144(SB), Y2
 	VBROADCASTSS constants<>+2140(SB), Y9
@@ -205,11 +205,11 @@ loop917761:
 	VBLENDVPS    Y3, Y2, Y4, Y2
 	VMOVUPS      Y2, 62400(AX)(R9*4)
 	VCVTTPS2DQ   Y6, Y2
-	VBROADCASTSS 235272(AX), Y4
+	VBROADCASTSS 239432(AX), Y4
 	VANDPS       Y4, Y2, Y2
 	VORPS        Y2, Y5, Y2
-	VBROADCASTSS 235280(AX), Y4
-	VBROADCASTSS 235264(AX), Y5
+	VBROADCASTSS 239440(AX), Y4
+	VBROADCASTSS 239424(AX), Y5
 	VMULPS       Y5, Y0, Y0
 	VROUNDPS     $0x09, Y0, Y5
 	VBROADCASTSS constants<>+84(SB), Y6
@@ -222,7 +222,7 @@ loop917761:
 	VBROADCASTSS constants<>+48(SB), Y7
 	VBROADCASTSS constants<>+32(SB), Y8
 	VANDPS       Y1, Y8, Y1
-	VBROADCASTSS 235264(AX), Y8
+	VBROADCASTSS 239424(AX), Y8
 	VFMADD231PS  Y8, Y1, Y7
 	VBROADCASTSS constants<>+2144(SB), Y1
 	VBROADCASTSS constants<>+2140(SB), Y8
@@ -236,7 +236,7 @@ loop917761:
 	VMOVUPS      Y0, 66560(AX)(R9*4)
 	VCVTTPS2DQ   Y5, Y0
 	VPMULLD      Y4, Y0, Y0
-	VBROADCASTSS 235276(AX), Y1
+	VBROADCASTSS 239436(AX), Y1
 	VANDPS       Y1, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VBROADCASTSS constants<>+84(SB), Y1
@@ -255,7 +255,7 @@ loop917761check:
 // Requires: AVX, AVX2, POPCNT
 TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         235216(AX), CX
+	MOVQ         239376(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+84(SB), Y0
@@ -314,13 +314,28 @@ loop1966337:
 	VPSLLD       $0x04, Y3, Y3
 	VPERMPS      Y3, Y2, Y3
 	VMOVUPS      Y3, 83200(AX)(DX*4)
+	VBROADCASTSS constants<>+32(SB), Y3
+	VANDPS       62400(AX)(SI*4), Y3, Y3
+	VMOVUPS      54080(AX)(SI*4), Y6
+	VBROADCASTSS constants<>+2152(SB), Y7
+	VSUBPS       Y7, Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VBROADCASTSS constants<>+32(SB), Y6
+	VANDPS       66560(AX)(SI*4), Y6, Y6
+	VMOVUPS      58240(AX)(SI*4), Y7
+	VBROADCASTSS constants<>+2152(SB), Y8
+	VSUBPS       Y8, Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	VMAXPS       Y6, Y3, Y3
+	VPERMPS      Y3, Y2, Y3
+	VMOVUPS      Y3, 87360(AX)(DX*4)
 	VMINPS       Y5, Y4, Y3
 	VMINPS       70720(AX)(SI*4), Y3, Y3
 	VPERMPS      Y3, Y2, Y2
-	VMOVUPS      Y2, 87360(AX)(DX*4)
+	VMOVUPS      Y2, 91520(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+2152(SB), Y2
+	VBROADCASTSS constants<>+2156(SB), Y2
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, SI
 
@@ -335,17 +350,17 @@ loop1966337check:
 // Requires: AVX, AVX2, FMA3, MMX+, POPCNT
 TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         235240(AX), CX
+	MOVQ         239400(AX), CX
 	MOVQ         work+8(FP), DX
 	XORL         BX, BX
 	VBROADCASTSS constants<>+84(SB), Y0
 	VMOVUPS      Y0, 83200(AX)(DX*4)
 	VBROADCASTSS constants<>+84(SB), Y0
 	VMOVUPS      Y0, 79040(AX)(DX*4)
-	VBROADCASTSS constants<>+2156(SB), Y0
+	VBROADCASTSS constants<>+2160(SB), Y0
 	VMOVUPS      Y0, 74880(AX)(DX*4)
 	VBROADCASTSS constants<>+2144(SB), Y0
-	VMOVUPS      Y0, 87360(AX)(DX*4)
+	VMOVUPS      Y0, 91520(AX)(DX*4)
 	XORL         SI, SI
 	JMP          loop2949377check
 
@@ -388,8 +403,8 @@ loop3277057:
 	MOVL           74884(AX)(SI*4), R10
 	MOVL           R9, 49920(AX)(R10*4)
 	VPSHUFD        $0x00, Y1, Y2
-	VMOVUPS        constants<>+2160(SB), Y3
-	VPERMPS        87360(AX)(SI*4), Y3, Y3
+	VMOVUPS        constants<>+2164(SB), Y3
+	VPERMPS        91520(AX)(SI*4), Y3, Y3
 	VBROADCASTF128 (CX)(DI*8), Y4
 	VINSERTF128    $0x01, (CX)(R8*8), Y4, Y4
 	VBROADCASTF128 16(CX)(DI*8), Y5
@@ -441,7 +456,10 @@ loop3277057:
 	VMAXPS         Y0, Y6, Y0
 	VFMADD231PS    Y5, Y2, Y4
 	VMINPS         Y3, Y4, Y2
-	VCMPPS         $0x12, Y2, Y0, Y2
+	VMOVUPS        constants<>+2164(SB), Y3
+	VPERMPS        87360(AX)(SI*4), Y3, Y3
+	VMAXPS         Y0, Y3, Y3
+	VCMPPS         $0x12, Y2, Y3, Y2
 	VBROADCASTF128 96(CX)(DI*8), Y3
 	VINSERTF128    $0x01, 96(CX)(R8*8), Y3, Y3
 	VPSHUFD        $0x55, Y1, Y1
@@ -450,14 +468,14 @@ loop3277057:
 	VMOVMSKPS      Y1, DI
 	LEAQ           constants<>+92(SB), R8
 	VPMOVZXBD      (R8)(DI*8), Y1
-	VMOVUPS        constants<>+2160(SB), Y2
+	VMOVUPS        constants<>+2164(SB), Y2
 	VPERMPS        74880(AX)(SI*4), Y2, Y2
 	VPERMPS        Y2, Y1, Y2
-	VMOVUPS        Y2, 91520(AX)(BX*4)
+	VMOVUPS        Y2, 95680(AX)(BX*4)
 	VPERMPS        Y3, Y1, Y2
-	VMOVUPS        Y2, 107968(AX)(BX*4)
+	VMOVUPS        Y2, 112128(AX)(BX*4)
 	VPERMPS        Y0, Y1, Y0
-	VMOVUPS        Y0, 124416(AX)(BX*4)
+	VMOVUPS        Y0, 128576(AX)(BX*4)
 	POPCNTQ        DI, DI
 	ADDQ           DI, BX
 	ADDQ           $0x02, SI
@@ -506,15 +524,15 @@ loop4391169:
 	VMOVUPS      66560(AX)(BX*4), Y4
 	VBLENDVPS    Y8, Y3, Y4, Y10
 	VPSRAD       $0x1f, Y10, Y10
-	VBROADCASTSS constants<>+2192(SB), Y11
-	VBROADCASTSS 235280(AX), Y12
+	VBROADCASTSS constants<>+2196(SB), Y11
+	VBROADCASTSS 239440(AX), Y12
 	VBLENDVPS    Y8, Y11, Y12, Y11
 	VXORPS       Y10, Y11, Y11
 	VPSUBD       Y10, Y11, Y10
 	VPADDD       Y10, Y6, Y10
 	VXORPS       Y10, Y6, Y10
-	VBROADCASTSS 235272(AX), Y11
-	VBROADCASTSS 235276(AX), Y12
+	VBROADCASTSS 239432(AX), Y11
+	VBROADCASTSS 239436(AX), Y12
 	VBLENDVPS    Y8, Y11, Y12, Y11
 	VANDPS       Y11, Y10, Y10
 	VXORPS       Y10, Y6, Y10
@@ -551,7 +569,7 @@ loop4391169:
 	VMOVUPS      Y2, 70720(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+2152(SB), Y2
+	VBROADCASTSS constants<>+2156(SB), Y2
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, BX
 
@@ -574,16 +592,16 @@ TEXT ·crossAVX2(SB), NOSPLIT, $0-88
 	JMP  loop4915457check
 
 loop4915457:
-	MOVL       107968(AX)(DI*4), R8
+	MOVL       112128(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107972(AX)(DI*4), R8
+	MOVL       112132(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107976(AX)(DI*4), R8
+	MOVL       112136(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107980(AX)(DI*4), R8
+	MOVL       112140(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
 	ADDQ       $0x04, DI
@@ -595,19 +613,19 @@ loop4915457check:
 	JMP  loop5243137check
 
 loop5243137:
-	MOVL         107968(AX)(DI*4), R8
+	MOVL         112128(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X0, X0, X0
 	VMOVUPS      (CX)(R8*1), X0
-	MOVL         107972(AX)(DI*4), R8
+	MOVL         112132(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X1, X1, X1
 	VMOVUPS      (CX)(R8*1), X1
-	MOVL         107976(AX)(DI*4), R8
+	MOVL         112136(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X2, X2, X2
 	VMOVUPS      (CX)(R8*1), X2
-	MOVL         107980(AX)(DI*4), R8
+	MOVL         112140(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X3, X3, X3
 	VMOVUPS      (CX)(R8*1), X3
@@ -623,25 +641,25 @@ loop5243137:
 	VCVTPS2PD    X4, Y3
 	VCVTPS2PD    X2, Y2
 	VCVTPS2PD    X0, Y0
-	MOVL         91520(AX)(DI*4), R8
+	MOVL         95680(AX)(DI*4), R8
 	MOVL         41600(AX)(R8*4), R8
 	VMOVQ        (DX)(R8*8), X5
 	VMOVHPS      (BX)(R8*8), X5, X5
 	VXORPS       X4, X4, X4
 	VMOVUPS      X5, X4
-	MOVL         91524(AX)(DI*4), R8
+	MOVL         95684(AX)(DI*4), R8
 	MOVL         41600(AX)(R8*4), R8
 	VMOVQ        (DX)(R8*8), X6
 	VMOVHPS      (BX)(R8*8), X6, X6
 	VXORPS       X5, X5, X5
 	VMOVUPS      X6, X5
-	MOVL         91528(AX)(DI*4), R8
+	MOVL         95688(AX)(DI*4), R8
 	MOVL         41600(AX)(R8*4), R8
 	VMOVQ        (DX)(R8*8), X7
 	VMOVHPS      (BX)(R8*8), X7, X7
 	VXORPS       X6, X6, X6
 	VMOVUPS      X7, X6
-	MOVL         91532(AX)(DI*4), R8
+	MOVL         95692(AX)(DI*4), R8
 	MOVL         41600(AX)(R8*4), R8
 	VMOVQ        (DX)(R8*8), X8
 	VMOVHPS      (BX)(R8*8), X8, X8
@@ -691,20 +709,20 @@ loop5243137:
 	VMULPD       Y2, Y8, Y2
 	VMINPD       Y1, Y2, Y1
 	VMULPD       Y0, Y0, Y0
-	VBROADCASTSD constants<>+2196(SB), Y2
+	VBROADCASTSD constants<>+2200(SB), Y2
 	VMULPD       Y2, Y0, Y0
-	VBROADCASTSD constants<>+2204(SB), Y2
+	VBROADCASTSD constants<>+2208(SB), Y2
 	VCMPPD       $0x1e, Y0, Y1, Y3
 	VXORPS       Y2, Y0, Y0
 	VCMPPD       $0x11, Y0, Y1, Y0
 	VANDNPS      Y7, Y2, Y1
 	VDIVPD       Y1, Y5, Y1
-	VBROADCASTSD constants<>+2212(SB), Y2
+	VBROADCASTSD constants<>+2216(SB), Y2
 	VANDPS       Y3, Y1, Y1
 	VANDPS       Y0, Y2, Y0
 	VORPS        Y0, Y1, Y0
 	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, 140864(AX)(DI*4)
+	VMOVUPS      X0, 145024(AX)(DI*4)
 	ADDQ         $0x04, DI
 
 loop5243137check:
@@ -742,7 +760,7 @@ loop6422785:
 	VUNPCKHPS      Y3, Y2, Y1
 	VSHUFPS        $0x44, Y1, Y0, Y2
 	VSHUFPS        $0xee, Y1, Y0, Y0
-	VBROADCASTSS   constants<>+2220(SB), Y1
+	VBROADCASTSS   constants<>+2224(SB), Y1
 	VANDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 37444(AX)(DI*4)
 	VMOVUPS        constants<>+0(SB), Y3
@@ -839,10 +857,10 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-16
 loop7536897:
 	VMOVUPS        (CX)(R8*8), Y0
 	VMOVUPS        (DX)(R8*8), Y1
-	VMOVUPS        constants<>+2224(SB), Y2
+	VMOVUPS        constants<>+2228(SB), Y2
 	VPERMPS        (AX)(R8*4), Y2, Y2
 	VMULPS         Y2, Y1, Y2
-	VMOVUPS        constants<>+2224(SB), Y3
+	VMOVUPS        constants<>+2228(SB), Y3
 	VPERMPS        4160(AX)(R8*4), Y3, Y3
 	VMULPS         Y3, Y1, Y1
 	VADDPS         24960(AX)(R8*8), Y2, Y3
@@ -861,10 +879,10 @@ loop7536897:
 	VPMAXSD        Y0, Y3, Y0
 	VMOVUPS        32(CX)(R8*8), Y3
 	VMOVUPS        32(DX)(R8*8), Y4
-	VMOVUPS        constants<>+2256(SB), Y5
+	VMOVUPS        constants<>+2260(SB), Y5
 	VPERMPS        (AX)(R8*4), Y5, Y5
 	VMULPS         Y5, Y4, Y5
-	VMOVUPS        constants<>+2256(SB), Y6
+	VMOVUPS        constants<>+2260(SB), Y6
 	VPERMPS        4160(AX)(R8*4), Y6, Y6
 	VMULPS         Y6, Y4, Y4
 	VADDPS         24992(AX)(R8*8), Y5, Y6
@@ -899,7 +917,7 @@ loop7536897:
 	VMOVUPS        constants<>+0(SB), Y4
 	VPERMPS        Y1, Y4, Y1
 	VADDPS         Y1, Y6, Y1
-	VBROADCASTSS   constants<>+2288(SB), Y4
+	VBROADCASTSS   constants<>+2292(SB), Y4
 	VCMPPS         $0x1e, Y4, Y1, Y1
 	VANDPS         Y5, Y1, Y1
 	VSHUFPS        $0x88, Y3, Y0, Y4
@@ -909,11 +927,11 @@ loop7536897:
 	VMOVUPS        constants<>+0(SB), Y3
 	VPERMPS        Y0, Y3, Y0
 	VPMAXSD        Y4, Y0, Y0
-	VBROADCASTSS   constants<>+2292(SB), Y3
+	VBROADCASTSS   constants<>+2296(SB), Y3
 	VPCMPGTD       Y3, Y0, Y0
 	VANDNPS        Y1, Y0, Y0
 	VPMOVZXBD      (SI)(R8*1), Y1
-	VBROADCASTSS   constants<>+2296(SB), Y3
+	VBROADCASTSS   constants<>+2300(SB), Y3
 	VPCMPGTD       Y3, Y1, Y1
 	VANDNPS        Y0, Y1, Y0
 	LEAQ           (R8)(R8*1), R9
@@ -970,28 +988,28 @@ loop8257793:
 	SHRQ         $0x03, R10
 	VBROADCASTSS (CX)(R10*1), Y0
 	VMOVUPS      (DX)(R9*8), Y1
-	VANDPS       constants<>+2300(SB), Y0, Y2
+	VANDPS       constants<>+2304(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VMOVUPS      8320(AX)(R9*8), Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, (DX)(R9*8)
 	VMOVUPS      (BX)(R9*8), Y1
-	VANDPS       constants<>+2300(SB), Y0, Y2
+	VANDPS       constants<>+2304(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VMOVUPS      16640(AX)(R9*8), Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, (BX)(R9*8)
 	VMOVUPS      32(DX)(R9*8), Y1
-	VANDPS       constants<>+2332(SB), Y0, Y2
+	VANDPS       constants<>+2336(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VMOVUPS      8352(AX)(R9*8), Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, 32(DX)(R9*8)
 	VMOVUPS      32(BX)(R9*8), Y1
-	VANDPS       constants<>+2332(SB), Y0, Y2
+	VANDPS       constants<>+2336(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VMOVUPS      16672(AX)(R9*8), Y3
@@ -999,102 +1017,102 @@ loop8257793:
 	VMOVUPS      Y1, 32(BX)(R9*8)
 	LEAQ         (R9)(R9*1), R10
 	VMOVUPS      (DI)(R10*8), Y1
-	VANDPS       constants<>+2364(SB), Y0, Y2
+	VANDPS       constants<>+2368(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
-	VMOVUPS      constants<>+2396(SB), Y3
+	VMOVUPS      constants<>+2400(SB), Y3
 	VPERMPS      24960(AX)(R9*8), Y3, Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, (DI)(R10*8)
 	VMOVUPS      (SI)(R10*8), Y1
-	VANDPS       constants<>+2428(SB), Y0, Y2
+	VANDPS       constants<>+2432(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VPSHUFD      $0x00, Y1, Y3
-	VANDPS       constants<>+2460(SB), Y3, Y4
+	VANDPS       constants<>+2464(SB), Y3, Y4
 	VBROADCASTSS constants<>+2140(SB), Y5
 	VSUBPS       Y3, Y5, Y3
-	VANDPS       constants<>+2492(SB), Y3, Y3
+	VANDPS       constants<>+2496(SB), Y3, Y3
 	VORPS        Y3, Y4, Y3
 	VSUBPS       Y3, Y1, Y3
-	VMOVUPS      constants<>+2160(SB), Y4
+	VMOVUPS      constants<>+2164(SB), Y4
 	VPERMPS      33280(AX)(R9*4), Y4, Y4
-	VANDPS       constants<>+2524(SB), Y4, Y4
+	VANDPS       constants<>+2528(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, (SI)(R10*8)
 	VMOVUPS      32(DI)(R10*8), Y1
-	VANDPS       constants<>+2556(SB), Y0, Y2
+	VANDPS       constants<>+2560(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
-	VMOVUPS      constants<>+2588(SB), Y3
+	VMOVUPS      constants<>+2592(SB), Y3
 	VPERMPS      24960(AX)(R9*8), Y3, Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, 32(DI)(R10*8)
 	VMOVUPS      32(SI)(R10*8), Y1
-	VANDPS       constants<>+2620(SB), Y0, Y2
+	VANDPS       constants<>+2624(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VPSHUFD      $0x00, Y1, Y3
-	VANDPS       constants<>+2460(SB), Y3, Y4
+	VANDPS       constants<>+2464(SB), Y3, Y4
 	VBROADCASTSS constants<>+2140(SB), Y5
 	VSUBPS       Y3, Y5, Y3
-	VANDPS       constants<>+2492(SB), Y3, Y3
+	VANDPS       constants<>+2496(SB), Y3, Y3
 	VORPS        Y3, Y4, Y3
 	VSUBPS       Y3, Y1, Y3
-	VMOVUPS      constants<>+2652(SB), Y4
+	VMOVUPS      constants<>+2656(SB), Y4
 	VPERMPS      33280(AX)(R9*4), Y4, Y4
-	VANDPS       constants<>+2524(SB), Y4, Y4
+	VANDPS       constants<>+2528(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, 32(SI)(R10*8)
 	VMOVUPS      64(DI)(R10*8), Y1
-	VANDPS       constants<>+2684(SB), Y0, Y2
+	VANDPS       constants<>+2688(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
-	VMOVUPS      constants<>+2396(SB), Y3
+	VMOVUPS      constants<>+2400(SB), Y3
 	VPERMPS      24992(AX)(R9*8), Y3, Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, 64(DI)(R10*8)
 	VMOVUPS      64(SI)(R10*8), Y1
-	VANDPS       constants<>+2716(SB), Y0, Y2
+	VANDPS       constants<>+2720(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
 	VPSHUFD      $0x00, Y1, Y3
-	VANDPS       constants<>+2460(SB), Y3, Y4
+	VANDPS       constants<>+2464(SB), Y3, Y4
 	VBROADCASTSS constants<>+2140(SB), Y5
 	VSUBPS       Y3, Y5, Y3
-	VANDPS       constants<>+2492(SB), Y3, Y3
+	VANDPS       constants<>+2496(SB), Y3, Y3
 	VORPS        Y3, Y4, Y3
 	VSUBPS       Y3, Y1, Y3
-	VMOVUPS      constants<>+2748(SB), Y4
+	VMOVUPS      constants<>+2752(SB), Y4
 	VPERMPS      33280(AX)(R9*4), Y4, Y4
-	VANDPS       constants<>+2524(SB), Y4, Y4
+	VANDPS       constants<>+2528(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, 64(SI)(R10*8)
 	VMOVUPS      96(DI)(R10*8), Y1
-	VANDPS       constants<>+2780(SB), Y0, Y2
+	VANDPS       constants<>+2784(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
 	VPCMPEQD     Y2, Y3, Y2
-	VMOVUPS      constants<>+2588(SB), Y3
+	VMOVUPS      constants<>+2592(SB), Y3
 	VPERMPS      24992(AX)(R9*8), Y3, Y3
 	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMOVUPS      Y1, 96(DI)(R10*8)
 	VMOVUPS      96(SI)(R10*8), Y1
-	VANDPS       constants<>+2812(SB), Y0, Y0
+	VANDPS       constants<>+2816(SB), Y0, Y0
 	VBROADCASTSS constants<>+84(SB), Y2
 	VPCMPEQD     Y0, Y2, Y0
 	VPSHUFD      $0x00, Y1, Y2
-	VANDPS       constants<>+2460(SB), Y2, Y3
+	VANDPS       constants<>+2464(SB), Y2, Y3
 	VBROADCASTSS constants<>+2140(SB), Y4
 	VSUBPS       Y2, Y4, Y2
-	VANDPS       constants<>+2492(SB), Y2, Y2
+	VANDPS       constants<>+2496(SB), Y2, Y2
 	VORPS        Y2, Y3, Y2
 	VSUBPS       Y2, Y1, Y2
-	VMOVUPS      constants<>+2844(SB), Y3
+	VMOVUPS      constants<>+2848(SB), Y3
 	VPERMPS      33280(AX)(R9*4), Y3, Y3
-	VANDPS       constants<>+2524(SB), Y3, Y3
+	VANDPS       constants<>+2528(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y2
 	VBLENDVPS    Y0, Y1, Y2, Y0
 	VMOVUPS      Y0, 96(SI)(R10*8)
@@ -1116,7 +1134,7 @@ TEXT ·listAVX2(SB), NOSPLIT, $0-156
 	MOVL         first+152(FP), BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Y0
-	VBROADCASTSS constants<>+2152(SB), Y1
+	VBROADCASTSS constants<>+2156(SB), Y1
 	XORL         SI, SI
 	MOVQ         $0x00000080, BX
 	XORL         DI, DI
@@ -1186,9 +1204,9 @@ TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
 	MOVQ         to_base+24(FP), CX
 	MOVQ         t_base+48(FP), DX
 	MOVQ         normals_base+72(FP), BX
-	VBROADCASTSD constants<>+2204(SB), Y0
-	VBROADCASTSD constants<>+2876(SB), Y1
-	VBROADCASTSD constants<>+2884(SB), Y2
+	VBROADCASTSD constants<>+2208(SB), Y0
+	VBROADCASTSD constants<>+2880(SB), Y1
+	VBROADCASTSD constants<>+2888(SB), Y2
 	MOVQ         points_len+8(FP), SI
 	XORL         DI, DI
 	JMP          loop9502977check
@@ -1391,18 +1409,18 @@ loop11403521:
 	VMOVUPS      64(DX)(SI*8), Z3
 	VSUBPS       Z2, Z3, Z3
 	LEAQ         (SI)(SI*1), DI
-	VMOVUPS      constants<>+2892(SB), Z4
+	VMOVUPS      constants<>+2896(SB), Z4
 	VPERMPS      Z0, Z4, Z4
-	VMOVUPS      constants<>+2892(SB), Z5
+	VMOVUPS      constants<>+2896(SB), Z5
 	VPERMPS      Z1, Z5, Z5
 	VUNPCKLPD    Z5, Z4, Z6
 	VMOVUPS      Z6, 12480(AX)(DI*8)
 	VUNPCKHPD    Z5, Z4, Z4
 	VMOVUPS      Z4, 12544(AX)(DI*8)
 	LEAQ         (SI)(SI*1), DI
-	VMOVUPS      constants<>+2892(SB), Z4
+	VMOVUPS      constants<>+2896(SB), Z4
 	VPERMPS      Z2, Z4, Z4
-	VMOVUPS      constants<>+2892(SB), Z5
+	VMOVUPS      constants<>+2896(SB), Z5
 	VPERMPS      Z3, Z5, Z5
 	VUNPCKLPD    Z5, Z4, Z6
 	VMOVUPS      Z6, 12608(AX)(DI*8)
@@ -1414,10 +1432,10 @@ loop11403521:
 	VBROADCASTSS constants<>+32(SB), Z5
 	VANDPS       Z3, Z5, Z3
 	VSHUFPS      $0x88, Z3, Z1, Z5
-	VMOVUPS      constants<>+2956(SB), Z6
+	VMOVUPS      constants<>+2960(SB), Z6
 	VPERMPS      Z5, Z6, Z5
 	VSHUFPS      $0xdd, Z3, Z1, Z1
-	VMOVUPS      constants<>+2956(SB), Z3
+	VMOVUPS      constants<>+2960(SB), Z3
 	VPERMPS      Z1, Z3, Z1
 	VADDPS       Z1, Z5, Z1
 	VBROADCASTSS constants<>+32(SB), Z3
@@ -1425,10 +1443,10 @@ loop11403521:
 	VBROADCASTSS constants<>+32(SB), Z3
 	VANDPS       Z2, Z3, Z2
 	VSHUFPS      $0x88, Z2, Z0, Z3
-	VMOVUPS      constants<>+2956(SB), Z5
+	VMOVUPS      constants<>+2960(SB), Z5
 	VPERMPS      Z3, Z5, Z3
 	VSHUFPS      $0xdd, Z2, Z0, Z0
-	VMOVUPS      constants<>+2956(SB), Z2
+	VMOVUPS      constants<>+2960(SB), Z2
 	VPERMPS      Z0, Z2, Z0
 	VADDPS       Z0, Z3, Z0
 	VBROADCASTSS constants<>+36(SB), Z2
@@ -1439,9 +1457,9 @@ loop11403521:
 	VMULPS       Z2, Z0, Z0
 	VADDPS       Z0, Z4, Z2
 	VMOVUPS      4160(AX)(SI*4), Z3
-	VMOVUPS      constants<>+2892(SB), Z4
+	VMOVUPS      constants<>+2896(SB), Z4
 	VPERMPS      Z2, Z4, Z2
-	VMOVUPS      constants<>+2892(SB), Z4
+	VMOVUPS      constants<>+2896(SB), Z4
 	VPERMPS      Z3, Z4, Z3
 	VUNPCKLPS    Z3, Z2, Z4
 	VMOVUPS      Z4, 29120(AX)(SI*8)
@@ -1468,7 +1486,7 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 235288(AX), SI
+	MOVQ 239448(AX), SI
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
@@ -1482,16 +1500,16 @@ loop12058881:
 	VMOVUPS      64(DX)(R9*8), Z12
 	VSUBPS       Z11, Z12, Z12
 	VSHUFPS      $0x88, Z11, Z0, Z13
-	VMOVUPS      constants<>+2956(SB), Z14
+	VMOVUPS      constants<>+2960(SB), Z14
 	VPERMPS      Z13, Z14, Z13
 	VSHUFPS      $0xdd, Z11, Z0, Z0
-	VMOVUPS      constants<>+2956(SB), Z11
+	VMOVUPS      constants<>+2960(SB), Z11
 	VPERMPS      Z0, Z11, Z0
 	VSHUFPS      $0x88, Z12, Z1, Z11
-	VMOVUPS      constants<>+2956(SB), Z14
+	VMOVUPS      constants<>+2960(SB), Z14
 	VPERMPS      Z11, Z14, Z11
 	VSHUFPS      $0xdd, Z12, Z1, Z1
-	VMOVUPS      constants<>+2956(SB), Z12
+	VMOVUPS      constants<>+2960(SB), Z12
 	VPERMPS      Z1, Z12, Z1
 	VMOVUPS      (AX)(R9*4), Z12
 	VBROADCASTSS constants<>+32(SB), Z14
@@ -1501,17 +1519,17 @@ loop12058881:
 	VADDPS       Z15, Z14, Z14
 	VMOVQ        R9, X15
 	VPBROADCASTD X15, Z15
-	VPADDD       constants<>+3020(SB), Z15, Z15
+	VPADDD       constants<>+3024(SB), Z15, Z15
 	VMOVUPS      Z15, 41600(AX)(R9*4)
 	VBROADCASTSS constants<>+84(SB), Z15
 	VMOVUPS      Z15, 49920(AX)(R9*4)
 	VMOVUPS      8320(AX)(R9*4), Z15
 	VMOVUPS      Z15, 70720(AX)(R9*4)
-	VBROADCASTSS 235264(AX), Z15
+	VBROADCASTSS 239424(AX), Z15
 	VMULPS       Z15, Z14, Z14
 	VBROADCASTSS constants<>+88(SB), Z15
 	VCMPPS       $0x12, Z15, Z14, K1
-	VBROADCASTSS 235268(AX), Z14
+	VBROADCASTSS 239428(AX), Z14
 	VCMPPS       $0x12, Z14, Z12, K2
 	KANDW        K1, K2, K1
 	VBROADCASTSS constants<>+84(SB), Z12
@@ -1521,16 +1539,16 @@ loop12058881:
 	KMOVW        K2, R10
 	VMOVQ        R9, X12
 	VPBROADCASTD X12, Z12
-	VPADDD       constants<>+3020(SB), Z12, Z12
+	VPADDD       constants<>+3024(SB), Z12, Z12
 	VMOVAPS      Z12, Z12
 	VCOMPRESSPS  Z12, K2, Z12
-	VMOVUPS      Z12, 157312(AX)(DI*4)
+	VMOVUPS      Z12, 161472(AX)(DI*4)
 	POPCNTQ      R10, R10
 	ADDQ         R10, DI
 	VPMOVZXBD    (BX)(R9*1), Z12
 	VMOVUPS      (SI), Z14
 	VPERMT2D     64(SI), Z12, Z14
-	VBROADCASTSS 235264(AX), Z12
+	VBROADCASTSS 239424(AX), Z12
 	VMULPS       Z12, Z13, Z12
 	VRNDSCALEPS  $0x09, Z12, Z13
 	VBROADCASTSS constants<>+84(SB), Z15
@@ -1543,7 +1561,7 @@ loop12058881:
 	VBROADCASTSS constants<>+48(SB), Z12
 	VBROADCASTSS constants<>+32(SB), Z15
 	VANDPS       Z11, Z15, Z11
-	VBROADCASTSS 235264(AX), Z15
+	VBROADCASTSS 239424(AX), Z15
 	VFMADD231PS  Z15, Z11, Z12
 	VBROADCASTSS constants<>+2144(SB), Z11
 	VBROADCASTSS constants<>+2140(SB), Z15
@@ -1556,11 +1574,11 @@ loop12058881:
 	VBLENDMPS    Z11, Z12, K1, Z5
 	VMOVUPS      Z5, 62400(AX)(R9*4)
 	VCVTTPS2DQ   Z13, Z11
-	VBROADCASTSS 235272(AX), Z12
+	VBROADCASTSS 239432(AX), Z12
 	VANDPS       Z12, Z11, Z11
 	VORPS        Z11, Z14, Z11
-	VBROADCASTSS 235280(AX), Z12
-	VBROADCASTSS 235264(AX), Z13
+	VBROADCASTSS 239440(AX), Z12
+	VBROADCASTSS 239424(AX), Z13
 	VMULPS       Z13, Z0, Z0
 	VRNDSCALEPS  $0x09, Z0, Z13
 	VBROADCASTSS constants<>+84(SB), Z14
@@ -1573,7 +1591,7 @@ loop12058881:
 	VBROADCASTSS constants<>+48(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z14
 	VANDPS       Z1, Z14, Z1
-	VBROADCASTSS 235264(AX), Z14
+	VBROADCASTSS 239424(AX), Z14
 	VFMADD231PS  Z14, Z1, Z0
 	VBROADCASTSS constants<>+2144(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z14
@@ -1587,7 +1605,7 @@ loop12058881:
 	VMOVUPS      Z9, 66560(AX)(R9*4)
 	VCVTTPS2DQ   Z13, Z0
 	VPMULLD      Z12, Z0, Z0
-	VBROADCASTSS 235276(AX), Z1
+	VBROADCASTSS 239436(AX), Z1
 	VANDPS       Z1, Z0, Z0
 	VORPS        Z0, Z11, Z0
 	VBROADCASTSS constants<>+84(SB), Z1
@@ -1606,7 +1624,7 @@ loop12058881check:
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         235216(AX), CX
+	MOVQ         239376(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+84(SB), Z0
@@ -1614,7 +1632,7 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	XORL         SI, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+3020(SB), Z0, Z0
+	VPADDD       constants<>+3024(SB), Z0, Z0
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         SI, SI
@@ -1684,14 +1702,30 @@ loop12517633:
 	VMOVAPS      Z5, Z5
 	VCOMPRESSPS  Z5, K1, Z5
 	VMOVUPS      Z5, 83200(AX)(DX*4)
+	VBROADCASTSS constants<>+32(SB), Z5
+	VANDPS       62400(AX)(SI*4), Z5, Z5
+	VMOVUPS      54080(AX)(SI*4), Z6
+	VBROADCASTSS constants<>+2152(SB), Z7
+	VSUBPS       Z7, Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+32(SB), Z6
+	VANDPS       66560(AX)(SI*4), Z6, Z6
+	VMOVUPS      58240(AX)(SI*4), Z7
+	VBROADCASTSS constants<>+2152(SB), Z8
+	VSUBPS       Z8, Z7, Z7
+	VMULPS       Z7, Z6, Z6
+	VMAXPS       Z6, Z5, Z5
+	VMOVAPS      Z5, Z5
+	VCOMPRESSPS  Z5, K1, Z5
+	VMOVUPS      Z5, 87360(AX)(DX*4)
 	VMINPS       Z4, Z3, Z3
 	VMINPS       70720(AX)(SI*4), Z3, Z3
 	VMOVAPS      Z3, Z3
 	VCOMPRESSPS  Z3, K1, Z3
-	VMOVUPS      Z3, 87360(AX)(DX*4)
+	VMOVUPS      Z3, 91520(AX)(DX*4)
 	POPCNTQ      DI, DI
 	ADDQ         DI, DX
-	VBROADCASTSS constants<>+3084(SB), Z3
+	VBROADCASTSS constants<>+3088(SB), Z3
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
@@ -1706,17 +1740,17 @@ loop12517633check:
 // Requires: AVX, AVX512DQ, AVX512F, MMX+, POPCNT
 TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         235240(AX), CX
+	MOVQ         239400(AX), CX
 	MOVQ         work+8(FP), DX
 	XORL         BX, BX
 	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      Z0, 83200(AX)(DX*4)
 	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      Z0, 79040(AX)(DX*4)
-	VBROADCASTSS constants<>+2156(SB), Z0
+	VBROADCASTSS constants<>+2160(SB), Z0
 	VMOVUPS      Z0, 74880(AX)(DX*4)
 	VBROADCASTSS constants<>+2144(SB), Z0
-	VMOVUPS      Z0, 87360(AX)(DX*4)
+	VMOVUPS      Z0, 91520(AX)(DX*4)
 	XORL         SI, SI
 	JMP          loop13959425check
 
@@ -1779,8 +1813,8 @@ loop14287105:
 	MOVL            74892(AX)(SI*4), R12
 	MOVL            R11, 49920(AX)(R12*4)
 	VPSHUFD         $0x00, Z5, Z6
-	VMOVUPS         constants<>+3088(SB), Z7
-	VPERMPS         87360(AX)(SI*4), Z7, Z7
+	VMOVUPS         constants<>+3092(SB), Z7
+	VPERMPS         91520(AX)(SI*4), Z7, Z7
 	VBROADCASTF64X4 (CX)(DI*8), Z8
 	VINSERTF64X4    $0x01, (CX)(R8*8), Z8, Z8
 	VBROADCASTF64X4 (CX)(R9*8), Z9
@@ -1831,7 +1865,10 @@ loop14287105:
 	VMAXPS          Z12, Z9, Z9
 	VFMADD231PS     Z6, Z4, Z8
 	VMINPS          Z7, Z8, Z4
-	VCMPPS          $0x12, Z4, Z9, K1
+	VMOVUPS         constants<>+3092(SB), Z6
+	VPERMPS         87360(AX)(SI*4), Z6, Z6
+	VMAXPS          Z9, Z6, Z6
+	VCMPPS          $0x12, Z4, Z6, K1
 	VBROADCASTF32X4 96(CX)(DI*8), Z4
 	VINSERTF32X4    $0x01, 96(CX)(R8*8), Z4, Z4
 	VINSERTF32X4    $0x02, 96(CX)(R9*8), Z4, Z4
@@ -1840,17 +1877,17 @@ loop14287105:
 	VPCMPEQD        Z4, Z5, K2
 	KANDNW          K1, K2, K1
 	KMOVW           K1, DI
-	VMOVUPS         constants<>+3088(SB), Z5
+	VMOVUPS         constants<>+3092(SB), Z5
 	VPERMPS         74880(AX)(SI*4), Z5, Z5
 	VMOVAPS         Z5, Z5
 	VCOMPRESSPS     Z5, K1, Z5
-	VMOVUPS         Z5, 91520(AX)(BX*4)
+	VMOVUPS         Z5, 95680(AX)(BX*4)
 	VMOVAPS         Z4, Z4
 	VCOMPRESSPS     Z4, K1, Z4
-	VMOVUPS         Z4, 107968(AX)(BX*4)
+	VMOVUPS         Z4, 112128(AX)(BX*4)
 	VMOVAPS         Z9, Z4
 	VCOMPRESSPS     Z4, K1, Z4
-	VMOVUPS         Z4, 124416(AX)(BX*4)
+	VMOVUPS         Z4, 128576(AX)(BX*4)
 	POPCNTQ         DI, DI
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
@@ -1871,7 +1908,7 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	XORL         BX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTD X0, Z0
-	VPADDD       constants<>+3020(SB), Z0, Z0
+	VPADDD       constants<>+3024(SB), Z0, Z0
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
@@ -1899,15 +1936,15 @@ loop15991041:
 	VMOVUPS      66560(AX)(BX*4), Z9
 	VBLENDMPS    Z8, Z9, K3, Z1
 	VPSRAD       $0x1f, Z1, Z13
-	VBROADCASTSS constants<>+2192(SB), Z14
-	VBROADCASTSS 235280(AX), Z15
+	VBROADCASTSS constants<>+2196(SB), Z14
+	VBROADCASTSS 239440(AX), Z15
 	VBLENDMPS    Z14, Z15, K3, Z2
 	VXORPS       Z13, Z2, Z14
 	VPSUBD       Z13, Z14, Z13
 	VPADDD       Z13, Z11, Z13
 	VXORPS       Z13, Z11, Z13
-	VBROADCASTSS 235272(AX), Z14
-	VBROADCASTSS 235276(AX), Z15
+	VBROADCASTSS 239432(AX), Z14
+	VBROADCASTSS 239436(AX), Z15
 	VBLENDMPS    Z14, Z15, K3, Z3
 	VANDPS       Z3, Z13, Z13
 	VXORPS       Z13, Z11, Z13
@@ -1950,7 +1987,7 @@ loop15991041:
 	VMOVUPS      Z8, 70720(AX)(CX*4)
 	POPCNTQ      SI, SI
 	ADDQ         SI, CX
-	VBROADCASTSS constants<>+3084(SB), Z8
+	VBROADCASTSS constants<>+3088(SB), Z8
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
@@ -1973,28 +2010,28 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	JMP  loop16449793check
 
 loop16449793:
-	MOVL       107968(AX)(DI*4), R8
+	MOVL       112128(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107972(AX)(DI*4), R8
+	MOVL       112132(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107976(AX)(DI*4), R8
+	MOVL       112136(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107980(AX)(DI*4), R8
+	MOVL       112140(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107984(AX)(DI*4), R8
+	MOVL       112144(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107988(AX)(DI*4), R8
+	MOVL       112148(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107992(AX)(DI*4), R8
+	MOVL       112152(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       107996(AX)(DI*4), R8
+	MOVL       112156(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
 	ADDQ       $0x08, DI
@@ -2006,28 +2043,28 @@ loop16449793check:
 	JMP  loop17039617check
 
 loop17039617:
-	MOVL           107968(AX)(DI*4), R8
+	MOVL           112128(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
-	MOVL           107984(AX)(DI*4), R8
+	MOVL           112144(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y0, Y0
-	MOVL           107972(AX)(DI*4), R8
+	MOVL           112132(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y1
-	MOVL           107988(AX)(DI*4), R8
+	MOVL           112148(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y1, Y1
-	MOVL           107976(AX)(DI*4), R8
+	MOVL           112136(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y2
-	MOVL           107992(AX)(DI*4), R8
+	MOVL           112152(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y2, Y2
-	MOVL           107980(AX)(DI*4), R8
+	MOVL           112140(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y3
-	MOVL           107996(AX)(DI*4), R8
+	MOVL           112156(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VINSERTF128    $0x01, (CX)(R8*1), Y3, Y3
 	VUNPCKLPS      Y1, Y0, Y4
@@ -2042,46 +2079,46 @@ loop17039617:
 	VCVTPS2PD      Y4, Z3
 	VCVTPS2PD      Y2, Z2
 	VCVTPS2PD      Y0, Z0
-	MOVL           91520(AX)(DI*4), R8
+	MOVL           95680(AX)(DI*4), R8
 	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VXORPS         Y4, Y4, Y4
 	VMOVUPS        X5, X4
-	MOVL           91536(AX)(DI*4), R8
+	MOVL           95696(AX)(DI*4), R8
 	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X5
 	VMOVHPS        (BX)(R8*8), X5, X5
 	VINSERTF128    $0x01, X5, Y4, Y4
-	MOVL           91524(AX)(DI*4), R8
+	MOVL           95684(AX)(DI*4), R8
 	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VXORPS         Y5, Y5, Y5
 	VMOVUPS        X6, X5
-	MOVL           91540(AX)(DI*4), R8
+	MOVL           95700(AX)(DI*4), R8
 	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X6
 	VMOVHPS        (BX)(R8*8), X6, X6
 	VINSERTF128    $0x01, X6, Y5, Y5
-	MOVL           91528(AX)(DI*4), R8
+	MOVL           95688(AX)(DI*4), R8
 	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VXORPS         Y6, Y6, Y6
 	VMOVUPS        X7, X6
-	MOVL           91544(AX)(DI*4), R8
+	MOVL           95704(AX)(DI*4), R8
 	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X7
 	VMOVHPS        (BX)(R8*8), X7, X7
 	VINSERTF128    $0x01, X7, Y6, Y6
-	MOVL           91532(AX)(DI*4), R8
+	MOVL           95692(AX)(DI*4), R8
 	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
 	VXORPS         Y7, Y7, Y7
 	VMOVUPS        X8, X7
-	MOVL           91548(AX)(DI*4), R8
+	MOVL           95708(AX)(DI*4), R8
 	MOVL           41600(AX)(R8*4), R8
 	VMOVQ          (DX)(R8*8), X8
 	VMOVHPS        (BX)(R8*8), X8, X8
@@ -2130,19 +2167,19 @@ loop17039617:
 	VMULPD         Z2, Z8, Z2
 	VMINPD         Z1, Z2, Z1
 	VMULPD         Z0, Z0, Z0
-	VBROADCASTSD   constants<>+2196(SB), Z2
+	VBROADCASTSD   constants<>+2200(SB), Z2
 	VMULPD         Z2, Z0, Z0
-	VBROADCASTSD   constants<>+2204(SB), Z2
+	VBROADCASTSD   constants<>+2208(SB), Z2
 	VCMPPD         $0x1e, Z0, Z1, K1
 	VXORPS         Z2, Z0, Z0
 	VCMPPD         $0x11, Z0, Z1, K2
 	VANDNPS        Z7, Z2, Z0
 	VDIVPD         Z0, Z5, Z0
-	VBROADCASTSD   constants<>+2212(SB), Z1
+	VBROADCASTSD   constants<>+2216(SB), Z1
 	VMOVAPD.Z      Z0, K1, Z0
 	VMOVAPD        Z1, K2, Z0
 	VCVTPD2PS      Z0, Y0
-	VMOVUPS        Y0, 140864(AX)(DI*4)
+	VMOVUPS        Y0, 145024(AX)(DI*4)
 	ADDQ           $0x08, DI
 
 loop17039617check:
@@ -2188,12 +2225,12 @@ loop19005697:
 	VUNPCKHPS       Z3, Z2, Z1
 	VSHUFPS         $0x44, Z1, Z0, Z2
 	VSHUFPS         $0xee, Z1, Z0, Z0
-	VBROADCASTSS    constants<>+2220(SB), Z1
+	VBROADCASTSS    constants<>+2224(SB), Z1
 	VANDPS          Z1, Z2, Z1
 	VMOVUPS         Z1, 37444(AX)(DI*4)
-	VMOVUPS         constants<>+2892(SB), Z3
+	VMOVUPS         constants<>+2896(SB), Z3
 	VPERMPS         Z6, Z3, Z3
-	VMOVUPS         constants<>+2892(SB), Z5
+	VMOVUPS         constants<>+2896(SB), Z5
 	VPERMPS         Z4, Z5, Z4
 	VUNPCKLPS       Z4, Z3, Z5
 	VMOVUPS         Z5, 24960(AX)(DI*8)
@@ -2289,10 +2326,10 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 loop19857665:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
-	VMOVUPS         constants<>+3152(SB), Z2
+	VMOVUPS         constants<>+3156(SB), Z2
 	VPERMPS         (AX)(R8*4), Z2, Z2
 	VMULPS          Z2, Z1, Z2
-	VMOVUPS         constants<>+3152(SB), Z3
+	VMOVUPS         constants<>+3156(SB), Z3
 	VPERMPS         4160(AX)(R8*4), Z3, Z3
 	VMULPS          Z3, Z1, Z1
 	VADDPS          24960(AX)(R8*8), Z2, Z3
@@ -2311,10 +2348,10 @@ loop19857665:
 	VPMAXSD         Z0, Z3, Z0
 	VMOVUPS         64(CX)(R8*8), Z3
 	VMOVUPS         64(DX)(R8*8), Z4
-	VMOVUPS         constants<>+3216(SB), Z5
+	VMOVUPS         constants<>+3220(SB), Z5
 	VPERMPS         (AX)(R8*4), Z5, Z5
 	VMULPS          Z5, Z4, Z5
-	VMOVUPS         constants<>+3216(SB), Z6
+	VMOVUPS         constants<>+3220(SB), Z6
 	VPERMPS         4160(AX)(R8*4), Z6, Z6
 	VMULPS          Z6, Z4, Z4
 	VADDPS          25024(AX)(R8*8), Z5, Z6
@@ -2332,10 +2369,10 @@ loop19857665:
 	VANDPS          Z7, Z6, Z6
 	VPMAXSD         Z3, Z6, Z3
 	VSHUFPS         $0x88, Z5, Z2, Z6
-	VMOVUPS         constants<>+2956(SB), Z7
+	VMOVUPS         constants<>+2960(SB), Z7
 	VPERMPS         Z6, Z7, Z6
 	VSHUFPS         $0xdd, Z5, Z2, Z2
-	VMOVUPS         constants<>+2956(SB), Z5
+	VMOVUPS         constants<>+2960(SB), Z5
 	VPERMPS         Z2, Z5, Z2
 	VADDPS          Z2, Z6, Z2
 	VSQRTPS         Z2, Z2
@@ -2343,27 +2380,27 @@ loop19857665:
 	VBROADCASTSS    constants<>+84(SB), Z5
 	VCMPPS          $0x1e, Z5, Z2, K1
 	VSHUFPS         $0x88, Z4, Z1, Z5
-	VMOVUPS         constants<>+2956(SB), Z6
+	VMOVUPS         constants<>+2960(SB), Z6
 	VPERMPS         Z5, Z6, Z5
 	VSHUFPS         $0xdd, Z4, Z1, Z1
-	VMOVUPS         constants<>+2956(SB), Z4
+	VMOVUPS         constants<>+2960(SB), Z4
 	VPERMPS         Z1, Z4, Z1
 	VADDPS          Z1, Z5, Z1
-	VBROADCASTSS    constants<>+2288(SB), Z4
+	VBROADCASTSS    constants<>+2292(SB), Z4
 	VCMPPS          $0x1e, Z4, Z1, K2
 	KANDW           K1, K2, K1
 	VSHUFPS         $0x88, Z3, Z0, Z1
-	VMOVUPS         constants<>+2956(SB), Z4
+	VMOVUPS         constants<>+2960(SB), Z4
 	VPERMPS         Z1, Z4, Z1
 	VSHUFPS         $0xdd, Z3, Z0, Z0
-	VMOVUPS         constants<>+2956(SB), Z3
+	VMOVUPS         constants<>+2960(SB), Z3
 	VPERMPS         Z0, Z3, Z0
 	VPMAXSD         Z1, Z0, Z0
-	VBROADCASTSS    constants<>+2292(SB), Z1
+	VBROADCASTSS    constants<>+2296(SB), Z1
 	VPCMPGTD        Z1, Z0, K2
 	KANDNW          K1, K2, K1
 	VPMOVZXBD       (SI)(R8*1), Z0
-	VBROADCASTSS    constants<>+2296(SB), Z1
+	VBROADCASTSS    constants<>+2300(SB), Z1
 	VPCMPGTD        Z1, Z0, K2
 	KANDNW          K1, K2, K1
 	LEAQ            (R8)(R8*1), R9
@@ -2427,28 +2464,28 @@ loop20513025:
 	SHRQ         $0x03, R10
 	VBROADCASTSS (CX)(R10*1), Z0
 	VMOVUPS      (DX)(R9*8), Z1
-	VANDPS       constants<>+3280(SB), Z0, Z2
+	VANDPS       constants<>+3284(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
 	VMOVUPS      8320(AX)(R9*8), Z2
 	VBLENDMPS    Z1, Z2, K1, Z4
 	VMOVUPS      Z4, (DX)(R9*8)
 	VMOVUPS      (BX)(R9*8), Z1
-	VANDPS       constants<>+3280(SB), Z0, Z2
+	VANDPS       constants<>+3284(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
 	VMOVUPS      16640(AX)(R9*8), Z2
 	VBLENDMPS    Z1, Z2, K1, Z5
 	VMOVUPS      Z5, (BX)(R9*8)
 	VMOVUPS      64(DX)(R9*8), Z1
-	VANDPS       constants<>+3344(SB), Z0, Z2
+	VANDPS       constants<>+3348(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
 	VMOVUPS      8384(AX)(R9*8), Z2
 	VBLENDMPS    Z1, Z2, K1, Z6
 	VMOVUPS      Z6, 64(DX)(R9*8)
 	VMOVUPS      64(BX)(R9*8), Z1
-	VANDPS       constants<>+3344(SB), Z0, Z2
+	VANDPS       constants<>+3348(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
 	VMOVUPS      16704(AX)(R9*8), Z2
@@ -2456,102 +2493,102 @@ loop20513025:
 	VMOVUPS      Z7, 64(BX)(R9*8)
 	LEAQ         (R9)(R9*1), R10
 	VMOVUPS      (DI)(R10*8), Z1
-	VANDPS       constants<>+3408(SB), Z0, Z2
+	VANDPS       constants<>+3412(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      constants<>+3472(SB), Z2
+	VMOVUPS      constants<>+3476(SB), Z2
 	VPERMPS      24960(AX)(R9*8), Z2, Z2
 	VBLENDMPS    Z1, Z2, K1, Z8
 	VMOVUPS      Z8, (DI)(R10*8)
 	VMOVUPS      (SI)(R10*8), Z1
-	VANDPS       constants<>+3536(SB), Z0, Z2
+	VANDPS       constants<>+3540(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
 	VPSHUFD      $0x00, Z1, Z2
-	VANDPS       constants<>+3600(SB), Z2, Z3
+	VANDPS       constants<>+3604(SB), Z2, Z3
 	VBROADCASTSS constants<>+2140(SB), Z16
 	VSUBPS       Z2, Z16, Z2
-	VANDPS       constants<>+3664(SB), Z2, Z2
+	VANDPS       constants<>+3668(SB), Z2, Z2
 	VORPS        Z2, Z3, Z2
 	VSUBPS       Z2, Z1, Z2
-	VMOVUPS      constants<>+3088(SB), Z3
+	VMOVUPS      constants<>+3092(SB), Z3
 	VPERMPS      33280(AX)(R9*4), Z3, Z3
-	VANDPS       constants<>+3728(SB), Z3, Z3
+	VANDPS       constants<>+3732(SB), Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	VBLENDMPS    Z1, Z2, K1, Z9
 	VMOVUPS      Z9, (SI)(R10*8)
 	VMOVUPS      64(DI)(R10*8), Z1
-	VANDPS       constants<>+3792(SB), Z0, Z2
+	VANDPS       constants<>+3796(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      constants<>+3856(SB), Z2
+	VMOVUPS      constants<>+3860(SB), Z2
 	VPERMPS      24960(AX)(R9*8), Z2, Z2
 	VBLENDMPS    Z1, Z2, K1, Z10
 	VMOVUPS      Z10, 64(DI)(R10*8)
 	VMOVUPS      64(SI)(R10*8), Z1
-	VANDPS       constants<>+3920(SB), Z0, Z2
+	VANDPS       constants<>+3924(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
 	VPSHUFD      $0x00, Z1, Z2
-	VANDPS       constants<>+3600(SB), Z2, Z3
+	VANDPS       constants<>+3604(SB), Z2, Z3
 	VBROADCASTSS constants<>+2140(SB), Z16
 	VSUBPS       Z2, Z16, Z2
-	VANDPS       constants<>+3664(SB), Z2, Z2
+	VANDPS       constants<>+3668(SB), Z2, Z2
 	VORPS        Z2, Z3, Z2
 	VSUBPS       Z2, Z1, Z2
-	VMOVUPS      constants<>+3984(SB), Z3
+	VMOVUPS      constants<>+3988(SB), Z3
 	VPERMPS      33280(AX)(R9*4), Z3, Z3
-	VANDPS       constants<>+3728(SB), Z3, Z3
+	VANDPS       constants<>+3732(SB), Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	VBLENDMPS    Z1, Z2, K1, Z11
 	VMOVUPS      Z11, 64(SI)(R10*8)
 	VMOVUPS      128(DI)(R10*8), Z1
-	VANDPS       constants<>+4048(SB), Z0, Z2
+	VANDPS       constants<>+4052(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      constants<>+3472(SB), Z2
+	VMOVUPS      constants<>+3476(SB), Z2
 	VPERMPS      25024(AX)(R9*8), Z2, Z2
 	VBLENDMPS    Z1, Z2, K1, Z12
 	VMOVUPS      Z12, 128(DI)(R10*8)
 	VMOVUPS      128(SI)(R10*8), Z1
-	VANDPS       constants<>+4112(SB), Z0, Z2
+	VANDPS       constants<>+4116(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
 	VPSHUFD      $0x00, Z1, Z2
-	VANDPS       constants<>+3600(SB), Z2, Z3
+	VANDPS       constants<>+3604(SB), Z2, Z3
 	VBROADCASTSS constants<>+2140(SB), Z16
 	VSUBPS       Z2, Z16, Z2
-	VANDPS       constants<>+3664(SB), Z2, Z2
+	VANDPS       constants<>+3668(SB), Z2, Z2
 	VORPS        Z2, Z3, Z2
 	VSUBPS       Z2, Z1, Z2
-	VMOVUPS      constants<>+4176(SB), Z3
+	VMOVUPS      constants<>+4180(SB), Z3
 	VPERMPS      33280(AX)(R9*4), Z3, Z3
-	VANDPS       constants<>+3728(SB), Z3, Z3
+	VANDPS       constants<>+3732(SB), Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	VBLENDMPS    Z1, Z2, K1, Z13
 	VMOVUPS      Z13, 128(SI)(R10*8)
 	VMOVUPS      192(DI)(R10*8), Z1
-	VANDPS       constants<>+4240(SB), Z0, Z2
+	VANDPS       constants<>+4244(SB), Z0, Z2
 	VBROADCASTSS constants<>+84(SB), Z3
 	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      constants<>+3856(SB), Z2
+	VMOVUPS      constants<>+3860(SB), Z2
 	VPERMPS      25024(AX)(R9*8), Z2, Z2
 	VBLENDMPS    Z1, Z2, K1, Z14
 	VMOVUPS      Z14, 192(DI)(R10*8)
 	VMOVUPS      192(SI)(R10*8), Z1
-	VANDPS       constants<>+4304(SB), Z0, Z0
+	VANDPS       constants<>+4308(SB), Z0, Z0
 	VBROADCASTSS constants<>+84(SB), Z2
 	VPCMPEQD     Z0, Z2, K1
 	VPSHUFD      $0x00, Z1, Z0
-	VANDPS       constants<>+3600(SB), Z0, Z2
+	VANDPS       constants<>+3604(SB), Z0, Z2
 	VBROADCASTSS constants<>+2140(SB), Z3
 	VSUBPS       Z0, Z3, Z0
-	VANDPS       constants<>+3664(SB), Z0, Z0
+	VANDPS       constants<>+3668(SB), Z0, Z0
 	VORPS        Z0, Z2, Z0
 	VSUBPS       Z0, Z1, Z0
-	VMOVUPS      constants<>+4368(SB), Z2
+	VMOVUPS      constants<>+4372(SB), Z2
 	VPERMPS      33280(AX)(R9*4), Z2, Z2
-	VANDPS       constants<>+3728(SB), Z2, Z2
+	VANDPS       constants<>+3732(SB), Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VBLENDMPS    Z1, Z0, K1, Z15
 	VMOVUPS      Z15, 192(SI)(R10*8)
@@ -2832,289 +2869,290 @@ DATA constants<>+2120(SB)/8, $0x0403020100070605
 DATA constants<>+2128(SB)/8, $0x0302010000070605
 DATA constants<>+2136(SB)/8, $0x3f80000007060504
 DATA constants<>+2144(SB)/8, $0x53800000bf800000
-DATA constants<>+2152(SB)/8, $0x0000040f00000008
-DATA constants<>+2160(SB)/8, $0x0000000000000000
+DATA constants<>+2152(SB)/8, $0x000000083f802000
+DATA constants<>+2160(SB)/8, $0x000000000000040f
 DATA constants<>+2168(SB)/8, $0x0000000000000000
-DATA constants<>+2176(SB)/8, $0x0000000100000001
+DATA constants<>+2176(SB)/8, $0x0000000100000000
 DATA constants<>+2184(SB)/8, $0x0000000100000001
-DATA constants<>+2192(SB)/8, $0x0000000000000001
-DATA constants<>+2200(SB)/8, $0x000000003d700000
-DATA constants<>+2208(SB)/8, $0x0000000080000000
-DATA constants<>+2216(SB)/8, $0x0000ffff40000000
-DATA constants<>+2224(SB)/8, $0x0000000000000000
-DATA constants<>+2232(SB)/8, $0x0000000100000001
-DATA constants<>+2240(SB)/8, $0x0000000200000002
-DATA constants<>+2248(SB)/8, $0x0000000300000003
-DATA constants<>+2256(SB)/8, $0x0000000400000004
-DATA constants<>+2264(SB)/8, $0x0000000500000005
-DATA constants<>+2272(SB)/8, $0x0000000600000006
-DATA constants<>+2280(SB)/8, $0x0000000700000007
-DATA constants<>+2288(SB)/8, $0x470000002b8cbcde
-DATA constants<>+2296(SB)/8, $0x000000010000001f
-DATA constants<>+2304(SB)/8, $0x0000000200000001
-DATA constants<>+2312(SB)/8, $0x0000000400000002
-DATA constants<>+2320(SB)/8, $0x0000000800000004
-DATA constants<>+2328(SB)/8, $0x0000001000000008
-DATA constants<>+2336(SB)/8, $0x0000002000000010
-DATA constants<>+2344(SB)/8, $0x0000004000000020
-DATA constants<>+2352(SB)/8, $0x0000008000000040
-DATA constants<>+2360(SB)/8, $0x0000000100000080
-DATA constants<>+2368(SB)/8, $0x0000000000000001
-DATA constants<>+2376(SB)/8, $0x0000000200000000
-DATA constants<>+2384(SB)/8, $0x0000000000000002
+DATA constants<>+2192(SB)/8, $0x0000000100000001
+DATA constants<>+2200(SB)/8, $0x3d70000000000000
+DATA constants<>+2208(SB)/8, $0x8000000000000000
+DATA constants<>+2216(SB)/8, $0x4000000000000000
+DATA constants<>+2224(SB)/8, $0x000000000000ffff
+DATA constants<>+2232(SB)/8, $0x0000000100000000
+DATA constants<>+2240(SB)/8, $0x0000000200000001
+DATA constants<>+2248(SB)/8, $0x0000000300000002
+DATA constants<>+2256(SB)/8, $0x0000000400000003
+DATA constants<>+2264(SB)/8, $0x0000000500000004
+DATA constants<>+2272(SB)/8, $0x0000000600000005
+DATA constants<>+2280(SB)/8, $0x0000000700000006
+DATA constants<>+2288(SB)/8, $0x2b8cbcde00000007
+DATA constants<>+2296(SB)/8, $0x0000001f47000000
+DATA constants<>+2304(SB)/8, $0x0000000100000001
+DATA constants<>+2312(SB)/8, $0x0000000200000002
+DATA constants<>+2320(SB)/8, $0x0000000400000004
+DATA constants<>+2328(SB)/8, $0x0000000800000008
+DATA constants<>+2336(SB)/8, $0x0000001000000010
+DATA constants<>+2344(SB)/8, $0x0000002000000020
+DATA constants<>+2352(SB)/8, $0x0000004000000040
+DATA constants<>+2360(SB)/8, $0x0000008000000080
+DATA constants<>+2368(SB)/8, $0x0000000100000001
+DATA constants<>+2376(SB)/8, $0x0000000000000000
+DATA constants<>+2384(SB)/8, $0x0000000200000002
 DATA constants<>+2392(SB)/8, $0x0000000000000000
-DATA constants<>+2400(SB)/8, $0x0000000000000001
-DATA constants<>+2408(SB)/8, $0x0000000200000001
-DATA constants<>+2416(SB)/8, $0x0000000200000003
-DATA constants<>+2424(SB)/8, $0x0000000100000003
+DATA constants<>+2400(SB)/8, $0x0000000100000000
+DATA constants<>+2408(SB)/8, $0x0000000100000000
+DATA constants<>+2416(SB)/8, $0x0000000300000002
+DATA constants<>+2424(SB)/8, $0x0000000300000002
 DATA constants<>+2432(SB)/8, $0x0000000100000001
-DATA constants<>+2440(SB)/8, $0x0000000200000000
+DATA constants<>+2440(SB)/8, $0x0000000000000001
 DATA constants<>+2448(SB)/8, $0x0000000200000002
-DATA constants<>+2456(SB)/8, $0xffffffff00000000
-DATA constants<>+2464(SB)/8, $0x0000000000000000
-DATA constants<>+2472(SB)/8, $0xffffffff00000000
-DATA constants<>+2480(SB)/8, $0x0000000000000000
+DATA constants<>+2456(SB)/8, $0x0000000000000002
+DATA constants<>+2464(SB)/8, $0x00000000ffffffff
+DATA constants<>+2472(SB)/8, $0x0000000000000000
+DATA constants<>+2480(SB)/8, $0x00000000ffffffff
 DATA constants<>+2488(SB)/8, $0x0000000000000000
-DATA constants<>+2496(SB)/8, $0x00000000ffffffff
+DATA constants<>+2496(SB)/8, $0xffffffff00000000
 DATA constants<>+2504(SB)/8, $0x0000000000000000
-DATA constants<>+2512(SB)/8, $0x00000000ffffffff
+DATA constants<>+2512(SB)/8, $0xffffffff00000000
 DATA constants<>+2520(SB)/8, $0x0000000000000000
-DATA constants<>+2528(SB)/8, $0xffffffff00000000
-DATA constants<>+2536(SB)/8, $0x0000000000000000
-DATA constants<>+2544(SB)/8, $0xffffffff00000000
-DATA constants<>+2552(SB)/8, $0x0000000400000000
-DATA constants<>+2560(SB)/8, $0x0000000000000004
-DATA constants<>+2568(SB)/8, $0x0000000800000000
-DATA constants<>+2576(SB)/8, $0x0000000000000008
-DATA constants<>+2584(SB)/8, $0x0000000400000000
-DATA constants<>+2592(SB)/8, $0x0000000400000005
-DATA constants<>+2600(SB)/8, $0x0000000600000005
-DATA constants<>+2608(SB)/8, $0x0000000600000007
-DATA constants<>+2616(SB)/8, $0x0000000400000007
+DATA constants<>+2528(SB)/8, $0x0000000000000000
+DATA constants<>+2536(SB)/8, $0x00000000ffffffff
+DATA constants<>+2544(SB)/8, $0x0000000000000000
+DATA constants<>+2552(SB)/8, $0x00000000ffffffff
+DATA constants<>+2560(SB)/8, $0x0000000400000004
+DATA constants<>+2568(SB)/8, $0x0000000000000000
+DATA constants<>+2576(SB)/8, $0x0000000800000008
+DATA constants<>+2584(SB)/8, $0x0000000000000000
+DATA constants<>+2592(SB)/8, $0x0000000500000004
+DATA constants<>+2600(SB)/8, $0x0000000500000004
+DATA constants<>+2608(SB)/8, $0x0000000700000006
+DATA constants<>+2616(SB)/8, $0x0000000700000006
 DATA constants<>+2624(SB)/8, $0x0000000400000004
-DATA constants<>+2632(SB)/8, $0x0000000800000000
+DATA constants<>+2632(SB)/8, $0x0000000000000004
 DATA constants<>+2640(SB)/8, $0x0000000800000008
-DATA constants<>+2648(SB)/8, $0x0000000200000000
+DATA constants<>+2648(SB)/8, $0x0000000000000008
 DATA constants<>+2656(SB)/8, $0x0000000200000002
-DATA constants<>+2664(SB)/8, $0x0000000300000002
+DATA constants<>+2664(SB)/8, $0x0000000200000002
 DATA constants<>+2672(SB)/8, $0x0000000300000003
-DATA constants<>+2680(SB)/8, $0x0000001000000003
-DATA constants<>+2688(SB)/8, $0x0000000000000010
-DATA constants<>+2696(SB)/8, $0x0000002000000000
-DATA constants<>+2704(SB)/8, $0x0000000000000020
-DATA constants<>+2712(SB)/8, $0x0000001000000000
+DATA constants<>+2680(SB)/8, $0x0000000300000003
+DATA constants<>+2688(SB)/8, $0x0000001000000010
+DATA constants<>+2696(SB)/8, $0x0000000000000000
+DATA constants<>+2704(SB)/8, $0x0000002000000020
+DATA constants<>+2712(SB)/8, $0x0000000000000000
 DATA constants<>+2720(SB)/8, $0x0000001000000010
-DATA constants<>+2728(SB)/8, $0x0000002000000000
+DATA constants<>+2728(SB)/8, $0x0000000000000010
 DATA constants<>+2736(SB)/8, $0x0000002000000020
-DATA constants<>+2744(SB)/8, $0x0000000400000000
+DATA constants<>+2744(SB)/8, $0x0000000000000020
 DATA constants<>+2752(SB)/8, $0x0000000400000004
-DATA constants<>+2760(SB)/8, $0x0000000500000004
+DATA constants<>+2760(SB)/8, $0x0000000400000004
 DATA constants<>+2768(SB)/8, $0x0000000500000005
-DATA constants<>+2776(SB)/8, $0x0000004000000005
-DATA constants<>+2784(SB)/8, $0x0000000000000040
-DATA constants<>+2792(SB)/8, $0x0000008000000000
-DATA constants<>+2800(SB)/8, $0x0000000000000080
-DATA constants<>+2808(SB)/8, $0x0000004000000000
+DATA constants<>+2776(SB)/8, $0x0000000500000005
+DATA constants<>+2784(SB)/8, $0x0000004000000040
+DATA constants<>+2792(SB)/8, $0x0000000000000000
+DATA constants<>+2800(SB)/8, $0x0000008000000080
+DATA constants<>+2808(SB)/8, $0x0000000000000000
 DATA constants<>+2816(SB)/8, $0x0000004000000040
-DATA constants<>+2824(SB)/8, $0x0000008000000000
+DATA constants<>+2824(SB)/8, $0x0000000000000040
 DATA constants<>+2832(SB)/8, $0x0000008000000080
-DATA constants<>+2840(SB)/8, $0x0000000600000000
+DATA constants<>+2840(SB)/8, $0x0000000000000080
 DATA constants<>+2848(SB)/8, $0x0000000600000006
-DATA constants<>+2856(SB)/8, $0x0000000700000006
+DATA constants<>+2856(SB)/8, $0x0000000600000006
 DATA constants<>+2864(SB)/8, $0x0000000700000007
-DATA constants<>+2872(SB)/8, $0x0000000000000007
-DATA constants<>+2880(SB)/8, $0x000000003e780000
-DATA constants<>+2888(SB)/8, $0x000000003df00000
-DATA constants<>+2896(SB)/8, $0x0000000800000001
-DATA constants<>+2904(SB)/8, $0x0000000200000009
-DATA constants<>+2912(SB)/8, $0x0000000a00000003
-DATA constants<>+2920(SB)/8, $0x000000040000000b
-DATA constants<>+2928(SB)/8, $0x0000000c00000005
-DATA constants<>+2936(SB)/8, $0x000000060000000d
-DATA constants<>+2944(SB)/8, $0x0000000e00000007
-DATA constants<>+2952(SB)/8, $0x000000000000000f
-DATA constants<>+2960(SB)/8, $0x0000000400000001
-DATA constants<>+2968(SB)/8, $0x0000000800000005
-DATA constants<>+2976(SB)/8, $0x0000000c00000009
-DATA constants<>+2984(SB)/8, $0x000000020000000d
-DATA constants<>+2992(SB)/8, $0x0000000600000003
-DATA constants<>+3000(SB)/8, $0x0000000a00000007
-DATA constants<>+3008(SB)/8, $0x0000000e0000000b
-DATA constants<>+3016(SB)/8, $0x000000000000000f
-DATA constants<>+3024(SB)/8, $0x0000000200000001
-DATA constants<>+3032(SB)/8, $0x0000000400000003
-DATA constants<>+3040(SB)/8, $0x0000000600000005
-DATA constants<>+3048(SB)/8, $0x0000000800000007
-DATA constants<>+3056(SB)/8, $0x0000000a00000009
-DATA constants<>+3064(SB)/8, $0x0000000c0000000b
-DATA constants<>+3072(SB)/8, $0x0000000e0000000d
-DATA constants<>+3080(SB)/8, $0x000000100000000f
-DATA constants<>+3088(SB)/8, $0x0000000000000000
+DATA constants<>+2872(SB)/8, $0x0000000700000007
+DATA constants<>+2880(SB)/8, $0x3e78000000000000
+DATA constants<>+2888(SB)/8, $0x3df0000000000000
+DATA constants<>+2896(SB)/8, $0x0000000100000000
+DATA constants<>+2904(SB)/8, $0x0000000900000008
+DATA constants<>+2912(SB)/8, $0x0000000300000002
+DATA constants<>+2920(SB)/8, $0x0000000b0000000a
+DATA constants<>+2928(SB)/8, $0x0000000500000004
+DATA constants<>+2936(SB)/8, $0x0000000d0000000c
+DATA constants<>+2944(SB)/8, $0x0000000700000006
+DATA constants<>+2952(SB)/8, $0x0000000f0000000e
+DATA constants<>+2960(SB)/8, $0x0000000100000000
+DATA constants<>+2968(SB)/8, $0x0000000500000004
+DATA constants<>+2976(SB)/8, $0x0000000900000008
+DATA constants<>+2984(SB)/8, $0x0000000d0000000c
+DATA constants<>+2992(SB)/8, $0x0000000300000002
+DATA constants<>+3000(SB)/8, $0x0000000700000006
+DATA constants<>+3008(SB)/8, $0x0000000b0000000a
+DATA constants<>+3016(SB)/8, $0x0000000f0000000e
+DATA constants<>+3024(SB)/8, $0x0000000100000000
+DATA constants<>+3032(SB)/8, $0x0000000300000002
+DATA constants<>+3040(SB)/8, $0x0000000500000004
+DATA constants<>+3048(SB)/8, $0x0000000700000006
+DATA constants<>+3056(SB)/8, $0x0000000900000008
+DATA constants<>+3064(SB)/8, $0x0000000b0000000a
+DATA constants<>+3072(SB)/8, $0x0000000d0000000c
+DATA constants<>+3080(SB)/8, $0x0000000f0000000e
+DATA constants<>+3088(SB)/8, $0x0000000000000010
 DATA constants<>+3096(SB)/8, $0x0000000000000000
-DATA constants<>+3104(SB)/8, $0x0000000100000001
+DATA constants<>+3104(SB)/8, $0x0000000100000000
 DATA constants<>+3112(SB)/8, $0x0000000100000001
-DATA constants<>+3120(SB)/8, $0x0000000200000002
+DATA constants<>+3120(SB)/8, $0x0000000200000001
 DATA constants<>+3128(SB)/8, $0x0000000200000002
-DATA constants<>+3136(SB)/8, $0x0000000300000003
+DATA constants<>+3136(SB)/8, $0x0000000300000002
 DATA constants<>+3144(SB)/8, $0x0000000300000003
-DATA constants<>+3152(SB)/8, $0x0000000000000000
-DATA constants<>+3160(SB)/8, $0x0000000100000001
-DATA constants<>+3168(SB)/8, $0x0000000200000002
-DATA constants<>+3176(SB)/8, $0x0000000300000003
-DATA constants<>+3184(SB)/8, $0x0000000400000004
-DATA constants<>+3192(SB)/8, $0x0000000500000005
-DATA constants<>+3200(SB)/8, $0x0000000600000006
-DATA constants<>+3208(SB)/8, $0x0000000700000007
-DATA constants<>+3216(SB)/8, $0x0000000800000008
-DATA constants<>+3224(SB)/8, $0x0000000900000009
-DATA constants<>+3232(SB)/8, $0x0000000a0000000a
-DATA constants<>+3240(SB)/8, $0x0000000b0000000b
-DATA constants<>+3248(SB)/8, $0x0000000c0000000c
-DATA constants<>+3256(SB)/8, $0x0000000d0000000d
-DATA constants<>+3264(SB)/8, $0x0000000e0000000e
-DATA constants<>+3272(SB)/8, $0x0000000f0000000f
-DATA constants<>+3280(SB)/8, $0x0000000100000001
-DATA constants<>+3288(SB)/8, $0x0000000200000002
-DATA constants<>+3296(SB)/8, $0x0000000400000004
-DATA constants<>+3304(SB)/8, $0x0000000800000008
-DATA constants<>+3312(SB)/8, $0x0000001000000010
-DATA constants<>+3320(SB)/8, $0x0000002000000020
-DATA constants<>+3328(SB)/8, $0x0000004000000040
-DATA constants<>+3336(SB)/8, $0x0000008000000080
-DATA constants<>+3344(SB)/8, $0x0000010000000100
-DATA constants<>+3352(SB)/8, $0x0000020000000200
-DATA constants<>+3360(SB)/8, $0x0000040000000400
-DATA constants<>+3368(SB)/8, $0x0000080000000800
-DATA constants<>+3376(SB)/8, $0x0000100000001000
-DATA constants<>+3384(SB)/8, $0x0000200000002000
-DATA constants<>+3392(SB)/8, $0x0000400000004000
-DATA constants<>+3400(SB)/8, $0x0000800000008000
-DATA constants<>+3408(SB)/8, $0x0000000100000001
-DATA constants<>+3416(SB)/8, $0x0000000000000000
-DATA constants<>+3424(SB)/8, $0x0000000200000002
-DATA constants<>+3432(SB)/8, $0x0000000000000000
-DATA constants<>+3440(SB)/8, $0x0000000400000004
-DATA constants<>+3448(SB)/8, $0x0000000000000000
-DATA constants<>+3456(SB)/8, $0x0000000800000008
-DATA constants<>+3464(SB)/8, $0x0000000000000000
-DATA constants<>+3472(SB)/8, $0x0000000100000000
-DATA constants<>+3480(SB)/8, $0x0000000100000000
-DATA constants<>+3488(SB)/8, $0x0000000300000002
-DATA constants<>+3496(SB)/8, $0x0000000300000002
-DATA constants<>+3504(SB)/8, $0x0000000500000004
-DATA constants<>+3512(SB)/8, $0x0000000500000004
-DATA constants<>+3520(SB)/8, $0x0000000700000006
-DATA constants<>+3528(SB)/8, $0x0000000700000006
-DATA constants<>+3536(SB)/8, $0x0000000100000001
-DATA constants<>+3544(SB)/8, $0x0000000000000001
-DATA constants<>+3552(SB)/8, $0x0000000200000002
-DATA constants<>+3560(SB)/8, $0x0000000000000002
-DATA constants<>+3568(SB)/8, $0x0000000400000004
-DATA constants<>+3576(SB)/8, $0x0000000000000004
-DATA constants<>+3584(SB)/8, $0x0000000800000008
-DATA constants<>+3592(SB)/8, $0x0000000000000008
-DATA constants<>+3600(SB)/8, $0x00000000ffffffff
+DATA constants<>+3152(SB)/8, $0x0000000000000003
+DATA constants<>+3160(SB)/8, $0x0000000100000000
+DATA constants<>+3168(SB)/8, $0x0000000200000001
+DATA constants<>+3176(SB)/8, $0x0000000300000002
+DATA constants<>+3184(SB)/8, $0x0000000400000003
+DATA constants<>+3192(SB)/8, $0x0000000500000004
+DATA constants<>+3200(SB)/8, $0x0000000600000005
+DATA constants<>+3208(SB)/8, $0x0000000700000006
+DATA constants<>+3216(SB)/8, $0x0000000800000007
+DATA constants<>+3224(SB)/8, $0x0000000900000008
+DATA constants<>+3232(SB)/8, $0x0000000a00000009
+DATA constants<>+3240(SB)/8, $0x0000000b0000000a
+DATA constants<>+3248(SB)/8, $0x0000000c0000000b
+DATA constants<>+3256(SB)/8, $0x0000000d0000000c
+DATA constants<>+3264(SB)/8, $0x0000000e0000000d
+DATA constants<>+3272(SB)/8, $0x0000000f0000000e
+DATA constants<>+3280(SB)/8, $0x000000010000000f
+DATA constants<>+3288(SB)/8, $0x0000000200000001
+DATA constants<>+3296(SB)/8, $0x0000000400000002
+DATA constants<>+3304(SB)/8, $0x0000000800000004
+DATA constants<>+3312(SB)/8, $0x0000001000000008
+DATA constants<>+3320(SB)/8, $0x0000002000000010
+DATA constants<>+3328(SB)/8, $0x0000004000000020
+DATA constants<>+3336(SB)/8, $0x0000008000000040
+DATA constants<>+3344(SB)/8, $0x0000010000000080
+DATA constants<>+3352(SB)/8, $0x0000020000000100
+DATA constants<>+3360(SB)/8, $0x0000040000000200
+DATA constants<>+3368(SB)/8, $0x0000080000000400
+DATA constants<>+3376(SB)/8, $0x0000100000000800
+DATA constants<>+3384(SB)/8, $0x0000200000001000
+DATA constants<>+3392(SB)/8, $0x0000400000002000
+DATA constants<>+3400(SB)/8, $0x0000800000004000
+DATA constants<>+3408(SB)/8, $0x0000000100008000
+DATA constants<>+3416(SB)/8, $0x0000000000000001
+DATA constants<>+3424(SB)/8, $0x0000000200000000
+DATA constants<>+3432(SB)/8, $0x0000000000000002
+DATA constants<>+3440(SB)/8, $0x0000000400000000
+DATA constants<>+3448(SB)/8, $0x0000000000000004
+DATA constants<>+3456(SB)/8, $0x0000000800000000
+DATA constants<>+3464(SB)/8, $0x0000000000000008
+DATA constants<>+3472(SB)/8, $0x0000000000000000
+DATA constants<>+3480(SB)/8, $0x0000000000000001
+DATA constants<>+3488(SB)/8, $0x0000000200000001
+DATA constants<>+3496(SB)/8, $0x0000000200000003
+DATA constants<>+3504(SB)/8, $0x0000000400000003
+DATA constants<>+3512(SB)/8, $0x0000000400000005
+DATA constants<>+3520(SB)/8, $0x0000000600000005
+DATA constants<>+3528(SB)/8, $0x0000000600000007
+DATA constants<>+3536(SB)/8, $0x0000000100000007
+DATA constants<>+3544(SB)/8, $0x0000000100000001
+DATA constants<>+3552(SB)/8, $0x0000000200000000
+DATA constants<>+3560(SB)/8, $0x0000000200000002
+DATA constants<>+3568(SB)/8, $0x0000000400000000
+DATA constants<>+3576(SB)/8, $0x0000000400000004
+DATA constants<>+3584(SB)/8, $0x0000000800000000
+DATA constants<>+3592(SB)/8, $0x0000000800000008
+DATA constants<>+3600(SB)/8, $0xffffffff00000000
 DATA constants<>+3608(SB)/8, $0x0000000000000000
-DATA constants<>+3616(SB)/8, $0x00000000ffffffff
+DATA constants<>+3616(SB)/8, $0xffffffff00000000
 DATA constants<>+3624(SB)/8, $0x0000000000000000
-DATA constants<>+3632(SB)/8, $0x00000000ffffffff
+DATA constants<>+3632(SB)/8, $0xffffffff00000000
 DATA constants<>+3640(SB)/8, $0x0000000000000000
-DATA constants<>+3648(SB)/8, $0x00000000ffffffff
+DATA constants<>+3648(SB)/8, $0xffffffff00000000
 DATA constants<>+3656(SB)/8, $0x0000000000000000
-DATA constants<>+3664(SB)/8, $0xffffffff00000000
-DATA constants<>+3672(SB)/8, $0x0000000000000000
-DATA constants<>+3680(SB)/8, $0xffffffff00000000
-DATA constants<>+3688(SB)/8, $0x0000000000000000
-DATA constants<>+3696(SB)/8, $0xffffffff00000000
-DATA constants<>+3704(SB)/8, $0x0000000000000000
-DATA constants<>+3712(SB)/8, $0xffffffff00000000
-DATA constants<>+3720(SB)/8, $0x0000000000000000
+DATA constants<>+3664(SB)/8, $0x0000000000000000
+DATA constants<>+3672(SB)/8, $0x00000000ffffffff
+DATA constants<>+3680(SB)/8, $0x0000000000000000
+DATA constants<>+3688(SB)/8, $0x00000000ffffffff
+DATA constants<>+3696(SB)/8, $0x0000000000000000
+DATA constants<>+3704(SB)/8, $0x00000000ffffffff
+DATA constants<>+3712(SB)/8, $0x0000000000000000
+DATA constants<>+3720(SB)/8, $0x00000000ffffffff
 DATA constants<>+3728(SB)/8, $0x0000000000000000
-DATA constants<>+3736(SB)/8, $0x00000000ffffffff
+DATA constants<>+3736(SB)/8, $0xffffffff00000000
 DATA constants<>+3744(SB)/8, $0x0000000000000000
-DATA constants<>+3752(SB)/8, $0x00000000ffffffff
+DATA constants<>+3752(SB)/8, $0xffffffff00000000
 DATA constants<>+3760(SB)/8, $0x0000000000000000
-DATA constants<>+3768(SB)/8, $0x00000000ffffffff
+DATA constants<>+3768(SB)/8, $0xffffffff00000000
 DATA constants<>+3776(SB)/8, $0x0000000000000000
-DATA constants<>+3784(SB)/8, $0x00000000ffffffff
-DATA constants<>+3792(SB)/8, $0x0000001000000010
-DATA constants<>+3800(SB)/8, $0x0000000000000000
-DATA constants<>+3808(SB)/8, $0x0000002000000020
-DATA constants<>+3816(SB)/8, $0x0000000000000000
-DATA constants<>+3824(SB)/8, $0x0000004000000040
-DATA constants<>+3832(SB)/8, $0x0000000000000000
-DATA constants<>+3840(SB)/8, $0x0000008000000080
-DATA constants<>+3848(SB)/8, $0x0000000000000000
-DATA constants<>+3856(SB)/8, $0x0000000900000008
-DATA constants<>+3864(SB)/8, $0x0000000900000008
-DATA constants<>+3872(SB)/8, $0x0000000b0000000a
-DATA constants<>+3880(SB)/8, $0x0000000b0000000a
-DATA constants<>+3888(SB)/8, $0x0000000d0000000c
-DATA constants<>+3896(SB)/8, $0x0000000d0000000c
-DATA constants<>+3904(SB)/8, $0x0000000f0000000e
-DATA constants<>+3912(SB)/8, $0x0000000f0000000e
-DATA constants<>+3920(SB)/8, $0x0000001000000010
-DATA constants<>+3928(SB)/8, $0x0000000000000010
-DATA constants<>+3936(SB)/8, $0x0000002000000020
-DATA constants<>+3944(SB)/8, $0x0000000000000020
-DATA constants<>+3952(SB)/8, $0x0000004000000040
-DATA constants<>+3960(SB)/8, $0x0000000000000040
-DATA constants<>+3968(SB)/8, $0x0000008000000080
-DATA constants<>+3976(SB)/8, $0x0000000000000080
-DATA constants<>+3984(SB)/8, $0x0000000400000004
+DATA constants<>+3784(SB)/8, $0xffffffff00000000
+DATA constants<>+3792(SB)/8, $0x0000001000000000
+DATA constants<>+3800(SB)/8, $0x0000000000000010
+DATA constants<>+3808(SB)/8, $0x0000002000000000
+DATA constants<>+3816(SB)/8, $0x0000000000000020
+DATA constants<>+3824(SB)/8, $0x0000004000000000
+DATA constants<>+3832(SB)/8, $0x0000000000000040
+DATA constants<>+3840(SB)/8, $0x0000008000000000
+DATA constants<>+3848(SB)/8, $0x0000000000000080
+DATA constants<>+3856(SB)/8, $0x0000000800000000
+DATA constants<>+3864(SB)/8, $0x0000000800000009
+DATA constants<>+3872(SB)/8, $0x0000000a00000009
+DATA constants<>+3880(SB)/8, $0x0000000a0000000b
+DATA constants<>+3888(SB)/8, $0x0000000c0000000b
+DATA constants<>+3896(SB)/8, $0x0000000c0000000d
+DATA constants<>+3904(SB)/8, $0x0000000e0000000d
+DATA constants<>+3912(SB)/8, $0x0000000e0000000f
+DATA constants<>+3920(SB)/8, $0x000000100000000f
+DATA constants<>+3928(SB)/8, $0x0000001000000010
+DATA constants<>+3936(SB)/8, $0x0000002000000000
+DATA constants<>+3944(SB)/8, $0x0000002000000020
+DATA constants<>+3952(SB)/8, $0x0000004000000000
+DATA constants<>+3960(SB)/8, $0x0000004000000040
+DATA constants<>+3968(SB)/8, $0x0000008000000000
+DATA constants<>+3976(SB)/8, $0x0000008000000080
+DATA constants<>+3984(SB)/8, $0x0000000400000000
 DATA constants<>+3992(SB)/8, $0x0000000400000004
-DATA constants<>+4000(SB)/8, $0x0000000500000005
+DATA constants<>+4000(SB)/8, $0x0000000500000004
 DATA constants<>+4008(SB)/8, $0x0000000500000005
-DATA constants<>+4016(SB)/8, $0x0000000600000006
+DATA constants<>+4016(SB)/8, $0x0000000600000005
 DATA constants<>+4024(SB)/8, $0x0000000600000006
-DATA constants<>+4032(SB)/8, $0x0000000700000007
+DATA constants<>+4032(SB)/8, $0x0000000700000006
 DATA constants<>+4040(SB)/8, $0x0000000700000007
-DATA constants<>+4048(SB)/8, $0x0000010000000100
-DATA constants<>+4056(SB)/8, $0x0000000000000000
-DATA constants<>+4064(SB)/8, $0x0000020000000200
-DATA constants<>+4072(SB)/8, $0x0000000000000000
-DATA constants<>+4080(SB)/8, $0x0000040000000400
-DATA constants<>+4088(SB)/8, $0x0000000000000000
-DATA constants<>+4096(SB)/8, $0x0000080000000800
-DATA constants<>+4104(SB)/8, $0x0000000000000000
-DATA constants<>+4112(SB)/8, $0x0000010000000100
-DATA constants<>+4120(SB)/8, $0x0000000000000100
-DATA constants<>+4128(SB)/8, $0x0000020000000200
-DATA constants<>+4136(SB)/8, $0x0000000000000200
-DATA constants<>+4144(SB)/8, $0x0000040000000400
-DATA constants<>+4152(SB)/8, $0x0000000000000400
-DATA constants<>+4160(SB)/8, $0x0000080000000800
-DATA constants<>+4168(SB)/8, $0x0000000000000800
-DATA constants<>+4176(SB)/8, $0x0000000800000008
+DATA constants<>+4048(SB)/8, $0x0000010000000007
+DATA constants<>+4056(SB)/8, $0x0000000000000100
+DATA constants<>+4064(SB)/8, $0x0000020000000000
+DATA constants<>+4072(SB)/8, $0x0000000000000200
+DATA constants<>+4080(SB)/8, $0x0000040000000000
+DATA constants<>+4088(SB)/8, $0x0000000000000400
+DATA constants<>+4096(SB)/8, $0x0000080000000000
+DATA constants<>+4104(SB)/8, $0x0000000000000800
+DATA constants<>+4112(SB)/8, $0x0000010000000000
+DATA constants<>+4120(SB)/8, $0x0000010000000100
+DATA constants<>+4128(SB)/8, $0x0000020000000000
+DATA constants<>+4136(SB)/8, $0x0000020000000200
+DATA constants<>+4144(SB)/8, $0x0000040000000000
+DATA constants<>+4152(SB)/8, $0x0000040000000400
+DATA constants<>+4160(SB)/8, $0x0000080000000000
+DATA constants<>+4168(SB)/8, $0x0000080000000800
+DATA constants<>+4176(SB)/8, $0x0000000800000000
 DATA constants<>+4184(SB)/8, $0x0000000800000008
-DATA constants<>+4192(SB)/8, $0x0000000900000009
+DATA constants<>+4192(SB)/8, $0x0000000900000008
 DATA constants<>+4200(SB)/8, $0x0000000900000009
-DATA constants<>+4208(SB)/8, $0x0000000a0000000a
+DATA constants<>+4208(SB)/8, $0x0000000a00000009
 DATA constants<>+4216(SB)/8, $0x0000000a0000000a
-DATA constants<>+4224(SB)/8, $0x0000000b0000000b
+DATA constants<>+4224(SB)/8, $0x0000000b0000000a
 DATA constants<>+4232(SB)/8, $0x0000000b0000000b
-DATA constants<>+4240(SB)/8, $0x0000100000001000
-DATA constants<>+4248(SB)/8, $0x0000000000000000
-DATA constants<>+4256(SB)/8, $0x0000200000002000
-DATA constants<>+4264(SB)/8, $0x0000000000000000
-DATA constants<>+4272(SB)/8, $0x0000400000004000
-DATA constants<>+4280(SB)/8, $0x0000000000000000
-DATA constants<>+4288(SB)/8, $0x0000800000008000
-DATA constants<>+4296(SB)/8, $0x0000000000000000
-DATA constants<>+4304(SB)/8, $0x0000100000001000
-DATA constants<>+4312(SB)/8, $0x0000000000001000
-DATA constants<>+4320(SB)/8, $0x0000200000002000
-DATA constants<>+4328(SB)/8, $0x0000000000002000
-DATA constants<>+4336(SB)/8, $0x0000400000004000
-DATA constants<>+4344(SB)/8, $0x0000000000004000
-DATA constants<>+4352(SB)/8, $0x0000800000008000
-DATA constants<>+4360(SB)/8, $0x0000000000008000
-DATA constants<>+4368(SB)/8, $0x0000000c0000000c
+DATA constants<>+4240(SB)/8, $0x000010000000000b
+DATA constants<>+4248(SB)/8, $0x0000000000001000
+DATA constants<>+4256(SB)/8, $0x0000200000000000
+DATA constants<>+4264(SB)/8, $0x0000000000002000
+DATA constants<>+4272(SB)/8, $0x0000400000000000
+DATA constants<>+4280(SB)/8, $0x0000000000004000
+DATA constants<>+4288(SB)/8, $0x0000800000000000
+DATA constants<>+4296(SB)/8, $0x0000000000008000
+DATA constants<>+4304(SB)/8, $0x0000100000000000
+DATA constants<>+4312(SB)/8, $0x0000100000001000
+DATA constants<>+4320(SB)/8, $0x0000200000000000
+DATA constants<>+4328(SB)/8, $0x0000200000002000
+DATA constants<>+4336(SB)/8, $0x0000400000000000
+DATA constants<>+4344(SB)/8, $0x0000400000004000
+DATA constants<>+4352(SB)/8, $0x0000800000000000
+DATA constants<>+4360(SB)/8, $0x0000800000008000
+DATA constants<>+4368(SB)/8, $0x0000000c00000000
 DATA constants<>+4376(SB)/8, $0x0000000c0000000c
-DATA constants<>+4384(SB)/8, $0x0000000d0000000d
+DATA constants<>+4384(SB)/8, $0x0000000d0000000c
 DATA constants<>+4392(SB)/8, $0x0000000d0000000d
-DATA constants<>+4400(SB)/8, $0x0000000e0000000e
+DATA constants<>+4400(SB)/8, $0x0000000e0000000d
 DATA constants<>+4408(SB)/8, $0x0000000e0000000e
-DATA constants<>+4416(SB)/8, $0x0000000f0000000f
+DATA constants<>+4416(SB)/8, $0x0000000f0000000e
 DATA constants<>+4424(SB)/8, $0x0000000f0000000f
-GLOBL constants<>(SB), RODATA|NOPTR, $4432
+DATA constants<>+4432(SB)/8, $0x000000000000000f
+GLOBL constants<>(SB), RODATA|NOPTR, $4440

@@ -58,9 +58,9 @@ type Wave struct {
 	Stop                     [Column]float32 // starts as its ray's Limit
 
 	// By block to test. Word is the block's offset in 8-byte words, which an
-	// address can scale, and Exit where the ray leaves the block's cell or stops.
+	// address can scale, and the ray is in the block's cell from Entry to Exit.
 	WorkWalker, WorkRay, WorkWord [Column]int32
-	WorkExit                      [Column]float32
+	WorkEntry, WorkExit           [Column]float32
 
 	// By pair. The ray does not touch the box before the fraction Near.
 	PairWalker, PairTag [PairColumn]int32

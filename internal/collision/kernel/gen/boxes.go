@@ -49,7 +49,8 @@ func test(v isa) {
 			MOVL(index(block.field("Next")).As32(), w.at("Block", q.work("WorkWalker", n)))
 			q.blocks = append(q.blocks, block)
 		}
-		near, met := q.clip(line, q.each(extra, 0), q.spread("WorkExit"))
+		near, far := q.clip(line, q.each(extra, 0), q.spread("WorkExit"))
+		met := v.compare(v.max(q.spread("WorkEntry"), near), atMost, far)
 		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
 		v.pack(v.unless(met, v.test(VPCMPEQD, tags, q.each(extra, 1))), pairs, func(put func(Mem, vec)) {
 			put(w.field("PairWalker"), q.spread("WorkWalker"))
@@ -84,7 +85,8 @@ func scan(v isa) {
 			q.blocks = append(q.blocks, block)
 		}
 		q.prefetchShapes(shapes)
-		near, met := q.clip(line, v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))
+		near, far := q.clip(line, v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))
+		met := v.compare(near, atMost, far)
 		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
 		v.pack(v.unless(met, v.test(VPCMPEQD, tags, v.splat(s.field("Ignore")))), found, func(put func(Mem, vec)) {
 			put(s.field("Tags"), tags)
@@ -95,8 +97,8 @@ func scan(v isa) {
 	finish()
 }
 
-// clip is Probe.Enter. It returns where each box is entered, and whether it is.
-func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
+// clip is Probe.Enter. It returns where each box is entered, and where it is left or the exit comes.
+func (q quads) clip(line, pad, exit vec) (near, far vec) {
 	ux, uy := q.fields("UX", "UY")
 	dx, dy := q.each(line, 2), q.each(line, 3)
 	du := q.addProduct(q.plusProduct(q.float(kernel.Tiny), dx, ux), dy, uy)
@@ -107,7 +109,7 @@ func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
 	pu := q.subProduct(q.subProduct(cu, ox, ux), oy, uy)
 	pv := q.addProduct(q.subProduct(cv, oy, ux), ox, uy)
 
-	near, far := q.bits(0), exit
+	near, far = q.bits(0), exit
 	slab := func(centre, r, half vec) {
 		middle, reach, slowness := q.mul(centre, r), q.add(pad, half), q.abs(r)
 		// The new value goes first, so that a NaN is passed over.
@@ -117,7 +119,7 @@ func (q quads) clip(line, pad, exit vec) (near vec, met mask) {
 	hu, hv := q.fields("HU", "HV")
 	slab(pu, ru, hu)
 	slab(pv, rv, hv)
-	return near, q.compare(near, atMost, far)
+	return near, far
 }
 
 // prefetchShapes fetches the line that each tag has in a table, unless that is nil.

@@ -123,10 +123,15 @@ func look(v isa) {
 		block := v.load(w.at("Block", a))
 		block = v.pick(v.isZero(block), first, block)
 		x, y := crossings(v, w, a)
+		behind := func(axis string) vec {
+			const overlap = 0x1p-10 // of a cell, so that rounding leaves no gap between two
+			return v.mul(v.abs(w.at("Rate"+axis, a)), v.sub(v.load(w.at("Gap"+axis, a)), v.float(1+overlap)))
+		}
 		v.pack(v.unless(live, v.isZero(block)), work, func(put func(Mem, vec)) {
 			put(w.field("WorkWalker"), rows)
 			put(w.field("WorkRay"), v.load(w.at("Ray", a)))
 			put(w.field("WorkWord"), v.op(VPSLLD, U8(bits.TrailingZeros(kernel.BlockWords)), block))
+			put(w.field("WorkEntry"), v.max(behind("X"), behind("Y")))
 			put(w.field("WorkExit"), v.min(v.min(x, y), w.at("Stop", a)))
 		})
 	})
