@@ -209,25 +209,34 @@ func (v *volley) velocity(s *Shot, pellet int) Vec {
 	return gunnery.Scatter(gunnery.Aimed(s.Dir, v.speed), s.Spread, s.Seed, pellet, s.Pellets).Add(v.inherited)
 }
 
-func (s *Shot) validate() error {
-	const huge = math.MaxFloat32
+// validateAim checks the fields that a [Shot] and an [Aim] share.
+func validateAim(from, dir, velocity Vec, floor layers.Floor, ignore layers.Mask, height, climb float32) error {
 	switch {
-	case !s.From.InWorld():
-		return fmt.Errorf("position %w", s.From.Validate())
-	case s.Floor >= layers.Floors:
-		return s.Floor.Validate()
-	case s.Dir == Vec{}:
+	case !from.InWorld():
+		return fmt.Errorf("position %w", from.Validate())
+	case floor >= layers.Floors:
+		return floor.Validate()
+	case dir == Vec{}:
 		return errors.New("direction is zero")
-	case !within(s.Dir.X, -huge, huge) || !within(s.Dir.Y, -huge, huge):
-		return fmt.Errorf("direction %v is not finite", s.Dir)
-	case !within(s.Velocity.X, -maxSpeed, maxSpeed) || !within(s.Velocity.Y, -maxSpeed, maxSpeed):
-		return fmt.Errorf("the shooter's velocity %v is not within ±%d", s.Velocity, maxSpeed)
-	case s.Ignore&(layers.AllFloors|layers.Projectile) != 0:
-		return fmt.Errorf("ignore %#x has a floor or the projectile layer, and may have only other layers", uint64(s.Ignore))
-	case !within(s.Height, 0, huge):
-		return outside("height", s.Height, 0, huge)
-	case !within(s.Climb, -huge, huge):
-		return fmt.Errorf("climb %g is not finite", s.Climb)
+	case !within(dir.X, -huge, huge) || !within(dir.Y, -huge, huge):
+		return fmt.Errorf("direction %v is not finite", dir)
+	case !within(velocity.X, -maxSpeed, maxSpeed) || !within(velocity.Y, -maxSpeed, maxSpeed):
+		return fmt.Errorf("the shooter's velocity %v is not within ±%d", velocity, maxSpeed)
+	case ignore&(layers.AllFloors|layers.Projectile) != 0:
+		return fmt.Errorf("ignore %#x has a floor or the projectile layer, and may have only other layers", uint64(ignore))
+	case !within(height, 0, huge):
+		return outside("height", height, 0, huge)
+	case !within(climb, -huge, huge):
+		return fmt.Errorf("climb %g is not finite", climb)
+	}
+	return nil
+}
+
+func (s *Shot) validate() error {
+	if err := validateAim(s.From, s.Dir, s.Velocity, s.Floor, s.Ignore, s.Height, s.Climb); err != nil {
+		return err
+	}
+	switch {
 	case s.Pellets < 0 || s.Pellets > maxPellets:
 		return fmt.Errorf("pellets %d is not from 0 to %d", s.Pellets, maxPellets)
 	case !within(s.Delay, -maxDelay, maxDelay):
@@ -247,6 +256,9 @@ func (s *Shot) validate() error {
 	}
 	return nil
 }
+
+// huge is the limit of a number that need only be finite.
+const huge = math.MaxFloat32
 
 func within(x, lo, hi float32) bool { return x >= lo && x <= hi }
 

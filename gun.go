@@ -27,8 +27,7 @@ type Aim struct {
 
 // Validate reports why no gun can fire along a, or nil if one can.
 func (a Aim) Validate() error {
-	s := Shot((*gunnery.Aim)(&a).Shot())
-	if err := s.validate(); err != nil {
+	if err := validateAim(a.From, a.Dir, a.Velocity, a.Floor, a.Ignore, a.Height, a.Climb); err != nil {
 		return err
 	}
 	if err := a.From.Add(a.Muzzle).Validate(); err != nil {

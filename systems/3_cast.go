@@ -25,7 +25,7 @@ func (w *worker) cast(n int) {
 	r.batch = collision.Rays{
 		From: r.from[:n], To: r.to[:n], Floor: r.floor[:n], Radius: r.radius[:n],
 		During: r.during[:n], Classes: r.classes[:n], Deep: r.deep, Ignore: r.ignore[:n],
-		Among: collision.Wall | collision.Body, Filter: layers.Filter{All: layers.Projectile},
+		Among: collision.Wall | collision.Body, Filter: layers.Filter{All: layers.Projectile}, Clearances: true,
 	}
 	if w.rows.Height != nil {
 		r.batch.Height, r.batch.Filters = r.height[:n], r.filter[:n]

@@ -80,8 +80,9 @@ func (w *worker) nextFlight(i int32) *flight {
 	f.penetration, f.damage = r.Penetration[i], r.Damage[i]
 	f.carry, f.flown = geom.Vec(flight.Carry), r.Life[i].Flown
 	f.status, f.bounces = flight.Status, flight.Bounces
-	f.ignore, f.altitude = 0, altitude{}
-	f.now, f.tally = 0, tally{}
+	f.ignore, f.now = 0, 0
+	f.altitude = altitude{}
+	f.tally = tally{}
 	f.stays = f.stays[:0:0]
 	if r.Height != nil {
 		f.ignore = r.Ignore[i]

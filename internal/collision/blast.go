@@ -27,6 +27,7 @@ type Victim struct {
 	Point, Normal geom.Vec // its nearest
 	Distance      float32
 
+	cover   *Fixture // a still segment that hides its nearest point, if one is known
 	whole   int32
 	reached bool
 }
@@ -139,6 +140,7 @@ func (b *Blaster) list(blast *Blast) {
 	for _, tag := range tags {
 		v, f := &b.victims[n], &placed[tag]
 		v.whole, v.reached = tag, false
+		v.cover = nil
 		if b.view.past() || f.Class == 0 || f.kind == narrowphase.Complex {
 			n += kernel.OneIf(b.nearest(v, blast, tag == owner))
 		} else if blast.hurts(f, tag == owner) {
@@ -286,6 +288,8 @@ func (b *Blaster) cast() {
 		// A wall is not shielded by a neighbour that shares the point. A body is.
 		if len(walls) == 0 || v.Class == Wall && float32((1-walls[0].Enter())*v.Distance) <= sharedPoint*geom.Tolerance(s.from[i], s.to[i]) {
 			v.reached = true
+		} else if v.Class == Body && walls[0].Brief() {
+			v.cover = walls[0].Fixture
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // lookRoundCover looks at the rest of a body whose nearest point is hidden.
 func (b *Blaster) lookRoundCover(blast *Blast, victim int) {
-	v := b.victims[victim]
+	v := &b.victims[victim]
 	if v.Class != Body {
 		return
 	}
@@ -21,7 +21,9 @@ func (b *Blaster) lookRoundCover(blast *Blast, victim int) {
 	for part := w.first; part != nil; part = b.view.record(part.next) {
 		if blast.hurts(&part.Fixture, owned) {
 			outline := part.shape.At(w.motion.At(blast.Time))
-			b.lookAcross(blast, victim, &outline, &eye)
+			if v.cover == nil || !v.cover.primitive.Hides(outline.Bounds(), blast.Centre) {
+				b.lookAcross(blast, victim, &outline, &eye)
+			}
 		}
 	}
 }

@@ -27,6 +27,8 @@ type Rays struct {
 	Filters        []layers.Filter
 
 	Filter layers.Filter // which every ray must match too
+	// Clearances says that the caller will ask for them, so that it pays to make them long.
+	Clearances bool
 
 	ignoredTags []int32 // in place of Ignore, for a caller that has them at hand
 }

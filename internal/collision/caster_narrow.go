@@ -144,7 +144,7 @@ func (c *Caster) dropDistant(pairs []int32) []int32 {
 		// Start is that of its last move, which may be an old one: the disc is then larger than it need be.
 		shift := p.End.Position.Sub(p.Start.Position)
 		middle := p.Start.Position.Add(shift.Scale(0.5))
-		reach := p.reach + w.Extras[i].Pad + shift.Len()*0.5
+		reach := p.reach + w.Extras[i].Pad + float32(shift.Taxicab()*0.5)
 		pairs[left] = k
 		left += kernel.OneIf(w.Lines[i].Within(middle.X, middle.Y, reach))
 	}
@@ -152,7 +152,7 @@ func (c *Caster) dropDistant(pairs []int32) []int32 {
 }
 
 // crossLines settles, on the vector kernel, the pairs of a thin ray that plainly
-// crosses or misses a still segment, and does not start beside it. It returns the others.
+// crosses or misses a still segment. It returns the others.
 func (c *Caster) crossLines(pairs int) (others []int32) {
 	c.batch.Kernel.Cross(&c.batch.Wave, c.view.space.segments(), kernel.Pairs(c.rays.From), kernel.Pairs(c.rays.To), pairs)
 	if !c.uniform {
@@ -185,12 +185,17 @@ func (c *Caster) keepCrossed(pairs int) (others []int32) {
 		t, near := w.PairT[k], w.PairNear[k]
 		enter := narrowphase.Fraction(t)
 		switch {
-		case min(bits(enter), bits(near)) == 0 || uint32(f.kind)|bits(w.Radius[i]) != uint32(narrowphase.Line):
+		case bits(enter) == 0 || uint32(f.kind)|bits(w.Radius[i]) != uint32(narrowphase.Line):
 			c.others[unsettled] = int32(k)
 			unsettled++
 		case f.Mask&tested != need || f.Class&^classes[i] != 0:
 		case bits(enter) > bits(w.Limit[i]):
-			c.clearances[i].To = lesser(c.clearances[i].To, near)
+			if bits(near) == 0 && c.rays.Clearances { // see [Caster.missed]
+				c.others[unsettled] = int32(k)
+				unsettled++
+			} else {
+				c.clearances[i].To = lesser(c.clearances[i].To, near)
+			}
 		default:
 			find := &finds[n]
 			find.Fixture, find.detail = f, 0

@@ -33,6 +33,11 @@ func (v Vec) Dot(w Vec) float32 { return float32(v.Wide().Dot(w.Wide())) }
 // Len returns the length of v.
 func (v Vec) Len() float32 { return float32(v.Wide().Len()) }
 
+// Taxicab returns the sum of the magnitudes of v's parts, which is no less than its length.
+func (v Vec) Taxicab() float32 {
+	return math.Float32frombits(magnitude(v.X)) + math.Float32frombits(magnitude(v.Y))
+}
+
 // Unit returns v scaled to length 1, or zero if v is zero.
 func (v Vec) Unit() Vec { return v.Wide().Unit().Narrow() }
 

@@ -73,14 +73,7 @@ func (m *Primitive) Facing(t float32) geom.Vec {
 // TestPlaced is [Primitive.Test] for one that is as [Outline.Primitive] made it, and has no skin.
 func (m *Primitive) TestPlaced(kind Kind, p *Path, s *Span) Verdict {
 	if kind == Line && p.Radius == 0 {
-		t, crosses, misses := kernel.Crossing(p.From.X, p.From.Y, p.To.X, p.To.Y, m.A.X, m.A.Y, m.B.X, m.B.Y)
-		if crosses {
-			s.Cross(Fraction(t), m.Facing(t))
-			return Touched
-		}
-		if misses {
-			return Missed
-		}
+		return Verdict(kernel.OneIf(p.line(m, s)))
 	}
 	return m.Test(kind, p, 0, s)
 }
@@ -92,7 +85,7 @@ func (m *Primitive) Test(kind Kind, p *Path, skin float32, s *Span) Verdict {
 	case kind == Complex:
 		return Unsure
 	case radius > 0:
-		if kind != Box && p.Passes(m.A, m.B, radius) {
+		if kind != Box && m.A != m.B && p.Passes(m.A, m.B, radius) {
 			return Missed
 		}
 		return Verdict(kernel.OneIf(p.round(&rounded{m.A.Wide(), m.B.Wide(), radius, kind == Box}, s)))
@@ -113,6 +106,16 @@ func (m *Primitive) Recedes(p *Path, distance float32) (after float32, recedes b
 		return 0, false
 	}
 	return float32(float64(distance) * along.Len() / math.Abs(gain)), true
+}
+
+// Hides reports whether a line surely lies between a point and all of an area.
+func (m *Primitive) Hides(area geom.Bounds, from geom.Vec) bool {
+	for _, corner := range area.Corners() { // its shadow is convex
+		if _, crosses, _ := kernel.Crossing(from.X, from.Y, corner.X, corner.Y, m.A.X, m.A.Y, m.B.X, m.B.Y); !crosses {
+			return false
+		}
+	}
+	return true
 }
 
 // Passes reports whether the segment from a to b is plainly more than a radius
@@ -155,21 +158,21 @@ func (p *Path) box(lo, hi geom.Vec64, s *Span) Verdict {
 	if !clearOfCorners || !clearOfEnds {
 		return Unsure
 	}
-	forwards := [2]geom.Vec{{X: float32(1 - 2*int(left))}, {Y: float32(1 - 2*int(up))}}
-	*s = Span{Exit: 1, Inside: enter < 0, Open: exit > 1}
+	signX, signY := 1-2*int(left), 1-2*int(up)
+	*s = Span{}
+	s.Exit, s.Inside, s.Open = 1, enter < 0, exit > 1
 	if !s.Inside {
-		s.Enter, s.Normal = float32(enter), geom.Vec{}.Sub(forwards[in])
+		s.Enter, s.Normal = float32(enter), geom.V(float32(signX*(in-1)), float32(-signY*in))
 	}
 	if !s.Open {
-		s.Exit, s.ExitNormal = float32(exit), forwards[out]
+		s.Exit, s.ExitNormal = float32(exit), geom.V(float32(signX*(1-out)), float32(signY*out))
 	}
 	return Touched
 }
 
 // Closest is [Outline.Closest], for any primitive that is not complex.
 func (m *Primitive) Closest(kind Kind, p geom.Vec) (point, normal geom.Vec) {
-	core := rounded{a: m.A.Wide(), b: m.B.Wide(), box: kind == Box}
-	return surface(p, core.away(p.Wide()), m.Radius)
+	return surface(p, awayFromCore(m.A.Wide(), m.B.Wide(), kind == Box, p.Wide()), m.Radius)
 }
 
 // surface returns the point that is nearest to p of a shape with a radius,

@@ -15,11 +15,16 @@ type rounded struct {
 }
 
 // away returns the way to p from the nearest point of the core.
-func (r *rounded) away(p geom.Vec64) geom.Vec64 {
-	if r.box {
-		return p.Sub(geom.V64(clamp(p.X, r.a.X, r.b.X), clamp(p.Y, r.a.Y, r.b.Y)))
+func (r *rounded) away(p geom.Vec64) geom.Vec64 { return awayFromCore(r.a, r.b, r.box, p) }
+
+func awayFromCore(a, b geom.Vec64, box bool, p geom.Vec64) geom.Vec64 {
+	switch {
+	case box:
+		return p.Sub(geom.V64(clamp(p.X, a.X, b.X), clamp(p.Y, a.Y, b.Y)))
+	case a == b: // a circle, which needs no call
+		return p.Sub(a)
 	}
-	return p.Sub(closestOnSegment(r.a, r.b, p))
+	return p.Sub(closestOnSegment(a, b, p))
 }
 
 func (r *rounded) holds(p geom.Vec64) bool {

@@ -18,14 +18,22 @@ func facing(left geom.Vec, leftwards bool) geom.Vec {
 }
 
 // segment returns where the centre of the path meets the segment from a to b.
-func (p *Path) segment(a, b geom.Vec) (Span, bool) {
-	a, b = ordered(a, b)
+func (p *Path) segment(a, b geom.Vec) (s Span, touched bool) {
+	var line Primitive
+	line.A, line.B = ordered(a, b)
+	touched = p.line(&line, &s)
+	return s, touched
+}
+
+// line is segment for ends that are in order. It finds their normal if Left is zero.
+func (p *Path) line(m *Primitive, s *Span) (touched bool) {
+	a, b := m.A, m.B
 	t, crosses, misses := kernel.Crossing(p.From.X, p.From.Y, p.To.X, p.To.Y, a.X, a.Y, b.X, b.Y)
 	if misses {
-		return Span{}, false
+		return false
 	}
 	leftwards, open := t > 0, false
-	t = max(t, -t)
+	t = Fraction(t)
 	if endsOnVertex := p.To == a || p.To == b; !crosses && endsOnVertex { // as many a blast's line of sight does
 		if start := geom.Orient(a, b, p.From); start != 0 {
 			t, leftwards = 1, start < 0
@@ -37,9 +45,10 @@ func (p *Path) segment(a, b geom.Vec) (Span, bool) {
 		start, end := geom.Orient(a, b, p.From), geom.Orient(a, b, p.To)
 		switch {
 		case sameSide(sideA, sideB) || sameSide(start, end):
-			return Span{}, false
+			return false
 		case sideA == 0 && sideB == 0:
-			return p.collinear(a, b)
+			*s, touched = p.collinear(a, b)
+			return touched
 		case start == 0 || end == 0 || sideA != 0 && sideB != 0:
 			t = float32(math.Abs(start / (start - end)))
 		case sideA == 0: // every edge at a vertex must give the same t
@@ -49,10 +58,13 @@ func (p *Path) segment(a, b geom.Vec) (Span, bool) {
 		}
 		leftwards, open = end > start, end == 0
 	}
-	var s Span
-	s.Cross(t, facing(leftNormal(a, b), leftwards))
+	left := m.Left
+	if left.IsZero() {
+		left = leftNormal(a, b)
+	}
+	s.Cross(t, facing(left, leftwards))
 	s.Open = open
-	return s, true
+	return true
 }
 
 // Cross makes s the span of a path that crosses a segment at one point.
