@@ -134,31 +134,44 @@ func (v View) First(r *Ray, c *Crossing) bool { return v.first(r, c, false) }
 func (v View) Blocked(r *Ray) bool { return v.first(r, new(Crossing), true) }
 
 func (v View) first(r *Ray, first *Crossing, anyWillDo bool) bool {
-	var q broadphase.Ray
-	v.outline(&q, r)
 	var c Crossing
 	first.Fixture = nil
-	keep := func() {
+	v.trace(r, &c, nil, func() (limit float32) {
 		if first.Fixture == nil || c.Compare(first) < 0 {
 			first.Fixture, first.Whole = c.Fixture, c.Whole
 			first.Enter, first.Normal = c.Enter, c.Normal
 			first.Inside, first.Moved = c.Inside, c.Moved
-			q.Limit = c.Enter
 		}
 		if anyWillDo {
-			q.Limit = -1
+			return -1
 		}
-	}
-	meet := func(part *record, w whole) float32 {
-		if v.enter(r, part, &w, &c) {
-			keep()
+		return first.Enter
+	})
+	return first.Fixture != nil
+}
+
+// trace sets c to each of the ray's crossings, in no order and perhaps more than once, and calls meet,
+// which returns the ray's new limit. With no spans to work in, it gives only how the first of each collider begins.
+func (v View) trace(r *Ray, c *Crossing, spans []narrowphase.Span, meet func() (limit float32)) {
+	var q broadphase.Ray
+	v.outline(&q, r)
+	test := func(part *record, w whole) float32 {
+		if spans == nil {
+			if v.enter(r, part, &w, c) {
+				q.Limit = meet()
+			}
+			return q.Limit
+		}
+		*c = Crossing{Fixture: &part.Fixture, Whole: w.first.Handle, Moved: w.moved}
+		for _, c.Span = range appendSpans(spans[:0], r, part, &w.motion) {
+			q.Limit = meet()
 		}
 		return q.Limit
 	}
 	var indexes [homes]*broadphase.Index
 	for _, x := range v.indexes(r.Classes, &indexes) {
 		if !v.cached(x) {
-			v.visit(x, &q, r, meet)
+			v.visit(x, &q, r, test)
 			continue
 		}
 		x.Visit(&q, func(tag int32, _ float32) float32 {
@@ -169,16 +182,31 @@ func (v View) first(r *Ray, first *Crossing, anyWillDo bool) bool {
 			switch f.primitive.TestPlaced(f.kind, &r.Path, &c.Span) {
 			case narrowphase.Touched:
 				c.Fixture, c.Whole = f, f.Handle
-				keep()
+				c.Moved = false
+				q.Limit = meet()
 			case narrowphase.Unsure:
 				var w whole
 				v.whole(tag, &w)
-				meet(w.first, w)
+				test(w.first, w)
 			}
 			return q.Limit
 		})
 	}
-	return first.Fixture != nil
+}
+
+// appendSpans appends each passage of a ray through one collider.
+func appendSpans(spans []narrowphase.Span, r *Ray, part *record, m *narrowphase.Motion) []narrowphase.Span {
+	var t trial
+	var span narrowphase.Span
+	t.prepare(part, m, &r.Path, r.During)
+	switch t.test(&span) {
+	case narrowphase.Touched:
+		return append(spans, span)
+	case narrowphase.Unsure:
+		sweep := sweepOf(part, m, r)
+		return sweep.AppendSpans(spans)
+	}
+	return spans
 }
 
 // cached reports whether the shape cache holds what the view finds in an index.
@@ -202,32 +230,14 @@ func (v View) enter(r *Ray, part *record, w *whole, c *Crossing) bool {
 
 // EachEntry calls meet with how the ray's first crossing of each collider
 // begins, in no order and perhaps more than once.
-func (v View) EachEntry(r *Ray, meet func(Crossing)) {
-	v.eachCandidate(r, func(part *record, w whole) float32 {
-		var c Crossing
-		if v.enter(r, part, &w, &c) {
-			meet(c)
-		}
-		return 1
-	})
-}
+func (v View) EachEntry(r *Ray, meet func(Crossing)) { v.EachCrossing(r, nil, meet) }
 
 // EachCrossing calls meet with each of the ray's crossings, in no order and perhaps
-// more than once. Spans is working memory.
+// more than once. Spans is working memory; if it is nil, this is [View.EachEntry].
 func (v View) EachCrossing(r *Ray, spans []narrowphase.Span, meet func(Crossing)) {
-	v.eachCandidate(r, func(part *record, w whole) float32 {
-		c := Crossing{Fixture: &part.Fixture, Whole: w.first.Handle, Moved: w.moved}
-		var t trial
-		t.prepare(part, &w.motion, &r.Path, r.During)
-		switch t.test(&c.Span) {
-		case narrowphase.Touched:
-			meet(c)
-		case narrowphase.Unsure:
-			sweep := sweepOf(part, &w.motion, r)
-			for _, c.Span = range sweep.AppendSpans(spans[:0]) {
-				meet(c)
-			}
-		}
+	var c Crossing
+	v.trace(r, &c, spans, func() (limit float32) {
+		meet(c)
 		return 1
 	})
 }
