@@ -139,7 +139,7 @@ func (v View) first(r *Ray, first *Crossing, anyWillDo bool) bool {
 	v.trace(r, &c, nil, func() (limit float32) {
 		if first.Fixture == nil || c.Compare(first) < 0 {
 			first.Fixture, first.Whole = c.Fixture, c.Whole
-			first.Enter, first.Normal = c.Enter, c.Normal
+			first.Enter, first.Normal = c.Enter, geom.V(c.Normal.X, c.Normal.Y)
 			first.Inside, first.Moved = c.Inside, c.Moved
 		}
 		if anyWillDo {

@@ -144,10 +144,12 @@ func (v *visit) flush(g *grid, meet Visitor) {
 		for k, tag := range v.Tags[:found] {
 			v.try(tag, v.Nears[k], meet)
 		}
-		v.waiting = 0
+		waiting := 0
 		for _, next := range v.Words[:tested] {
-			v.wait(next / kernel.BlockWords)
+			v.Words[waiting] = next
+			waiting += kernel.OneIf(next != 0)
 		}
+		v.waiting = waiting
 	}
 }
 
