@@ -47,6 +47,9 @@ func (s *Set) Cross(w *Wave, segments []Segment, from, to []float32, pairs int) 
 }
 
 func crossAll(w *Wave, segments []Segment, from, to []float32, pairs int) {
+	for k, tag := range w.PairTag[:pairs] { // only to fetch them all at once
+		w.PairT[k] = segments[tag].AX
+	}
 	for k, tag := range w.PairTag[:pairs] {
 		i, s := w.Ray[Row(w.PairWalker[k])], &segments[tag]
 		t, _, misses := Crossing(from[2*i], from[2*i+1], to[2*i], to[2*i+1], s.AX, s.AY, s.BX, s.BY)

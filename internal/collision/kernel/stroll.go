@@ -47,7 +47,7 @@ func (w *Wave) strollThrough(floors []uint8, meet func(pairs int)) (skipped int)
 // setOut puts each ray in its first cell.
 func (w *Wave) setOut(floors []uint8) (skipped int) {
 	s, g := &w.stroll, &w.Grid
-	var leaving, testing int32
+	started := int32(0)
 	for n, floor := range floors {
 		i := Row(int32(n))
 		a, line := &s.walkers[i], &w.Lines[i]
@@ -66,13 +66,11 @@ func (w *Wave) setOut(floors []uint8) (skipped int) {
 		a.cell = w.Planes[floor] | x&g.MaskX | (y*g.Width)&g.MaskY
 		a.block = g.Cells[a.cell]
 		a.entry, a.exit = 0, min(a.crossing[0], a.crossing[1])
-
-		s.leaving.rays[Row(leaving)], s.testing.rays[Row(testing)] = i, i
-		occupied := int32(OneIf(a.block != 0))
-		leaving += int32(OneIf(a.exit <= order(w.Limit[i]))) &^ occupied
-		testing += occupied
+		s.leaving.rays[Row(started)] = i
+		started++
 	}
-	s.leaving.n, s.testing.n = leaving, testing
+	s.leaving.n = started
+	w.file(0)
 	return skipped
 }
 
@@ -80,20 +78,26 @@ func (w *Wave) setOut(floors []uint8) (skipped int) {
 func (w *Wave) nextCells() {
 	s := &w.stroll
 	cells, masks := w.Grid.Cells, [2]int32{w.Grid.MaskX, w.Grid.MaskY}
-	leaving, testing := int32(0), s.testing.n
 	for _, i := range s.leaving.rays[:s.leaving.n] {
 		a := &s.walkers[Row(i)]
 		axis := OneIf(a.crossing[1] <= a.crossing[0]) & 1
 		gap, cell := a.gap[axis]+1, a.cell^(a.cell^(a.cell+a.stride[axis]))&masks[axis]
-		crossing, block := order(gap*a.rate[axis]), cells[cell]
-		exit := min(crossing, a.crossing[axis^1])
+		crossing := order(gap * a.rate[axis])
+		a.entry, a.exit = a.exit, min(crossing, a.crossing[axis^1])
 		a.gap[axis], a.crossing[axis] = gap, crossing
-		a.cell, a.block = cell, block
-		a.entry, a.exit = a.exit, exit
+		a.cell, a.block = cell, cells[cell]
+	}
+	w.file(s.testing.n)
+}
 
+// file sends the rays that have just entered a cell to be tested or, if that is empty, on to the next.
+func (w *Wave) file(testing int32) {
+	s, leaving := &w.stroll, int32(0)
+	for _, i := range s.leaving.rays[:s.leaving.n] {
+		a := &s.walkers[Row(i)]
 		s.leaving.rays[Row(leaving)], s.testing.rays[Row(testing)] = i, i
-		occupied := int32(OneIf(block != 0))
-		leaving += int32(OneIf(exit <= order(w.Limit[Row(i)]))) &^ occupied
+		occupied := int32(OneIf(a.block != 0))
+		leaving += int32(OneIf(a.exit <= order(w.Limit[Row(i)]))) &^ occupied
 		testing += occupied
 	}
 	s.leaving.n, s.testing.n = leaving, testing
