@@ -70,22 +70,18 @@ func (v View) Collider(h Handle) (Collider, error) {
 }
 
 // Cast is [Space.Cast].
-func (v View) Cast(r Ray) (hit Hit, err error) {
-	err = v.cast(&r, &hit)
-	return hit, err
-}
+func (v View) Cast(r Ray) (Hit, error) { return v.cast(&r) }
 
-// cast leaves hit as it is for a miss.
-func (v View) cast(r *Ray, hit *Hit) error {
+func (v View) cast(r *Ray) (hit Hit, err error) {
 	var inner collision.Ray
 	if err := v.ray(&inner, r); err != nil {
-		return err
+		return Hit{}, err
 	}
 	var first collision.Crossing
 	if v.view.First(&inner, &first) {
 		hit.set(&first)
 	}
-	return nil
+	return hit, nil
 }
 
 // AppendHits is [Space.AppendHits].

@@ -47,16 +47,6 @@ func sameBits(t *testing.T, name string, got, want []float32) {
 	}
 }
 
-// alike fails unless two columns agree to within what fusing a product may change.
-func alike(t *testing.T, name string, got, want []float32) {
-	t.Helper()
-	for i := range want {
-		if !(math.Abs(float64(got[i]-want[i])) <= 1e-6*math.Abs(float64(want[i]))) {
-			t.Fatalf("%s[%d] is %g, and the twin's %g", name, i, got[i], want[i])
-		}
-	}
-}
-
 func equal[E int32 | Line | Extra](t *testing.T, name string, got, want []E) {
 	t.Helper()
 	if !slices.Equal(got, want) {
