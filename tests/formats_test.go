@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/testkit/fuzzing"
 	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
@@ -181,8 +182,11 @@ func useRestored(t *testing.T, w *salvo.World, body []byte) {
 	c := &caller{World: w, t: t, tape: randomTape(uint32(len(body)%8), 150), expected: expectNothing(), stranger: true, caster: must(spatial.NewCaster(spatial.Auto))}
 	c.calls = slices.Concat(flightCalls(), gunCalls(), editCalls(), queryCalls(), checkpointCalls())
 	c.handles, c.guns = slices.Collect(w.Space().All()), []salvo.Gun{1 << 32, 1<<32 | 2}
-	for _, id := range w.Projectiles().ID {
-		c.expected.aloft[id] = true
+	rows := w.Projectiles()
+	for row, id := range rows.ID {
+		if rows.Flight[row].Status&components.Ended == 0 { // or its end has been reported already
+			c.expected.aloft[id] = true
+		}
 	}
 	for range 3 {
 		check(c.step())
