@@ -19,6 +19,9 @@ func (w *worker) resolveRows() {
 	if !w.steady {
 		w.excludeSkewed(rows)
 	}
+	w.simple = w.caster.Lone
+	w.simple.RemoveAll(&w.needsFlight)
+	w.simple.RemoveAll(&w.motion.Bouncing)
 	for len(rows) > 0 {
 		rows = rows[w.decidePlain(rows):]
 		switch {

@@ -23,6 +23,9 @@ func (s *Surface) decide(penetration float32, within, canBounce bool) (_ compone
 	return components.OutcomePierced, s.Cost
 }
 
+// stops reports whether that rule stops a projectile that comes from the open and has no bounce left.
+func (s *Surface) stops(penetration float32) bool { return !s.Reflect && spends(s.Cost, penetration) }
+
 // mayBounce reports whether there is any need to look at the angle.
 func (s *Surface) mayBounce(hasBounce bool) bool { return s.Reflect || s.Bounce && hasBounce }
 

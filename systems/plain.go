@@ -61,25 +61,23 @@ func (w *worker) decidePlain(rows []int32) (decided int) {
 	return decided
 }
 
-// decideStops takes the commonest of those rows: each is stopped by the first thing that it meets, a still segment.
+// decideStops takes the commonest of those rows: each is stopped by the one thing that it meets, a still segment.
 func (w *worker) decideStops(rows []int32) (decided int) {
 	hits, caster, surfaces := &w.plain, w.caster, w.rules.Surfaces
-	flights, finds := w.rows.Flight, caster.AllFinds()
-	penetrations, damages := w.rows.Penetration[:len(flights)], w.rows.Damage[:len(flights)]
+	finds, penetrations := caster.AllFinds(), w.rows.Penetration
+	damages := w.rows.Damage[:len(penetrations)]
 	rows = rows[:min(len(rows), plainBatch-hits.n)]
 	for ; decided < len(rows); decided++ {
 		i := kernel.Row(rows[decided])
-		if w.needsFlight.Has(i) {
+		if !w.simple.Has(i) {
 			break
 		}
 		k, _ := caster.Span(i)
 		find := &finds[k]
-		surface := &surfaces[find.Material]
-		outcome, _ := surface.decide(penetrations[i], false, surface.mayBounce(flights[i].Bounces > 0))
-		if outcome != components.OutcomeStopped || !find.Brief() || !w.standsAlone(i, find) {
+		if !caster.Clearance(i).Holds(find.Enter()) || !surfaces[find.Material].stops(penetrations[i]) {
 			break
 		}
-		hits.set(hits.n+decided, i, k, outcome, damages[i])
+		hits.set(hits.n+decided, i, k, components.OutcomeStopped, damages[i])
 		w.order.early[i] = 1
 	}
 	hits.n += decided

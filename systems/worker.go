@@ -37,6 +37,7 @@ type worker struct {
 	// By row of the chunk.
 	planned     kernel.Rows // its first leg is not the one that move gives
 	needsFlight kernel.Rows // whatever it meets, that is no plain contact
+	simple      kernel.Rows // it meets one still segment, and has no bounce left
 	flyingOn    kernel.Rows // it gets to the end of that one, with no flight
 	ended       kernel.Rows
 	retouched   kernel.Rows           // its touches are not those that it came with

@@ -57,25 +57,25 @@ type Caster struct {
 
 	// By ray.
 	first, count [kernel.Batch]int32 // of its finds
+	tally        [kernel.Batch]uint8 // bit n says that it has found more than n
+	classes      [kernel.Batch]Class
 	clearances   [kernel.Batch]Clearance
 	recent       [kernel.Batch][4]int32 // by their low bits, tags already met, which the next cells may hold too
 
-	several  [kernel.Column]int32 // the rays that have more than one find
-	severals int
-
 	forgetful bool // recent is that of an earlier batch
 
-	// Hit is the rays that have a crossing.
-	Hit     kernel.Rows
-	finds   []Find
-	details []Crossing // the first is that of no find
-	listed  []Crossing // those that Crossings has returned
+	// Hit is the rays that have a crossing, and Lone some of those that have just one: a brief find of a wall.
+	Hit, Lone kernel.Rows
+	detailed  kernel.Rows
+	finds     []Find     // the first is none
+	details   []Crossing // the first is that of no find
+	listed    []Crossing // those that Crossings has returned
 }
 
 // NewCaster returns a caster that runs on a kernel.
 func NewCaster(set *kernel.Set) *Caster {
 	const room = 4 * kernel.Batch // for all but a rare batch
-	c := &Caster{finds: make([]Find, 0, 2*room), details: make([]Crossing, 1, room), listed: make([]Crossing, 0, room)}
+	c := &Caster{finds: make([]Find, 1, 2*room), details: make([]Crossing, 1, room), listed: make([]Crossing, 0, room)}
 	c.batch.Kernel, c.batch.Meet = set, c.meet
 	c.spans = make([]narrowphase.Span, 0, 256)
 	return c
@@ -88,11 +88,13 @@ const Clear = 2
 func (c *Caster) Cast(v View, rays *Rays) {
 	n, b := len(rays.From), &c.batch
 	c.view, c.rays = v, rays
-	c.finds, c.details = c.finds[:0], c.details[:1]
+	c.finds, c.details = c.finds[:1], c.details[:1]
 	c.listed = c.listed[:0]
 	clear(c.first[:n])
 	clear(c.count[:n])
-	c.Hit, c.severals = kernel.Rows{}, 0
+	clear(c.tally[:])
+	copy(c.classes[:], rays.Classes[:n])
+	c.detailed = kernel.Rows{}
 	c.forgetful = true
 	kernel.Fill(c.clearances[:n], Clearance{To: Clear})
 
@@ -104,6 +106,9 @@ func (c *Caster) Cast(v View, rays *Rays) {
 	}
 	c.setIgnored(n)
 	b.Aim()
+	for i := range rays.Deep.All() { // so that no crossing cuts them short
+		b.Wave.Margin[kernel.Row(i)] = Clear
+	}
 	c.uniform = rays.Filters == nil && rays.Height == nil && rays.Filter.Any == 0 && rays.Filter.All&rays.Filter.None == 0
 
 	var indexes [homes]*broadphase.Index
@@ -111,7 +116,11 @@ func (c *Caster) Cast(v View, rays *Rays) {
 		c.cached = v.cached(x)
 		x.Walk(b)
 	}
-	for _, i := range c.several[:c.severals] {
+	c.Hit = kernel.MarkedRows(&c.tally, n, 0)
+	c.Lone = c.Hit
+	c.Lone.RemoveAll(&c.detailed)
+	several := kernel.MarkedRows(&c.tally, n, 1)
+	for i := range several.All() {
 		c.order(kernel.Row(i))
 	}
 }

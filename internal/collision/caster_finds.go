@@ -16,7 +16,7 @@ type Find struct {
 	*Fixture
 	t      float32 // where it begins; for such a segment, signed as kernel.Crossing has it
 	near   float32 // as in a Crossing
-	next   int32   // the one that its ray found before
+	next   int32   // the one that its ray found before, or zero
 	detail int32   // its place in the caster's details, or zero for such a segment
 
 	// Crowded says that the ray's next crossing may tie with this, or come near the ray before it.
@@ -26,11 +26,9 @@ type Find struct {
 // keep makes f, which has the place k, the newest find of a ray. The caller sets the rest
 // a field at a time: a literal is built on the stack, and the CPU stalls when that is copied.
 func (c *Caster) keep(f *Find, k, ray int32) {
-	f.next, c.first[ray] = c.first[ray], k
-	c.count[ray]++
-	c.several[c.severals] = ray
-	c.severals += kernel.OneIf(c.count[ray] == 2)
-	c.Hit.Add(ray)
+	f.next, f.Crowded = c.first[ray], false
+	c.first[ray], c.count[ray] = k, 1
+	c.tally[ray] = c.tally[ray]<<1 | 1
 }
 
 // Brief reports whether the find says all there is to know.
@@ -103,9 +101,14 @@ func bits(fraction float32) uint32 { return math.Float32bits(fraction) }
 // lesser is min for fractions.
 func lesser(a, b float32) float32 { return math.Float32frombits(min(bits(a), bits(b))) }
 
-// order puts a ray's finds side by side, in order and each once.
+// order puts the finds of a ray that has several side by side, in order and each once.
 func (c *Caster) order(i int32) {
-	start, count := len(c.finds), int(c.count[i])
+	count := c.dropBeyondLimit(i)
+	if count == 1 {
+		return
+	}
+	c.Lone.Remove(i)
+	start := len(c.finds)
 	c.finds = withRoom(c.finds, count)[:start+count]
 	own := c.finds[start:]
 	for k, at := count-1, c.first[i]; k >= 0; k-- { // they were found roughly in order
@@ -133,6 +136,24 @@ func (c *Caster) order(i int32) {
 	}
 	c.finds = c.finds[:start+len(own)]
 	c.first[i], c.count[i] = int32(start), int32(len(own))
+}
+
+// dropBeyondLimit unchains what a ray found before it was cut short of that, and returns how many finds are left.
+func (c *Caster) dropBeyondLimit(i int32) (count int) {
+	limit := c.batch.Wave.Limit[i]
+	for link := &c.first[i]; *link != 0; {
+		f := &c.finds[*link]
+		if bits(f.Enter()) <= bits(limit) {
+			link = &f.next
+			count++
+			continue
+		}
+		*link = f.next
+		if f.Seals() {
+			c.clearances[i].To = lesser(c.clearances[i].To, f.near)
+		}
+	}
+	return count
 }
 
 // sortFinds puts finds in order of where they begin and then of collider, and drops repeats.

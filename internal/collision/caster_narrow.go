@@ -20,9 +20,10 @@ type pair struct {
 
 // narrowPhase is the working memory of the exact tests.
 type narrowPhase struct {
-	others  [kernel.PairColumn]int32 // the wave's pairs that are not yet settled
-	spans   []narrowphase.Span
-	fetched int32 // see [Caster.fetchRecords]
+	others    [kernel.PairColumn]int32 // the wave's pairs that are not yet settled
+	unsettled int
+	spans     []narrowphase.Span
+	fetched   int32 // see [Caster.fetchRecords]
 }
 
 // meet tests the pairs that wait in the wave.
@@ -65,7 +66,7 @@ func (c *Caster) dropRepeats(pairs []int32) []int32 {
 func (c *Caster) meets(i int32, f *Fixture) bool {
 	r := c.rays
 	need := r.Filter.All | 1<<(r.Floor[i]%layers.Floors)
-	return f.Class&^r.Classes[i] == 0 && f.Mask&need == need && f.Mask&r.Filter.None == 0 && (c.uniform || r.admits(i, f))
+	return f.Class&^c.classes[kernel.Row(i)] == 0 && f.Mask&need == need && f.Mask&r.Filter.None == 0 && (c.uniform || r.admits(i, f))
 }
 
 // admits applies the rarer parts of that.
@@ -176,40 +177,38 @@ func (c *Caster) dismissStrangers(pairs int) {
 func (c *Caster) keepCrossed(pairs int) (others []int32) {
 	w, placed := &c.batch.Wave, c.view.space.placed
 	finds, n := c.finds[:cap(c.finds)], len(c.finds)
-	classes, deep := c.rays.Classes, &c.rays.Deep
 	need, tested := c.rays.Filter.All, c.rays.Filter.All|c.rays.Filter.None
-	unsettled := 0
+	c.unsettled = 0
 	for k := range min(pairs, kernel.PairColumn) {
 		walker, f := w.PairWalker[k], &placed[w.PairTag[k]]
 		i := kernel.Row(w.Ray[kernel.Row(walker)])
-		t, near := w.PairT[k], w.PairNear[k]
-		enter := narrowphase.Fraction(t)
-		switch {
-		case bits(enter) == 0 || uint32(f.kind)|bits(w.Radius[i]) != uint32(narrowphase.Line):
-			c.others[unsettled] = int32(k)
-			unsettled++
-		case f.Mask&tested != need || f.Class&^classes[i] != 0:
-		case bits(enter) > bits(w.Limit[i]):
-			if bits(near) == 0 && c.rays.Clearances { // see [Caster.missed]
-				c.others[unsettled] = int32(k)
-				unsettled++
-			} else {
-				c.clearances[i].To = lesser(c.clearances[i].To, near)
-			}
-		default:
-			find := &finds[n]
-			find.Fixture, find.detail = f, 0
-			find.t, find.near = t, near
-			find.Crowded = false
-			c.keep(find, int32(n), i)
-			n++
-			if !deep.Has(i) {
-				w.Shorten(i, walker, enter)
-			}
+		enter := narrowphase.Fraction(w.PairT[k])
+		if bits(enter) == 0 || bits(w.Radius[i]) != 0 || f.kind != narrowphase.Line || f.Class != Wall || c.classes[i]&Wall == 0 || f.Mask&tested != need {
+			c.postpone(k)
+			continue
 		}
+		if bits(enter) > bits(w.Limit[i]) {
+			if bits(w.PairNear[k]) == 0 && c.rays.Clearances { // see [Caster.missed]
+				c.postpone(k)
+			} else {
+				c.clearances[i].To = lesser(c.clearances[i].To, w.PairNear[k])
+			}
+			continue
+		}
+		w.Shorten(i, walker, enter)
+		find := &finds[n]
+		find.t, find.near = w.PairT[k], w.PairNear[k]
+		c.keep(find, int32(n), i)
+		find.Fixture, find.detail = f, 0
+		n++
 	}
 	c.finds = finds[:n]
-	return c.others[:unsettled]
+	return c.others[:c.unsettled]
+}
+
+func (c *Caster) postpone(pair int) {
+	c.others[c.unsettled] = int32(pair)
+	c.unsettled++
 }
 
 // segments returns the shape cache as the kernel reads it.
@@ -284,10 +283,8 @@ func (c *Caster) crossed(p *pair, x *Crossing) {
 	c.finds = withRoom(c.finds, 1)[:len(c.finds)+1]
 	find, i := &c.finds[len(c.finds)-1], kernel.Row(p.ray)
 	find.Fixture, find.detail = p.fixture, int32(detail)
-	find.Crowded = false
 	find.t, find.near = x.Enter, p.near
 	c.keep(find, int32(len(c.finds)-1), i)
-	if !c.rays.Deep.Has(p.ray) {
-		c.batch.Wave.Shorten(p.ray, p.walker, x.Enter)
-	}
+	c.detailed.Add(i)
+	c.batch.Wave.Shorten(i, p.walker, x.Enter)
 }

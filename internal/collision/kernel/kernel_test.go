@@ -287,7 +287,7 @@ func TestThePassesOfAMotionAreTheirTwins(t *testing.T) {
 			set.Move(m)
 			set.Land(m, &landing)
 		}
-		sets := func(m *Motion) [5]Rows { return [...]Rows{m.Retuned, m.Odd, m.Marked, m.Piercing, m.Cut} }
+		sets := func(m *Motion) [6]Rows { return [...]Rows{m.Retuned, m.Odd, m.Marked, m.Piercing, m.Bouncing, m.Cut} }
 		if sets(m) != sets(&twin) {
 			t.Fatalf("the sets of rows are\n%x\nand the twin's\n%x", sets(m), sets(&twin))
 		}

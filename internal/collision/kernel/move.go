@@ -36,6 +36,7 @@ type Motion struct {
 	Odd      Rows // it has some of OddStatus, or its life does not span the tick
 	Marked   Rows // it has some of MarkedStatus
 	Piercing Rows // see MayPierce
+	Bouncing Rows // it has bounces left
 
 	// Cut is a result of move: the rows that reach their range, all but stop, or are not in the world.
 	Cut Rows
@@ -67,6 +68,7 @@ func MayPierce(penetration float32, bounces uint16) bool {
 func (s *Set) Survey(m *Motion) {
 	m.Retuned, m.Odd = Rows{}, Rows{}
 	m.Marked, m.Piercing = Rows{}, Rows{}
+	m.Bouncing = Rows{}
 	m.Tuning[0] = -1
 	s.survey(m, s.inVectors(len(m.Flights)))
 	survey(m, s.inVectors(len(m.Flights)))
@@ -87,6 +89,9 @@ func survey(m *Motion, lo int) {
 		}
 		if uint32(flight.Status)&m.MarkedStatus != 0 {
 			m.Marked.Add(i)
+		}
+		if flight.Bounces > 0 {
+			m.Bouncing.Add(i)
 		}
 		if MayPierce(penetrations[n], flight.Bounces) {
 			m.Piercing.Add(i)

@@ -735,9 +735,9 @@ loop5243137check:
 // Requires: AVX, AVX2
 TEXT ·surveyAVX2(SB), NOSPLIT, $0-16
 	MOVQ m+0(FP), AX
-	MOVQ 42352(AX), CX
-	MOVQ 42328(AX), DX
-	MOVQ 42304(AX), BX
+	MOVQ 42480(AX), CX
+	MOVQ 42456(AX), DX
+	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
 	JMP  loop6422785check
@@ -771,7 +771,7 @@ loop6422785:
 	VMOVUPS        Y5, 24960(AX)(DI*8)
 	VUNPCKHPS      Y4, Y3, Y3
 	VMOVUPS        Y3, 24992(AX)(DI*8)
-	VBROADCASTSS   42252(AX), Y3
+	VBROADCASTSS   42380(AX), Y3
 	VANDPS         Y3, Y0, Y3
 	VBROADCASTSS   constants<>+84(SB), Y4
 	VPCMPGTD       Y4, Y3, Y3
@@ -783,11 +783,19 @@ loop6422785:
 	VBROADCASTSS   constants<>+2140(SB), Y4
 	VCMPPS         $0x1e, Y4, Y3, Y3
 	VPCMPEQD       Y2, Y1, Y2
-	VANDPS         Y3, Y2, Y2
-	VMOVMSKPS      Y2, R8
+	VANDPS         Y3, Y2, Y3
+	VMOVMSKPS      Y3, R8
 	MOVQ           DI, R9
 	SHRQ           $0x03, R9
 	MOVB           R8, 41992(AX)(R9*1)
+	VBROADCASTSS   constants<>+84(SB), Y3
+	VBROADCASTSS   constants<>+84(SB), Y4
+	VPCMPEQD       Y3, Y4, Y3
+	VANDNPS        Y3, Y2, Y2
+	VMOVMSKPS      Y2, R8
+	MOVQ           DI, R9
+	SHRQ           $0x03, R9
+	MOVB           R8, 42120(AX)(R9*1)
 	LEAQ           (DI)(DI*1), R8
 	VBROADCASTF128 (DX)(R8*8), Y2
 	VINSERTF128    $0x01, 64(DX)(R8*8), Y2, Y2
@@ -812,7 +820,7 @@ loop6422785:
 	VBROADCASTSS   constants<>+2140(SB), Y3
 	VCMPPS         $0x1e, Y3, Y6, Y3
 	VANDPS         Y2, Y3, Y2
-	VBROADCASTSS   42248(AX), Y3
+	VBROADCASTSS   42376(AX), Y3
 	VANDPS         Y3, Y0, Y0
 	VBROADCASTSS   constants<>+84(SB), Y3
 	VPCMPGTD       Y3, Y0, Y0
@@ -846,15 +854,15 @@ loop6422785check:
 // Requires: AVX, AVX2
 TEXT ·moveAVX2(SB), NOSPLIT, $0-16
 	MOVQ m+0(FP), AX
-	MOVQ 42256(AX), CX
-	MOVQ 42280(AX), DX
-	MOVQ 42328(AX), BX
-	MOVQ 42376(AX), SI
+	MOVQ 42384(AX), CX
+	MOVQ 42408(AX), DX
+	MOVQ 42456(AX), BX
+	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop7536897check
+	JMP  loop7667969check
 
-loop7536897:
+loop7667969:
 	VMOVUPS        (CX)(R8*8), Y0
 	VMOVUPS        (DX)(R8*8), Y1
 	VMOVUPS        constants<>+2228(SB), Y2
@@ -961,12 +969,12 @@ loop7536897:
 	VMOVMSKPS      Y0, R9
 	MOVQ           R8, R10
 	SHRQ           $0x03, R10
-	MOVB           R9, 42120(AX)(R10*1)
+	MOVB           R9, 42248(AX)(R10*1)
 	ADDQ           $0x08, R8
 
-loop7536897check:
+loop7667969check:
 	CMPQ R8, DI
-	JLT  loop7536897
+	JLT  loop7667969
 	VZEROUPPER
 	RET
 
@@ -975,15 +983,15 @@ loop7536897check:
 TEXT ·landAVX2(SB), NOSPLIT, $0-24
 	MOVQ m+0(FP), AX
 	MOVQ set+8(FP), CX
-	MOVQ 42256(AX), DX
-	MOVQ 42280(AX), BX
-	MOVQ 42328(AX), SI
-	MOVQ 42352(AX), DI
+	MOVQ 42384(AX), DX
+	MOVQ 42408(AX), BX
+	MOVQ 42456(AX), SI
+	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop8257793check
+	JMP  loop8388865check
 
-loop8257793:
+loop8388865:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	VBROADCASTSS (CX)(R10*1), Y0
@@ -1118,9 +1126,9 @@ loop8257793:
 	VMOVUPS      Y0, 96(SI)(R10*8)
 	ADDQ         $0x08, R9
 
-loop8257793check:
+loop8388865check:
 	CMPQ R9, R8
-	JLT  loop8257793
+	JLT  loop8388865
 	VZEROUPPER
 	RET
 
@@ -1138,9 +1146,9 @@ TEXT ·listAVX2(SB), NOSPLIT, $0-156
 	XORL         SI, SI
 	MOVQ         $0x00000080, BX
 	XORL         DI, DI
-	JMP          loop8847617check
+	JMP          loop8978689check
 
-loop8847617:
+loop8978689:
 	MOVBLZX   (CX)(DI*1), R8
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
@@ -1150,9 +1158,9 @@ loop8847617:
 	ADDQ      R8, SI
 	ADDQ      $0x01, DI
 
-loop8847617check:
+loop8978689check:
 	CMPQ DI, BX
-	JLT  loop8847617
+	JLT  loop8978689
 	VZEROUPPER
 	RET
 
@@ -1169,9 +1177,9 @@ TEXT ·headingsAVX2(SB), NOSPLIT, $0-36
 	VCVTPS2PD    X1, Y1
 	MOVQ         directions_len+8(FP), CX
 	XORL         DX, DX
-	JMP          loop9109761check
+	JMP          loop9240833check
 
-loop9109761:
+loop9240833:
 	VCVTPS2PD  (AX)(DX*4), Y2
 	VCVTPS2PD  16(AX)(DX*4), Y3
 	VMULPD     Y3, Y3, Y4
@@ -1191,9 +1199,9 @@ loop9109761:
 	VMOVUPS    X2, 16(AX)(DX*4)
 	ADDQ       $0x08, DX
 
-loop9109761check:
+loop9240833check:
 	CMPQ DX, CX
-	JLT  loop9109761
+	JLT  loop9240833
 	VZEROUPPER
 	RET
 
@@ -1209,9 +1217,9 @@ TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD constants<>+2888(SB), Y2
 	MOVQ         points_len+8(FP), SI
 	XORL         DI, DI
-	JMP          loop9502977check
+	JMP          loop9634049check
 
-loop9502977:
+loop9634049:
 	VMOVQ      (DX)(DI*2), X3
 	VUNPCKLPS  X3, X3, X3
 	VCVTPS2PD  (AX)(DI*4), Y4
@@ -1238,9 +1246,9 @@ loop9502977:
 	VMOVUPS    X3, (AX)(DI*4)
 	ADDQ       $0x04, DI
 
-loop9502977check:
+loop9634049check:
 	CMPQ DI, SI
-	JLT  loop9502977
+	JLT  loop9634049
 	VZEROUPPER
 	RET
 
@@ -1274,9 +1282,9 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTF128 (AX), Y0
 	MOVQ           n+32(FP), SI
 	XORL           DI, DI
-	JMP            loop10158337check
+	JMP            loop10289409check
 
-loop10158337:
+loop10289409:
 	MOVL       56(AX)(DI*4), R8
 	MOVL       112(CX)(R8*8), R9
 	SHLL       $0x04, R9
@@ -1383,9 +1391,9 @@ fetched:
 	ADDQ           R8, DX
 	ADDQ           $0x02, DI
 
-loop10158337check:
+loop10289409check:
 	CMPQ DI, SI
-	JLT  loop10158337
+	JLT  loop10289409
 	MOVQ DX, found+40(FP)
 	VZEROUPPER
 	RET
@@ -1399,9 +1407,9 @@ TEXT ·aimAVX512(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  loop11403521check
+	JMP  loop11534593check
 
-loop11403521:
+loop11534593:
 	VMOVUPS      (CX)(SI*8), Z0
 	VMOVUPS      (DX)(SI*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1473,9 +1481,9 @@ loop11403521:
 	VMOVUPS      Z0, 37440(AX)(SI*4)
 	ADDQ         $0x10, SI
 
-loop11403521check:
+loop11534593check:
 	CMPQ SI, BX
-	JLT  loop11403521
+	JLT  loop11534593
 	VZEROUPPER
 	RET
 
@@ -1490,9 +1498,9 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  loop12058881check
+	JMP  loop12189953check
 
-loop12058881:
+loop12189953:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1613,9 +1621,9 @@ loop12058881:
 	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
-loop12058881check:
+loop12189953check:
 	CMPQ R9, R8
-	JLT  loop12058881
+	JLT  loop12189953
 	MOVQ DI, skipped+80(FP)
 	VZEROUPPER
 	RET
@@ -1636,9 +1644,9 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         SI, SI
-	JMP          loop12517633check
+	JMP          loop12648705check
 
-loop12517633:
+loop12648705:
 	VPCMPGTD     Z0, Z2, K1
 	MOVL         45760(AX)(SI*4), DI
 	VMOVD        (CX)(DI*4), X4
@@ -1729,9 +1737,9 @@ loop12517633:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, SI
 
-loop12517633check:
+loop12648705check:
 	CMPQ SI, BX
-	JLT  loop12517633
+	JLT  loop12648705
 	MOVQ DX, work+16(FP)
 	VZEROUPPER
 	RET
@@ -1752,9 +1760,9 @@ TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+2144(SB), Z0
 	VMOVUPS      Z0, 91520(AX)(DX*4)
 	XORL         SI, SI
-	JMP          loop13959425check
+	JMP          loop14090497check
 
-loop13959425:
+loop14090497:
 	MOVL       83200(AX)(SI*4), DI
 	PREFETCHT0 (CX)(DI*8)
 	PREFETCHT0 64(CX)(DI*8)
@@ -1769,17 +1777,17 @@ loop13959425:
 	PREFETCHT0 64(CX)(DI*8)
 	ADDQ       $0x04, SI
 
-loop13959425check:
+loop14090497check:
 	CMPQ         SI, DX
-	JLT          loop13959425
+	JLT          loop14090497
 	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z2
 	VBROADCASTSS constants<>+48(SB), Z3
 	XORL         SI, SI
-	JMP          loop14287105check
+	JMP          loop14418177check
 
-loop14287105:
+loop14418177:
 	MOVL            79040(AX)(SI*4), DI
 	MOVL            79044(AX)(SI*4), R8
 	MOVL            79048(AX)(SI*4), R9
@@ -1892,9 +1900,9 @@ loop14287105:
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
 
-loop14287105check:
+loop14418177check:
 	CMPQ SI, DX
-	JLT  loop14287105
+	JLT  loop14418177
 	MOVQ BX, pairs+16(FP)
 	VZEROUPPER
 	RET
@@ -1912,9 +1920,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
-	JMP          loop15991041check
+	JMP          loop16122113check
 
-loop15991041:
+loop16122113:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
 	VANDPS       62400(AX)(BX*4), Z8, Z8
@@ -1991,9 +1999,9 @@ loop15991041:
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
-loop15991041check:
+loop16122113check:
 	CMPQ BX, DX
-	JLT  loop15991041
+	JLT  loop16122113
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -2007,9 +2015,9 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  loop16449793check
+	JMP  loop16580865check
 
-loop16449793:
+loop16580865:
 	MOVL       112128(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
@@ -2036,13 +2044,13 @@ loop16449793:
 	PREFETCHT0 (CX)(R8*1)
 	ADDQ       $0x08, DI
 
-loop16449793check:
+loop16580865check:
 	CMPQ DI, SI
-	JLT  loop16449793
+	JLT  loop16580865
 	XORL DI, DI
-	JMP  loop17039617check
+	JMP  loop17170689check
 
-loop17039617:
+loop17170689:
 	MOVL           112128(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
@@ -2182,9 +2190,9 @@ loop17039617:
 	VMOVUPS        Y0, 145024(AX)(DI*4)
 	ADDQ           $0x08, DI
 
-loop17039617check:
+loop17170689check:
 	CMPQ DI, SI
-	JLT  loop17039617
+	JLT  loop17170689
 	VZEROUPPER
 	RET
 
@@ -2192,14 +2200,14 @@ loop17039617check:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ m+0(FP), AX
-	MOVQ 42352(AX), CX
-	MOVQ 42328(AX), DX
-	MOVQ 42304(AX), BX
+	MOVQ 42480(AX), CX
+	MOVQ 42456(AX), DX
+	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop19005697check
+	JMP  loop19136769check
 
-loop19005697:
+loop19136769:
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (CX)(R8*8), Z0
 	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
@@ -2236,7 +2244,7 @@ loop19005697:
 	VMOVUPS         Z5, 24960(AX)(DI*8)
 	VUNPCKHPS       Z4, Z3, Z3
 	VMOVUPS         Z3, 25024(AX)(DI*8)
-	VBROADCASTSS    42252(AX), Z3
+	VBROADCASTSS    42380(AX), Z3
 	VANDPS          Z3, Z0, Z3
 	VBROADCASTSS    constants<>+84(SB), Z4
 	VPCMPGTD        Z4, Z3, K1
@@ -2251,6 +2259,13 @@ loop19005697:
 	MOVQ            DI, R8
 	SHRQ            $0x03, R8
 	KMOVW           K1, 41992(AX)(R8*1)
+	VBROADCASTSS    constants<>+84(SB), Z2
+	VBROADCASTSS    constants<>+84(SB), Z3
+	VPCMPEQD        Z2, Z3, K1
+	KANDNW          K1, K2, K1
+	MOVQ            DI, R8
+	SHRQ            $0x03, R8
+	KMOVW           K1, 42120(AX)(R8*1)
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (DX)(R8*8), Z2
 	VINSERTF32X4    $0x01, 64(DX)(R8*8), Z2, Z2
@@ -2283,7 +2298,7 @@ loop19005697:
 	VBROADCASTSS    constants<>+2140(SB), Z2
 	VCMPPS          $0x1e, Z2, Z6, K2
 	KANDW           K1, K2, K1
-	VBROADCASTSS    42248(AX), Z2
+	VBROADCASTSS    42376(AX), Z2
 	VANDPS          Z2, Z0, Z0
 	VBROADCASTSS    constants<>+84(SB), Z2
 	VPCMPGTD        Z2, Z0, K2
@@ -2305,9 +2320,9 @@ loop19005697:
 	KMOVW           K1, 41608(AX)(R8*1)
 	ADDQ            $0x10, DI
 
-loop19005697check:
+loop19136769check:
 	CMPQ DI, SI
-	JLT  loop19005697
+	JLT  loop19136769
 	VZEROUPPER
 	RET
 
@@ -2315,15 +2330,15 @@ loop19005697check:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 	MOVQ m+0(FP), AX
-	MOVQ 42256(AX), CX
-	MOVQ 42280(AX), DX
-	MOVQ 42328(AX), BX
-	MOVQ 42376(AX), SI
+	MOVQ 42384(AX), CX
+	MOVQ 42408(AX), DX
+	MOVQ 42456(AX), BX
+	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop19857665check
+	JMP  loop20054273check
 
-loop19857665:
+loop20054273:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
 	VMOVUPS         constants<>+3156(SB), Z2
@@ -2437,12 +2452,12 @@ loop19857665:
 	KANDNW          K2, K1, K1
 	MOVQ            R8, R9
 	SHRQ            $0x03, R9
-	KMOVW           K1, 42120(AX)(R9*1)
+	KMOVW           K1, 42248(AX)(R9*1)
 	ADDQ            $0x10, R8
 
-loop19857665check:
+loop20054273check:
 	CMPQ R8, DI
-	JLT  loop19857665
+	JLT  loop20054273
 	VZEROUPPER
 	RET
 
@@ -2451,15 +2466,15 @@ loop19857665check:
 TEXT ·landAVX512(SB), NOSPLIT, $0-24
 	MOVQ m+0(FP), AX
 	MOVQ set+8(FP), CX
-	MOVQ 42256(AX), DX
-	MOVQ 42280(AX), BX
-	MOVQ 42328(AX), SI
-	MOVQ 42352(AX), DI
+	MOVQ 42384(AX), DX
+	MOVQ 42408(AX), BX
+	MOVQ 42456(AX), SI
+	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop20513025check
+	JMP  loop20709633check
 
-loop20513025:
+loop20709633:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	VBROADCASTSS (CX)(R10*1), Z0
@@ -2594,9 +2609,9 @@ loop20513025:
 	VMOVUPS      Z15, 192(SI)(R10*8)
 	ADDQ         $0x10, R9
 
-loop20513025check:
+loop20709633check:
 	CMPQ R9, R8
-	JLT  loop20513025
+	JLT  loop20709633
 	VZEROUPPER
 	RET
 

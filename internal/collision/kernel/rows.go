@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"iter"
 	"math/bits"
 	"slices"
@@ -14,6 +15,17 @@ const wordBits = 64
 // FirstRows returns the set of the rows below n.
 func FirstRows(n int) (r Rows) {
 	r.AddRun(0, int32(n))
+	return r
+}
+
+// MarkedRows returns the rows whose marks have one bit set. Marking a byte is
+// quicker than adding to a set, and this takes eight of them at a time.
+func MarkedRows(marks *[Batch]uint8, rows int, bit uint) (r Rows) {
+	const lowBits, gather = 0x0101010101010101, 0x0102040810204080 // the product has the low bits in its top byte
+	for first := 0; first < min(rows, Batch); first += 8 {
+		eight := binary.LittleEndian.Uint64(marks[first:]) >> (bit % 8) & lowBits
+		r[first/wordBits] |= eight * gather >> 56 << (first % wordBits)
+	}
 	return r
 }
 

@@ -50,7 +50,9 @@ func survey(v isa) {
 		has := func(name string) mask { return v.intGreater(v.and(status, v.splat(m.field(name))), v.bits(0)) }
 		v.storeSet(m.field("Marked"), i, has("MarkedStatus"))
 		strong := v.compare(v.load(penetrations.Idx(i, 4)), greater, v.float(kernel.UsualCost))
-		v.storeSet(m.field("Piercing"), i, v.both(strong, v.test(VPCMPEQD, counts, tuning)))
+		spent := v.test(VPCMPEQD, counts, tuning)
+		v.storeSet(m.field("Piercing"), i, v.both(strong, spent))
+		v.storeSet(m.field("Bouncing"), i, v.not(spent))
 
 		life := v.fields(lives, i)
 		spans := v.both(v.isZero(v.abs(life[0])), v.compare(life[1], greater, v.float(1)))
