@@ -136,10 +136,8 @@ func (w *worker) reportPlain() {
 	n := min(hits.n, plainBatch)
 	for h := range n {
 		i, find := kernel.Row(hits.row[h]), &finds[hits.find[h]]
-		normal := w.caster.Normal(find)
-		involve(&events[hits.event[h]], find.Fixture, normal)
 		hits.points[h], hits.to[h] = w.rays.from[i], w.rays.to[i]
-		hits.normal[h], hits.enter[h] = normal, find.Enter()
+		hits.normal[h], hits.enter[h] = w.caster.Normal(find), find.Enter()
 	}
 	w.set.Lifts(kernel.Pairs(hits.points[:n]), kernel.Pairs(hits.to[:]), hits.enter[:], kernel.Pairs(hits.normal[:]))
 	w.describePlain()
@@ -157,12 +155,14 @@ func (w *worker) reportPlain() {
 // describePlain gives the events what their rows say, as [flight.describe] does.
 func (w *worker) describePlain() {
 	hits, events, ids := &w.plain, w.out.Events, w.rows.ID
+	finds := w.caster.AllFinds()
 	n := len(ids)
 	kinds, owners, users, velocities := w.rows.Kind[:n], w.rows.Owner[:n], w.rows.User[:n], w.rows.Velocity[:n]
 	for h := range min(hits.n, plainBatch) {
 		i, e := kernel.Row(hits.row[h]), &events[hits.event[h]]
 		e.ID, e.Time = ids[i], hits.enter[h]
 		e.Position, e.Velocity = spatial.Vec(hits.points[h]), velocities[i]
+		involve(e, finds[hits.find[h]].Fixture, hits.normal[h])
 		e.Owner, e.User = owners[i], users[i]
 		e.Height, e.Damage = 0, hits.damage[h]
 		e.Kind, e.Floor = kinds[i], w.rays.floor[i]

@@ -183,7 +183,7 @@ func (c *Caster) keepCrossed(pairs int) (others []int32) {
 		walker, f := w.PairWalker[k], &placed[w.PairTag[k]]
 		i := kernel.Row(w.Ray[kernel.Row(walker)])
 		enter := narrowphase.Fraction(w.PairT[k])
-		if bits(enter) == 0 || bits(w.Radius[i]) != 0 || f.kind != narrowphase.Line || f.Class != Wall || c.classes[i]&Wall == 0 || f.Mask&tested != need {
+		if f.kind != narrowphase.Line || f.Class != Wall || f.Mask&tested != need || c.classes[i]&Wall == 0 || w.Radius[i] > 0 || bits(enter) == 0 {
 			c.postpone(k)
 			continue
 		}

@@ -53,6 +53,7 @@ type Wave struct {
 
 	// By walker. A gap is the distance in cells to the next grid line, and a
 	// rate the fraction of the ray that crosses one cell, signed by direction.
+	First                    [Column]int32 // its cell's first block
 	Ray, Cell, Block         [Column]int32
 	GapX, GapY, RateX, RateY [Column]float32
 	Stop                     [Column]float32 // starts as its ray's Limit

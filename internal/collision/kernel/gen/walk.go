@@ -118,8 +118,14 @@ func look(v isa) {
 	cells, work := w.pointer("Grid", "Cells"), zero()
 	walkers := Load(Param("walkers"), GP64())
 	v.store(w.at("Cell", walkers), v.bits(0)) // lanes past the end read a cell too
+	loop(walkers, v.lanes, func(a Register) { // a loop this short waits for many cache misses at once
+		for lane := range v.lanes {
+			cell := index(w.at("Cell", a).Offset(4 * lane))
+			MOVL(index(Mem{Base: cells}.Idx(cell, 4)).As32(), w.at("First", a).Offset(4*lane))
+		}
+	})
 	eachRow(v, walkers, func(a Register, rows vec, live mask) {
-		first := v.gather(func(lane int) Mem { return Mem{Base: cells}.Idx(index(w.at("Cell", a).Offset(4*lane)), 4) })
+		first := w.at("First", a)
 		block := v.load(w.at("Block", a))
 		block = v.pick(v.isZero(block), first, block)
 		x, y := crossings(v, w, a)
