@@ -28,6 +28,19 @@ func Spawn(volleys []Volley, rows components.Columns) {
 	}
 }
 
+// prefetch asks for a chunk's wider columns all at once. Each would otherwise be waited for when first used.
+func prefetch(rows *components.Columns) {
+	kernel.Prefetch(rows.ID)
+	kernel.Prefetch(rows.Position)
+	kernel.Prefetch(rows.Velocity)
+	kernel.Prefetch(rows.Penetration)
+	kernel.Prefetch(rows.Damage)
+	kernel.Prefetch(rows.Owner)
+	kernel.Prefetch(rows.Life)
+	kernel.Prefetch(rows.User)
+	kernel.Prefetch(rows.Flight)
+}
+
 // spawn writes those from lo up to hi.
 func spawn(set *kernel.Set, volleys []Volley, rows *components.Columns, lo, hi int) {
 	first := sort.Search(len(volleys), func(i int) bool { return volleys[i].Row+volleys[i].Rows > lo })

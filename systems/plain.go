@@ -55,7 +55,9 @@ func (w *worker) decidePlain(rows []int32) (decided int) {
 		decided++
 	}
 	first := len(w.out.Events)
-	for k := range w.out.extend(hits.n - before) {
+	events := w.out.extend(hits.n - before)
+	kernel.Prefetch(events)
+	for k := range events {
 		hits.event[uint(before+k)%plainBatch] = int32(first + k)
 	}
 	return decided

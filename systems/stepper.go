@@ -103,6 +103,7 @@ func (s *Stepper) run(worker, chunk int) {
 	defer s.finish(w, chunk) // even on a panic, or later chunks would wait for ever
 
 	s.labels.enter(spawning)
+	prefetch(&w.rows)
 	spawn(w.set, s.volleys, &s.rows, lo, hi)
 	s.labels.enter(planning)
 	w.memory.begin(s.touches, w.rows.ID)

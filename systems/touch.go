@@ -51,6 +51,7 @@ func (m *memory) begin(all []Touch, ids []components.ID) {
 	_, end := findTouches(all[start:], ids[len(ids)-1])
 	m.touches, m.next = all[start:start+end], 0
 	m.found = kernel.Rows{}
+	kernel.Prefetch(m.touches)
 }
 
 // of returns the touches of one row.

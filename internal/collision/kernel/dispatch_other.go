@@ -9,3 +9,5 @@ func avx2() *Set { return nil }
 func avx512() *Set { return nil }
 
 func scanFastest(s *Scan, blocks []Block, n int) int { return scan(s, blocks, n) }
+
+func prefetch([]byte) {}

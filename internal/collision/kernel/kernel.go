@@ -102,6 +102,13 @@ func Fill[T any](dst []T, v T) {
 	}
 }
 
+// Prefetch starts to bring a slice into cache, where the CPU has a way. Stores that miss
+// wait their turn, so this also helps a loop that is about to write one.
+func Prefetch[T any](s []T) {
+	first := unsafe.SliceData(s)
+	prefetch(unsafe.Slice((*byte)(unsafe.Pointer(first)), len(s)*int(unsafe.Sizeof(*first))))
+}
+
 // OneIf compiles to no branch. A loop that lists some of its rows writes each
 // to the end of the list, and then counts it or not.
 func OneIf(b bool) int {

@@ -69,3 +69,6 @@ func moveAVX512(m *Motion, rows int)
 
 //go:noescape
 func landAVX512(m *Motion, set *Rows, rows int)
+
+//go:noescape
+func prefetch(memory []byte)

@@ -2649,6 +2649,23 @@ loop22413569check:
 	VZEROUPPER
 	RET
 
+// func prefetch(memory []byte)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-24
+	MOVQ memory_base+0(FP), AX
+	MOVQ memory_len+8(FP), CX
+	XORL DX, DX
+	JMP  loop22741249check
+
+loop22741249:
+	PREFETCHT0 (AX)(DX*1)
+	ADDQ       $0x40, DX
+
+loop22741249check:
+	CMPQ DX, CX
+	JLT  loop22741249
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000500000004
 DATA constants<>+16(SB)/8, $0x0000000300000002

@@ -18,7 +18,8 @@ func FirstRows(n int) (r Rows) {
 	return r
 }
 
-// MarkedRows returns the rows whose marks have one bit set. Marking a byte is
+// MarkedRows returns those of the first rows whose marks have one bit set. The marks of the others must be zero.
+// Marking a byte is
 // quicker than adding to a set, and this takes eight of them at a time.
 func MarkedRows(marks *[Batch]uint8, rows int, bit uint) (r Rows) {
 	const lowBits, gather = 0x0101010101010101, 0x0102040810204080 // the product has the low bits in its top byte

@@ -46,3 +46,19 @@ func TestRowsAgreeWithAListOfFlags(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkedRowsTakesOneBitOfEachMark(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var marks [Batch]uint8
+	for i := range marks {
+		marks[i] = uint8(random.Uint32())
+	}
+	for bit := range uint(8) {
+		rows := MarkedRows(&marks, Batch, bit)
+		for row, mark := range marks {
+			if rows.Has(int32(row)) != (mark>>bit&1 != 0) {
+				t.Fatalf("row %d is wrong for bit %d of %08b", row, bit, mark)
+			}
+		}
+	}
+}
