@@ -58,7 +58,7 @@ type Caster struct {
 	// By ray.
 	first, count [kernel.Batch]int32 // of its finds
 	tally        [kernel.Batch]uint8 // bit n says that it has found more than n
-	classes      [kernel.Batch]Class
+	classes      [kernel.Batch]Class // a copy, which needs no check of bounds
 	clearances   [kernel.Batch]Clearance
 	recent       [kernel.Batch][4]int32 // by their low bits, tags already met, which the next cells may hold too
 
@@ -66,10 +66,10 @@ type Caster struct {
 
 	// Hit is the rays that have a crossing, and Lone some of those that have just one: a brief find of a wall.
 	Hit, Lone kernel.Rows
-	detailed  kernel.Rows
-	finds     []Find     // the first is none
-	details   []Crossing // the first is that of no find
-	listed    []Crossing // those that Crossings has returned
+	detailed  kernel.Rows // the rays with a find that is not brief
+	finds     []Find      // the first is none
+	details   []Crossing  // the first is that of no find
+	listed    []Crossing  // those that Crossings has returned
 }
 
 // NewCaster returns a caster that runs on a kernel.
@@ -86,18 +86,40 @@ const Clear = 2
 
 // Cast finds the crossings of the rays. They are valid until the next call.
 func (c *Caster) Cast(v View, rays *Rays) {
-	n, b := len(rays.From), &c.batch
 	c.view, c.rays = v, rays
+	c.reset(len(rays.From))
+	c.aim(len(rays.From))
+	var indexes [homes]*broadphase.Index
+	for _, x := range v.indexes(rays.Among, &indexes) {
+		c.cached = v.cached(x)
+		x.Walk(&c.batch)
+	}
+
+	c.Hit = kernel.MarkedRows(&c.tally, len(rays.From), 0)
+	c.Lone = c.Hit
+	c.Lone.RemoveAll(&c.detailed)
+	several := kernel.MarkedRows(&c.tally, len(rays.From), 1)
+	for i := range several.All() {
+		c.order(kernel.Row(i))
+	}
+}
+
+// reset forgets the last batch's finds.
+func (c *Caster) reset(n int) {
 	c.finds, c.details = c.finds[:1], c.details[:1]
 	c.listed = c.listed[:0]
 	clear(c.first[:n])
 	clear(c.count[:n])
 	clear(c.tally[:])
-	copy(c.classes[:], rays.Classes[:n])
 	c.detailed = kernel.Rows{}
 	c.forgetful = true
 	kernel.Fill(c.clearances[:n], Clearance{To: Clear})
+}
 
+// aim hands the rays to the broad phase.
+func (c *Caster) aim(n int) {
+	b, rays := &c.batch, c.rays
+	copy(c.classes[:], rays.Classes[:n])
 	b.From, b.To, b.Floor = rays.From, rays.To[:n], rays.Floor[:n]
 	b.All = rays.Filter.All & layers.AllLayers
 	kernel.Fill(b.Wave.Limit[:n], 1)
@@ -110,19 +132,6 @@ func (c *Caster) Cast(v View, rays *Rays) {
 		b.Wave.Margin[kernel.Row(i)] = Clear
 	}
 	c.uniform = rays.Filters == nil && rays.Height == nil && rays.Filter.Any == 0 && rays.Filter.All&rays.Filter.None == 0
-
-	var indexes [homes]*broadphase.Index
-	for _, x := range v.indexes(rays.Among, &indexes) {
-		c.cached = v.cached(x)
-		x.Walk(b)
-	}
-	c.Hit = kernel.MarkedRows(&c.tally, n, 0)
-	c.Lone = c.Hit
-	c.Lone.RemoveAll(&c.detailed)
-	several := kernel.MarkedRows(&c.tally, n, 1)
-	for i := range several.All() {
-		c.order(kernel.Row(i))
-	}
 }
 
 func (c *Caster) setIgnored(n int) {

@@ -18,9 +18,8 @@ func FirstRows(n int) (r Rows) {
 	return r
 }
 
-// MarkedRows returns those of the first rows whose marks have one bit set. The marks of the others must be zero.
-// Marking a byte is
-// quicker than adding to a set, and this takes eight of them at a time.
+// MarkedRows returns the rows whose marks have one bit set. The marks past the given rows
+// must be zero. Marking a byte is quicker than adding to a set, and this takes eight at a time.
 func MarkedRows(marks *[Batch]uint8, rows int, bit uint) (r Rows) {
 	const lowBits, gather = 0x0101010101010101, 0x0102040810204080 // the product has the low bits in its top byte
 	for first := 0; first < min(rows, Batch); first += 8 {
@@ -91,7 +90,7 @@ func (s *Set) AppendRows(dst []int32, rows *Rows, first int32) []int32 {
 	return dst[:start+n]
 }
 
-// list may be given room for a whole vector past the end of dst.
+// list has vector twins that write past the end of dst, so that must have room for one more vector.
 func list(dst []int32, rows Rows, first int32) {
 	n := 0
 	for row := range rows.All() {

@@ -38,8 +38,8 @@ const (
 //	advance  go on to the next block or cell, and drop finished walkers
 //
 // Between test and advance the caller looks at the pairs, and may lower a
-// walker's Stop. The portable kernel finds the same pairs by a [stroll].
-// Fields are exported for it and for the assembly generator.
+// walker's Stop. Fields are exported for it and for the assembly generator.
+// The portable kernel's twin of the last four passes is a [stroll].
 type Wave struct {
 	// The inputs, by ray.
 	Radius [Column]float32
@@ -49,12 +49,12 @@ type Wave struct {
 	// By ray, from [Set.Aim].
 	Lines  [Column]Line
 	Extras [Column]Extra
-	Margin [Column]float32 // a fraction of the ray; see MarginPads
+	Margin [Column]float32 // a fraction of the ray; see MarginPads. The caller may raise it
 
 	// By walker. A gap is the distance in cells to the next grid line, and a
 	// rate the fraction of the ray that crosses one cell, signed by direction.
-	First                    [Column]int32 // its cell's first block
 	Ray, Cell, Block         [Column]int32
+	First                    [Column]int32 // the first block of Cell
 	GapX, GapY, RateX, RateY [Column]float32
 	Stop                     [Column]float32 // starts as its ray's Limit
 
@@ -94,8 +94,8 @@ func (s *Set) Aim(w *Wave, from, to []float32) {
 
 // Walk sends those rays through one plane of g each, and returns those that it
 // has left to the caller.
-// Meet is given the number of pairs that each step has found. A box that is in
-// several cells may be found in each.
+// Meet is given the number of pairs that each step has found. A box may be
+// found in each cell in which the ray is in it.
 func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, from, to []float32, floors []uint8, meet func(pairs int)) []int32 {
 	w.Grid = *g
 	w.Planes = planes
