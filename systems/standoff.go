@@ -111,7 +111,11 @@ func (f *flight) backOff(fraction float32, normal geom.Vec) {
 		}
 		at := max(fraction-back, earliest)
 		point := f.lifted(at, normal)
-		if at == earliest && normal.IsZero() || f.clearTo(point, at, nil) {
+		lastResort := at == earliest && normal.IsZero()
+		if lastResort && f.strays(point) {
+			point = f.arrivedAt
+		}
+		if lastResort || f.clearTo(point, at, nil) {
 			f.pass(max(at, f.linkedAt), point)
 			return
 		}
@@ -155,7 +159,26 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 			open = x.Enter == 0 // else the leg starts in it
 		}
 	})
-	return open
+	return open && (since > 0 || !f.strays(point))
+}
+
+// strays reports whether a point near the leg's link is cut off from that by a wall
+// that the leg does not cross. The way from the leg's start cannot tell: along
+// such a wall, it may cross it long before the link, where this floor does not count.
+func (f *flight) strays(point geom.Vec) bool {
+	if f.linkedAt < 0 {
+		return false
+	}
+	way, time, cutOff := f.ray(), f.timeAt(f.linkedAt), false
+	way.From, way.To = f.arrivedAt, point
+	way.Radius, way.During = 0, f.w.window(time, time)
+	f.w.view.EachEntry(&way, func(x collision.Crossing) {
+		crossed := slices.ContainsFunc(f.crossings, func(c collision.Crossing) bool { return c.Handle == x.Handle })
+		if motion := f.w.view.Motion(x.Handle); x.Seals() && x.Enter > 0 && !crossed && motion.Still() { // a mover's skin keeps it off
+			cutOff = true
+		}
+	})
+	return cutOff
 }
 
 // arrivedBeyond reports whether a crossing is of the new floor alone, and begins at a

@@ -1,13 +1,16 @@
 package tests
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/salvo-sim/salvo"
+	"github.com/salvo-sim/salvo/internal/geom"
 	roll "github.com/salvo-sim/salvo/internal/testkit/dice"
 	"github.com/salvo-sim/salvo/internal/testkit/siege"
+	"github.com/salvo-sim/salvo/layers"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -49,6 +52,39 @@ func TestWideRoundThatSkimsAWallStaysOnItsSide(t *testing.T) {
 	must(w.Fire(salvo.Shot{Kind: "wide", From: from, Dir: to.Sub(from)}))
 	if events := w.Step(); len(events) != 1 || events[0].End != salvo.EndStopped {
 		t.Errorf("it is at %v, after %+v", w.Projectiles().Position, events)
+	}
+}
+
+// The centre runs within a float32 step of one wall, takes a link, and at once hits the wall ahead.
+func TestRoundThatSkimsAWallUpstairsStaysOnItsSide(t *testing.T) {
+	wide := salvo.NewKind("wide", 90)
+	wide.Radius = 1.0 / 64
+	random, linked := rand.New(rand.NewPCG(1, 2)), 0
+	for range 1000 {
+		centre, turn := salvo.V(-4096, 4096), 360*random.Float32()
+		at := func(x, y float32) salvo.Vec { return centre.Add(salvo.V(x, y).Rotate(turn)) }
+		a, b := at(0, 0), at(1, 0)
+		inside := func(p salvo.Vec) bool { return geom.Orient(geom.Vec(a), geom.Vec(b), geom.Vec(p)) > 0 }
+		from, to := at(0.1, 0), at(1.6, 0)
+		if !inside(from) {
+			continue
+		}
+		w := newWorld(t, salvo.Config{Rate: 60, Workers: 1, Arsenal: salvo.Arsenal{Kinds: []salvo.Kind{wide}}})
+		for _, floor := range []layers.Floor{0, 1} {
+			add(w, spatial.Collider{Shape: spatial.Segment(a, b), Mask: on(floor)})
+			add(w, spatial.Collider{Shape: spatial.Segment(b, at(0.9, 1)), Mask: on(floor)})
+		}
+		add(w, spatial.Collider{Shape: spatial.Segment(at(0.97, -0.1), at(0.97, 0.1)), Mask: on(0), Link: true, ToFloor: 1})
+		must(w.Fire(salvo.Shot{Kind: "wide", From: from, Dir: to.Sub(from)}))
+		for _, e := range w.Step() {
+			linked += int(e.Floor)
+			if !inside(e.Position) {
+				t.Fatalf("in the room turned by %g°, this is behind the wall: %+v", turn, e)
+			}
+		}
+	}
+	if linked == 0 {
+		t.Error("no round took the link")
 	}
 }
 
