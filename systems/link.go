@@ -47,7 +47,7 @@ func (f *flight) enters(link *collision.Crossing) bool {
 		return false
 	}
 	justTurned := f.turns > 0 && f.leg.flown-f.turnedAt <= f.leg.tolerance()
-	return !justTurned || !f.startsAt(link)
+	return !justTurned || !f.startsAt(link, 1)
 }
 
 // guard returns a wall that is flush with the link that the projectile is at, and

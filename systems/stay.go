@@ -170,7 +170,7 @@ func (f *flight) find(s *stay) int {
 	found := -1
 	for k := f.next; k < len(f.crossings); k++ {
 		c := &f.crossings[k]
-		if c.Handle == collision.Handle(s.Collider) && (c.Enter <= f.passed || found < 0 && f.startsAt(c)) {
+		if c.Handle == collision.Handle(s.Collider) && (c.Enter <= f.passed || found < 0 && f.startsAt(c, f.coarseness(c))) {
 			found = k
 			if f.passed < 0 { // no later one can have been passed
 				break
@@ -180,10 +180,22 @@ func (f *flight) find(s *stay) int {
 	return found
 }
 
-// startsAt reports whether the leg starts in a crossing, or no further from it than a turn stands off.
-func (f *flight) startsAt(c *collision.Crossing) bool {
+// startsAt reports whether the leg starts in a crossing, or no further from it
+// than a turn stands off. Its tolerance is taken to be so many times as coarse.
+func (f *flight) startsAt(c *collision.Crossing, coarseness float32) bool {
 	const standoff = 4 // tolerances: two between flush surfaces, and a mover's skin
-	return c.Enter == 0 || c.Enter <= collision.TieReach(f.leg.from, f.leg.to) && c.Enter*f.closing(c) <= standoff*f.leg.tolerance()
+	enter := c.Enter / coarseness
+	return enter == 0 || enter <= collision.TieReach(f.leg.from, f.leg.to) && enter*f.closing(c) <= standoff*f.leg.tolerance()
+}
+
+// coarseness returns how many times as thick a collider's skin may have been to the last
+// leg as to this one. That leg began up to a tick's flight away, perhaps further from the origin.
+func (f *flight) coarseness(c *collision.Crossing) float32 {
+	if !c.Moved || c.Enter == 0 {
+		return 1
+	}
+	behind := f.leg.from.Sub(f.leg.velocity.Scale(float32(f.tuning.seconds)))
+	return max(geom.Tolerance(f.leg.from, behind)/f.leg.tolerance(), 1)
 }
 
 // nextExit returns the stay that ends first on this leg and where, or -1.
@@ -201,8 +213,14 @@ func (f *flight) nextExit() (first int, exit float32) {
 // A new leg would start beyond so thin a thing, and not know its far side.
 func (f *flight) leavesAtOnce() bool {
 	first, exit := f.nextExit()
-	reported := first >= 0 && (f.stays[first].Solid || f.stays[first].Flags&inSensor != 0)
-	return reported && (exit-max(f.at, f.passed))*f.leg.length <= f.leg.tolerance()
+	if first < 0 || !f.stays[first].Solid && f.stays[first].Flags&inSensor == 0 {
+		return false
+	}
+	left, normal := exit-max(f.at, f.passed), f.stays[first].exitNormal
+	if !normal.IsZero() { // a new leg starts up to a tolerance further in, whatever its angle
+		return float32(left*f.leg.to.Sub(f.leg.from).Dot(normal)) <= 2*f.leg.tolerance()
+	}
+	return left*f.leg.length <= f.leg.tolerance()
 }
 
 // markEndingStays marks those that end at the tie that has just begun.

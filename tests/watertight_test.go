@@ -137,3 +137,32 @@ func TestWallsWithDifferentPivotsCarryAGrenadeInTheirCorner(t *testing.T) {
 		}
 	})
 }
+
+// A mover's skin is thicker to a leg that starts far from the origin than to the next, which starts at the mover.
+func TestRoundFromAfarPaysForAllOfAMovingSolid(t *testing.T) {
+	kind := salvo.NewKind("heavy", 60_600)
+	kind.Penetration, kind.SpeedLoss = 2, 0.1
+	oak := salvo.Material{Name: "oak", Cost: 1, CostPerMetre: 2}
+	w := newWorld(t, salvo.Config{Rate: 60, Arsenal: salvo.Arsenal{Kinds: []salvo.Kind{kind}, Materials: []salvo.Material{oak}}})
+	door := add(w, spatial.Collider{Shape: slab(0, 1), Material: "oak"})
+	check(w.Space().Move(door, salvo.V(0, 0.1)))
+	must(w.Fire(salvo.Shot{Kind: "heavy", From: salvo.V(-1000, 0), Dir: salvo.V(1, 0)}))
+	events := w.Step()
+	if last := events[len(events)-1]; last.End != salvo.EndStopped || !near(last.Position.X, 0.5, 0.002) {
+		t.Errorf("it does not stop half way through: %+v", events)
+	}
+}
+
+func TestExitFromAThinMovingSensorHasItsNormal(t *testing.T) {
+	spray := salvo.Material{Name: "spray", Drag: 5}
+	for degrees := float32(0); degrees < 80; degrees++ {
+		w := newWorld(t, salvo.Config{Rate: 60, Workers: 1, Arsenal: salvo.Arsenal{Materials: []salvo.Material{spray}}})
+		curtain := add(w, spatial.Collider{Shape: wall(30), Material: "spray", Sensor: true})
+		check(w.Space().Move(curtain, salvo.V(0, 0.1)))
+		dir := salvo.V(1, 0).Rotate(degrees)
+		must(w.Fire(salvo.Shot{Kind: "rifle", From: salvo.V(30, 0).Sub(dir), Dir: dir, Speed: 6000}))
+		if events := w.Step(); len(events) < 2 || events[1].Type != salvo.Exit || !near(events[1].Normal.X, 1, 1e-6) {
+			t.Fatalf("at %g°: %+v", degrees, events)
+		}
+	}
+}
