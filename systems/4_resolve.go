@@ -19,6 +19,9 @@ func (w *worker) resolveRows() {
 	if !w.steady {
 		w.excludeSkewed(rows)
 	}
+	if len(w.memory.touches) > 0 {
+		w.excludeRemembering(rows)
+	}
 	w.simple = w.caster.Lone
 	w.simple.RemoveAll(&w.needsFlight)
 	w.simple.RemoveAll(&w.motion.Bouncing)

@@ -43,6 +43,31 @@ func (w *worker) excludeSkewed(rows []int32) {
 	}
 }
 
+// excludeRemembering leaves to flights the rows whose touches bear on a still segment: one that was
+// passed through while it moved is not hit again, and a memory that is full must make room.
+func (w *worker) excludeRemembering(rows []int32) {
+	for _, i := range rows {
+		if w.rows.Flight[i].Status&hasTouches == 0 || w.needsFlight.Has(i) {
+			continue
+		}
+		touches := w.memory.of(i, w.rows.ID[i])
+		if len(touches) >= maxStays || remembersAny(touches, w.caster.Finds(i)) {
+			w.needsFlight.Add(i)
+		}
+	}
+}
+
+func remembersAny(touches []Touch, finds []collision.Find) bool {
+	for k := range finds {
+		for t := range touches {
+			if touches[t].Whole == spatial.Handle(finds[k].Handle) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // decidePlain decides the contacts of the first rows, for as long as they have only
 // plain ones and there is room for those. It returns how many rows that is.
 func (w *worker) decidePlain(rows []int32) (decided int) {
@@ -74,7 +99,7 @@ func (w *worker) decideStops(rows []int32) (decided int) {
 		if !w.simple.Has(i) {
 			break
 		}
-		k, _ := caster.Span(i)
+		k := caster.Place(i)
 		find := &finds[k]
 		if !caster.Clearance(i).Holds(find.Enter()) || !surfaces[find.Material].stops(penetrations[i]) {
 			break
@@ -95,7 +120,7 @@ func (w *worker) decideAll(i int32) bool {
 	tuning, hasBounce := w.tuningOf(i), w.rows.Flight[i].Bounces > 0
 	mayPierce := tuning.speedDecay == 0 && w.rays.deep.Has(i)
 	penetration, damage := w.rows.Penetration[i], w.rows.Damage[i]
-	first, _ := w.caster.Span(i)
+	first := w.caster.Place(i)
 	met, stopped := 0, false
 	for ; met < len(finds) && !stopped; met++ {
 		find := &finds[met]
@@ -186,10 +211,14 @@ func (w *worker) adjust(e *components.Event, i int32) {
 	}
 }
 
-// showStop leaves a row where it has been stopped, at a fraction of its leg.
+// showStop leaves a row as a flight would that has been stopped at a fraction of its leg.
 func (w *worker) showStop(e *components.Event, i int32, fraction float32) {
 	r := &w.rows
+	life, flight := &r.Life[i], &r.Flight[i]
 	r.Position[i], r.Velocity[i] = e.Position, e.Velocity
-	r.Life[i].Flown += float32(w.motion.Distance[i] * fraction)
-	r.Flight[i].Status |= components.Ended
+	life.Left -= 1 - life.Wait
+	life.Wait = 0
+	life.Flown += float32(w.motion.Distance[i] * fraction)
+	flight.Carry = spatial.Vec{}
+	flight.Status |= components.Ended
 }

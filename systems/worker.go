@@ -38,7 +38,7 @@ type worker struct {
 	planned     kernel.Rows // its first leg is not the one that move gives
 	needsFlight kernel.Rows // whatever it meets, that is no plain contact
 	simple      kernel.Rows // it meets one still segment, and has no bounce left
-	flyingOn    kernel.Rows // it gets to the end of that one, with no flight
+	flyingOn    kernel.Rows // it gets to the end of the leg that move gives, with no flight
 	ended       kernel.Rows
 	retouched   kernel.Rows           // its touches are not those that it came with
 	listed      [kernel.Column]int32  // working memory for a list of rows

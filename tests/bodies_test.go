@@ -121,3 +121,35 @@ func TestWallThatOnceMovedIsStillAWall(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestWallThatIsHitOnTheMoveIsHitOnceEvenIfItHalts(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		for _, penetration := range []float32{1.5, 9} { // a second hit would stop it, or not
+			w := newWorld(t, c)
+			pane := add(w, spatial.Collider{Shape: wall(0.1)})
+			must(w.Fire(salvo.Shot{Kind: "rifle", Dir: salvo.V(1, 0), Speed: 30, Penetration: penetration}))
+			check(w.Space().Move(pane, salvo.V(0.01, 0)))
+			first := hitsOf(step(w))
+			check(w.Space().Teleport(pane, salvo.V(10, 0)))
+			if later := hitsOf(finish(w)); len(first) != 1 || len(later) != 0 {
+				t.Errorf("penetration %g: hits %+v, and then %+v", penetration, first, later)
+			}
+		}
+	})
+}
+
+func TestBodyThatHasComeFromAfarIsHitOnItsFarSide(t *testing.T) {
+	w := newWorld(t, salvo.Config{})
+	body := add(w, spatial.Collider{Shape: spatial.Circle(salvo.Vec{}, 0.5), Body: true})
+	for i := range 50 {
+		at := salvo.V(float32(i)/77, 0)
+		check(w.Space().Teleport(body, salvo.V(30000, 0)))
+		check(w.Space().Move(body, at))
+		w.Step()
+		const depth = 1e-4 // at which the leg ends
+		must(w.Fire(salvo.Shot{Kind: "rifle", From: at.Add(salvo.V(depth-1.5, 0)), Dir: salvo.V(1, 0), Speed: float32(w.Rate())}))
+		if hits := hitsOf(step(w)); len(hits) != 1 {
+			t.Fatalf("at %v: hits %+v", at, hits)
+		}
+	}
+}

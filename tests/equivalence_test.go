@@ -11,6 +11,7 @@ import (
 	"github.com/salvo-sim/salvo"
 	"github.com/salvo-sim/salvo/components"
 	roll "github.com/salvo-sim/salvo/internal/testkit/dice"
+	"github.com/salvo-sim/salvo/spatial"
 )
 
 // These tests fly the same shots in two ways that must agree.
@@ -125,4 +126,36 @@ func TestFlightsDoNotDependOnTheRate(t *testing.T) {
 	if unlike > shots/500 {
 		t.Errorf("%d of %d flights differ by more than 0.1%%", unlike, shots)
 	}
+}
+
+// Which stops stay in the columns differs between kernels, so a hook must not be able to tell.
+func TestImpactHookSeesTheSameRowInTheColumnsAsAfterAFlight(t *testing.T) {
+	stopped := func(f salvo.Factory, delay float32) (row components.Projectile) {
+		w := newWorld(t, salvo.Config{})
+		add(w, spatial.Collider{Shape: wall(3)})
+		f.Impact = func(b salvo.Batch) { row = b.Get(b.Rows[0]) }
+		check(w.Register(salvo.NewKind("dart", 70), f))
+		must(w.Fire(salvo.Shot{Kind: "dart", Dir: salvo.V(1, 0.1), Delay: delay, From: salvo.V(5*delay, 0)}))
+		finish(w)
+		return row
+	}
+	for _, delay := range []float32{0, 0.5} { // it stops in a later tick, or in the one that it starts in
+		got, want := stopped(salvo.Factory{}, delay), stopped(salvo.Factory{Contact: func(salvo.Batch) {}}, delay)
+		if got != want || got.Flight.Status&components.Ended == 0 {
+			t.Errorf("row:\n%+v\nbut in a flight:\n%+v", got, want)
+		}
+	}
+}
+
+func TestStopAtTheEdgeOfTheWorldIsInIt(t *testing.T) {
+	const edge = spatial.MaxCoordinate
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		w := newWorld(t, c)
+		add(w, spatial.Collider{Shape: spatial.Segment(salvo.V(edge, 32000), salvo.V(edge-1, 32002))})
+		// The wall's normal points out of the world, and so would the lift off it.
+		must(w.Fire(salvo.Shot{Kind: "rifle", From: salvo.V(edge, 32000.5), Dir: salvo.V(-0.0005, -1)}))
+		if hits := hitsOf(step(w)); len(hits) != 1 || !hits[0].Position.InWorld() {
+			t.Errorf("hits %+v", hits)
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/salvo-sim/salvo"
@@ -62,6 +63,38 @@ func TestExplosionInThePastMeetsThingsAsTheyWere(t *testing.T) {
 		}
 		if e := events[0]; e.ID != id || e.Type != salvo.Blast || e.Kind != components.NoKind || e.User != 9 || e.End != 0 {
 			t.Errorf("the blast is %+v", e)
+		}
+	})
+}
+
+// A door's present proxy says nothing of how near a ray came to it in the past.
+func TestLateShotStaysInTheCornerOfADoorThatHasSinceMoved(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		c.Arsenal.Materials = []salvo.Material{{Name: "steel", Cost: 9}}
+		w, corner := newWorld(t, c), salvo.V(1000, 1000)
+		w.Space().KeepHistory(4)
+		side := func(x, y float32) spatial.Collider {
+			return spatial.Collider{Shape: spatial.Segment(corner, corner.Add(salvo.V(x, y))), Material: "steel"}
+		}
+		add(w, side(-4, -3))
+		door := add(w, side(-3, -4))
+		volley := func(delay float32) (stops []salvo.Vec) {
+			for i := range 200 {
+				from := corner.Add(salvo.V(-1, -0.9-float32(i)/1000))
+				dir := corner.Sub(from).Add(salvo.V(0, float32(i%9-4)*2e-5))
+				must(w.Fire(salvo.Shot{Kind: "rifle", From: from, Dir: dir, Penetration: 2, Delay: delay}))
+			}
+			for _, hit := range hitsOf(step(w)) {
+				stops = append(stops, hit.Position)
+			}
+			return stops
+		}
+		want := volley(0)
+		check(w.Space().Teleport(door, salvo.V(2, 2.5))) // across the rays, beyond the corner
+		w.Step()
+		w.Step()
+		if got := volley(-3); len(want) != 200 || !slices.Equal(got, want) {
+			t.Errorf("late shots stop at\n%v\nand on time at\n%v", got, want)
 		}
 	})
 }

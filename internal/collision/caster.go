@@ -81,8 +81,8 @@ func NewCaster(set *kernel.Set) *Caster {
 	return c
 }
 
-// Clear is beyond every fraction of a ray.
-const Clear = 2
+// beyond is beyond every fraction of a ray.
+const beyond = 2
 
 // Cast finds the crossings of the rays. They are valid until the next call.
 func (c *Caster) Cast(v View, rays *Rays) {
@@ -113,7 +113,7 @@ func (c *Caster) reset(n int) {
 	clear(c.tally[:])
 	c.detailed = kernel.Rows{}
 	c.forgetful = true
-	kernel.Fill(c.clearances[:n], Clearance{To: Clear})
+	kernel.Fill(c.clearances[:n], Clearance{To: beyond})
 }
 
 // aim hands the rays to the broad phase.
@@ -129,7 +129,7 @@ func (c *Caster) aim(n int) {
 	c.setIgnored(n)
 	b.Aim()
 	for i := range rays.Deep.All() { // so that no crossing cuts them short
-		b.Wave.Margin[kernel.Row(i)] = Clear
+		b.Wave.Margin[kernel.Row(i)] = beyond
 	}
 	c.uniform = rays.Filters == nil && rays.Height == nil && rays.Filter.Any == 0 && rays.Filter.All&rays.Filter.None == 0
 }

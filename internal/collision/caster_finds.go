@@ -46,10 +46,8 @@ func (c *Caster) Finds(ray int32) []Find {
 // AllFinds returns the memory that holds them all, for a caller that keeps their places.
 func (c *Caster) AllFinds() []Find { return c.finds }
 
-// Span returns the place of a ray's first crossing, and their number.
-func (c *Caster) Span(ray int32) (first, count int32) {
-	return c.first[kernel.Row(ray)], c.count[kernel.Row(ray)]
-}
+// Place returns where in that memory a ray's first crossing is.
+func (c *Caster) Place(ray int32) int32 { return c.first[kernel.Row(ray)] }
 
 // First returns the first crossing of a ray that has one.
 func (c *Caster) First(ray int32) *Find { return &c.finds[c.first[kernel.Row(ray)]] }
@@ -118,7 +116,7 @@ func (c *Caster) order(i int32) {
 	own = sortFinds(own)
 
 	reach := TieReach(c.rays.From[i], c.rays.To[i])
-	near, following := float32(Clear), float32(math.MaxFloat32)
+	near, following := float32(beyond), float32(math.MaxFloat32)
 	for k := len(own) - 1; k >= 0; k-- {
 		f := &own[k]
 		f.Crowded = near <= f.Enter() || following <= f.Enter()+reach

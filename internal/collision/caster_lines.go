@@ -23,7 +23,7 @@ func (c *Caster) dismissStrangers(pairs int) {
 	w, placed := &c.batch.Wave, c.view.space.placed
 	for k, walker := range w.PairWalker[:pairs] {
 		if !c.rays.admits(w.Ray[kernel.Row(walker)], &placed[w.PairTag[k]]) {
-			w.PairT[k], w.PairNear[k] = kernel.Missed, Clear
+			w.PairT[k], w.PairNear[k] = kernel.Missed, beyond
 		}
 	}
 }

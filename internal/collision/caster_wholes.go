@@ -34,6 +34,9 @@ func (c *Caster) testWholes(pairs []int32) {
 		}
 		c.setPair(&p, k, &w.first.Fixture)
 		p.moved = w.moved
+		if c.view.outdated(c.batch.Wave.PairTag[k]) { // the box that was met may be that of another tick
+			p.near = 0
+		}
 		path, during := c.path(p.ray), c.rays.During[p.ray]
 		for part := w.first; part != nil; part = c.view.record(part.next) {
 			if p.fixture = &part.Fixture; c.meets(p.ray, p.fixture) {
@@ -76,6 +79,7 @@ func (c *Caster) dropDistant(pairs []int32) []int32 {
 		shift := p.End.Position.Sub(p.Start.Position)
 		middle := p.Start.Position.Add(shift.Scale(0.5))
 		reach := p.reach + w.Extras[i].Pad + float32(shift.Taxicab()*0.5)
+		reach *= 1 + kernel.Slack // a large disc rounds by more than the padding of what lies at its edge
 		pairs[left] = k
 		left += kernel.OneIf(w.Lines[i].Within(middle.X, middle.Y, reach))
 	}

@@ -33,6 +33,9 @@ func (v View) Valid() bool {
 
 func (v View) past() bool { return v.stamp != v.space.history.stamp() }
 
+// outdated reports whether a whole may have been given another proxy since the view's tick.
+func (v View) outdated(tag int32) bool { return v.past() && v.space.places[tag].editedAt >= v.stamp }
+
 // WallsMove reports whether any wall may be moving in the view's tick.
 func (v View) WallsMove() bool {
 	x := &v.space.proxies.index

@@ -55,8 +55,6 @@ const (
 	PairColumn = Batch*Lanes + widest
 	// widest is the number of lanes in the widest vector.
 	widest = 16
-	// Limit is the largest magnitude of a valid coordinate.
-	Limit = 32768
 )
 
 // Named returns the implementation called "portable", "avx2" or "avx512", or

@@ -267,7 +267,7 @@ func randomMotion(random *rand.Rand) *Motion {
 		m.Flights[i] = Flight{carry[0], carry[1], uint16(rarely(7, 0, 65535)), uint16(rarely(0, 1, 65535)), uint8(rarely(0, 1, 2, 4, 255))}
 		m.Lives[i] = Life{rarely(0, 0.25, 3), rarely(600, 1, 0.5, infinity), 100 * random.Float32(), rarely(infinity, 0, 300, nan)}
 		m.Floors[i] = uint8(rarely(3, 31, 32, 255))
-		m.Position[2*i+i%2] = rarely(m.Position[2*i+i%2], Limit+1, -Limit)
+		m.Position[2*i+i%2] = rarely(m.Position[2*i+i%2], Inland+1, -Inland)
 	}
 	return m
 }

@@ -38,7 +38,7 @@ type Motion struct {
 	Piercing Rows // see MayPierce
 	Bouncing Rows // it has bounces left
 
-	// Cut is a result of move: the rows that reach their range, all but stop, or are not in the world.
+	// Cut is a result of move: the rows that reach their range, all but stop, or are not [Inland].
 	Cut Rows
 
 	OddStatus, MarkedStatus uint32
@@ -53,6 +53,8 @@ type Motion struct {
 const (
 	// StillSquared is the square of a speed that is all but none: a millionth, rounded up.
 	StillSquared = 1e-12 * (1 + 0x1p-19)
+	// Inland bounds the coordinates from which no [Lift] can leave the world. It is a unit short of the edge.
+	Inland = 32767
 	// UsualCost is what most surfaces take of a projectile's penetration.
 	UsualCost = 1
 	// TopFloor is the highest there is.
@@ -120,7 +122,7 @@ func move(m *Motion, lo int) {
 		m.Arrival[x], m.Arrival[y] = vx, vy
 		m.Distance[i] = Length(dx, dy)
 		goesOn := m.Distance[i] > 0 && lives[n].Flown+m.Distance[i] < lives[n].Range && float32(vx*vx)+float32(vy*vy) > StillSquared
-		if !goesOn || !inside(from.X, from.Y) || !inside(m.To[x], m.To[y]) || int(floors[n]) > TopFloor {
+		if !goesOn || !inland(from.X, from.Y) || !inland(m.To[x], m.To[y]) || int(floors[n]) > TopFloor {
 			m.Cut.Add(i)
 		}
 	}
@@ -159,6 +161,6 @@ func Length(dx, dy float32) float32 {
 	return float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy))))
 }
 
-func inside(x, y float32) bool {
-	return max(math.Float32bits(x)<<1, math.Float32bits(y)<<1) <= math.Float32bits(Limit)<<1
+func inland(x, y float32) bool {
+	return max(math.Float32bits(x)<<1, math.Float32bits(y)<<1) <= math.Float32bits(Inland)<<1
 }

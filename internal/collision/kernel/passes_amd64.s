@@ -1008,7 +1008,9 @@ TEXT ·landAVX2(SB), NOSPLIT, $0-24
 loop8978689:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
-	VBROADCASTSS (CX)(R10*1), Y0
+	MOVBLZX      (CX)(R10*1), R10
+	VMOVQ        R10, X0
+	VPBROADCASTD X0, Y0
 	VMOVUPS      (DX)(R9*8), Y1
 	VANDPS       constants<>+2304(SB), Y0, Y2
 	VBROADCASTSS constants<>+84(SB), Y3
@@ -1160,9 +1162,9 @@ TEXT ·listAVX2(SB), NOSPLIT, $0-156
 	XORL         SI, SI
 	MOVQ         $0x00000080, BX
 	XORL         DI, DI
-	JMP          loop9568513check
+	JMP          loop9634049check
 
-loop9568513:
+loop9634049:
 	MOVBLZX   (CX)(DI*1), R8
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
@@ -1172,9 +1174,9 @@ loop9568513:
 	ADDQ      R8, SI
 	ADDQ      $0x01, DI
 
-loop9568513check:
+loop9634049check:
 	CMPQ DI, BX
-	JLT  loop9568513
+	JLT  loop9634049
 	VZEROUPPER
 	RET
 
@@ -1191,9 +1193,9 @@ TEXT ·headingsAVX2(SB), NOSPLIT, $0-36
 	VCVTPS2PD    X1, Y1
 	MOVQ         directions_len+8(FP), CX
 	XORL         DX, DX
-	JMP          loop9830657check
+	JMP          loop9896193check
 
-loop9830657:
+loop9896193:
 	VCVTPS2PD  (AX)(DX*4), Y2
 	VCVTPS2PD  16(AX)(DX*4), Y3
 	VMULPD     Y3, Y3, Y4
@@ -1213,9 +1215,9 @@ loop9830657:
 	VMOVUPS    X2, 16(AX)(DX*4)
 	ADDQ       $0x08, DX
 
-loop9830657check:
+loop9896193check:
 	CMPQ DX, CX
-	JLT  loop9830657
+	JLT  loop9896193
 	VZEROUPPER
 	RET
 
@@ -1231,9 +1233,9 @@ TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD constants<>+2888(SB), Y2
 	MOVQ         points_len+8(FP), SI
 	XORL         DI, DI
-	JMP          loop10223873check
+	JMP          loop10289409check
 
-loop10223873:
+loop10289409:
 	VMOVQ      (DX)(DI*2), X3
 	VUNPCKLPS  X3, X3, X3
 	VCVTPS2PD  (AX)(DI*4), Y4
@@ -1260,9 +1262,9 @@ loop10223873:
 	VMOVUPS    X3, (AX)(DI*4)
 	ADDQ       $0x04, DI
 
-loop10223873check:
+loop10289409check:
 	CMPQ DI, SI
-	JLT  loop10223873
+	JLT  loop10289409
 	VZEROUPPER
 	RET
 
@@ -1296,9 +1298,9 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTF128 (AX), Y0
 	MOVQ           n+32(FP), SI
 	XORL           DI, DI
-	JMP            loop10879233check
+	JMP            loop10944769check
 
-loop10879233:
+loop10944769:
 	MOVL       56(AX)(DI*4), R8
 	MOVL       112(CX)(R8*8), R9
 	SHLL       $0x04, R9
@@ -1405,9 +1407,9 @@ fetched:
 	ADDQ           R8, DX
 	ADDQ           $0x02, DI
 
-loop10879233check:
+loop10944769check:
 	CMPQ DI, SI
-	JLT  loop10879233
+	JLT  loop10944769
 	MOVQ DX, found+40(FP)
 	VZEROUPPER
 	RET
@@ -1421,9 +1423,9 @@ TEXT ·aimAVX512(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  loop12124417check
+	JMP  loop12189953check
 
-loop12124417:
+loop12189953:
 	VMOVUPS      (CX)(SI*8), Z0
 	VMOVUPS      (DX)(SI*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1495,9 +1497,9 @@ loop12124417:
 	VMOVUPS      Z0, 37440(AX)(SI*4)
 	ADDQ         $0x10, SI
 
-loop12124417check:
+loop12189953check:
 	CMPQ SI, BX
-	JLT  loop12124417
+	JLT  loop12189953
 	VZEROUPPER
 	RET
 
@@ -1512,9 +1514,9 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  loop12779777check
+	JMP  loop12845313check
 
-loop12779777:
+loop12845313:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1635,9 +1637,9 @@ loop12779777:
 	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
-loop12779777check:
+loop12845313check:
 	CMPQ R9, R8
-	JLT  loop12779777
+	JLT  loop12845313
 	MOVQ DI, skipped+80(FP)
 	VZEROUPPER
 	RET
@@ -1652,9 +1654,9 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      Z0, 45760(AX)(BX*4)
 	XORL         SI, SI
-	JMP          loop13172993check
+	JMP          loop13238529check
 
-loop13172993:
+loop13238529:
 	MOVL 45760(AX)(SI*4), DI
 	MOVL (CX)(DI*4), DI
 	MOVL DI, 54080(AX)(SI*4)
@@ -1705,9 +1707,9 @@ loop13172993:
 	MOVL DI, 54140(AX)(SI*4)
 	ADDQ $0x10, SI
 
-loop13172993check:
+loop13238529check:
 	CMPQ         SI, BX
-	JLT          loop13172993
+	JLT          loop13238529
 	XORL         CX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Z0
@@ -1715,9 +1717,9 @@ loop13172993check:
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         CX, CX
-	JMP          loop15401217check
+	JMP          loop15466753check
 
-loop15401217:
+loop15466753:
 	VPCMPGTD     Z0, Z2, K1
 	VMOVUPS      49920(AX)(CX*4), Z3
 	VBROADCASTSS constants<>+84(SB), Z4
@@ -1771,9 +1773,9 @@ loop15401217:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, CX
 
-loop15401217check:
+loop15466753check:
 	CMPQ CX, BX
-	JLT  loop15401217
+	JLT  loop15466753
 	MOVQ DX, work+16(FP)
 	VZEROUPPER
 	RET
@@ -1794,9 +1796,9 @@ TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+2144(SB), Z0
 	VMOVUPS      Z0, 95680(AX)(DX*4)
 	XORL         SI, SI
-	JMP          loop15794433check
+	JMP          loop15859969check
 
-loop15794433:
+loop15859969:
 	MOVL       87360(AX)(SI*4), DI
 	PREFETCHT0 (CX)(DI*8)
 	PREFETCHT0 64(CX)(DI*8)
@@ -1811,17 +1813,17 @@ loop15794433:
 	PREFETCHT0 64(CX)(DI*8)
 	ADDQ       $0x04, SI
 
-loop15794433check:
+loop15859969check:
 	CMPQ         SI, DX
-	JLT          loop15794433
+	JLT          loop15859969
 	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z2
 	VBROADCASTSS constants<>+48(SB), Z3
 	XORL         SI, SI
-	JMP          loop16122113check
+	JMP          loop16187649check
 
-loop16122113:
+loop16187649:
 	MOVL            83200(AX)(SI*4), DI
 	MOVL            83204(AX)(SI*4), R8
 	MOVL            83208(AX)(SI*4), R9
@@ -1934,9 +1936,9 @@ loop16122113:
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
 
-loop16122113check:
+loop16187649check:
 	CMPQ SI, DX
-	JLT  loop16122113
+	JLT  loop16187649
 	MOVQ BX, pairs+16(FP)
 	VZEROUPPER
 	RET
@@ -1954,9 +1956,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
-	JMP          loop17826049check
+	JMP          loop17891585check
 
-loop17826049:
+loop17891585:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
 	VANDPS       66560(AX)(BX*4), Z8, Z8
@@ -2033,9 +2035,9 @@ loop17826049:
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
-loop17826049check:
+loop17891585check:
 	CMPQ BX, DX
-	JLT  loop17826049
+	JLT  loop17891585
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -2049,9 +2051,9 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  loop18284801check
+	JMP  loop18350337check
 
-loop18284801:
+loop18350337:
 	MOVL       116288(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
@@ -2078,13 +2080,13 @@ loop18284801:
 	PREFETCHT0 (CX)(R8*1)
 	ADDQ       $0x08, DI
 
-loop18284801check:
+loop18350337check:
 	CMPQ DI, SI
-	JLT  loop18284801
+	JLT  loop18350337
 	XORL DI, DI
-	JMP  loop18874625check
+	JMP  loop18940161check
 
-loop18874625:
+loop18940161:
 	MOVL           116288(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
@@ -2224,9 +2226,9 @@ loop18874625:
 	VMOVUPS        Y0, 149184(AX)(DI*4)
 	ADDQ           $0x08, DI
 
-loop18874625check:
+loop18940161check:
 	CMPQ DI, SI
-	JLT  loop18874625
+	JLT  loop18940161
 	VZEROUPPER
 	RET
 
@@ -2239,9 +2241,9 @@ TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop20840705check
+	JMP  loop20906241check
 
-loop20840705:
+loop20906241:
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (CX)(R8*8), Z0
 	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
@@ -2354,9 +2356,9 @@ loop20840705:
 	KMOVW           K1, 41608(AX)(R8*1)
 	ADDQ            $0x10, DI
 
-loop20840705check:
+loop20906241check:
 	CMPQ DI, SI
-	JLT  loop20840705
+	JLT  loop20906241
 	VZEROUPPER
 	RET
 
@@ -2370,9 +2372,9 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop21758209check
+	JMP  loop21823745check
 
-loop21758209:
+loop21823745:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
 	VMOVUPS         constants<>+3156(SB), Z2
@@ -2489,9 +2491,9 @@ loop21758209:
 	KMOVW           K1, 42248(AX)(R9*1)
 	ADDQ            $0x10, R8
 
-loop21758209check:
+loop21823745check:
 	CMPQ R8, DI
-	JLT  loop21758209
+	JLT  loop21823745
 	VZEROUPPER
 	RET
 
@@ -2506,146 +2508,148 @@ TEXT ·landAVX512(SB), NOSPLIT, $0-24
 	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop22413569check
+	JMP  loop22479105check
 
-loop22413569:
+loop22479105:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
-	VBROADCASTSS (CX)(R10*1), Z0
-	VMOVUPS      (DX)(R9*8), Z1
-	VANDPS       constants<>+3284(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      8320(AX)(R9*8), Z2
-	VBLENDMPS    Z1, Z2, K1, Z4
-	VMOVUPS      Z4, (DX)(R9*8)
-	VMOVUPS      (BX)(R9*8), Z1
-	VANDPS       constants<>+3284(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      16640(AX)(R9*8), Z2
-	VBLENDMPS    Z1, Z2, K1, Z5
-	VMOVUPS      Z5, (BX)(R9*8)
-	VMOVUPS      64(DX)(R9*8), Z1
-	VANDPS       constants<>+3348(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      8384(AX)(R9*8), Z2
-	VBLENDMPS    Z1, Z2, K1, Z6
-	VMOVUPS      Z6, 64(DX)(R9*8)
-	VMOVUPS      64(BX)(R9*8), Z1
-	VANDPS       constants<>+3348(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      16704(AX)(R9*8), Z2
-	VBLENDMPS    Z1, Z2, K1, Z7
-	VMOVUPS      Z7, 64(BX)(R9*8)
+	MOVWLZX      (CX)(R10*1), R10
+	VMOVQ        R10, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      (DX)(R9*8), Z13
+	VANDPS       constants<>+3284(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VMOVUPS      8320(AX)(R9*8), Z14
+	VBLENDMPS    Z13, Z14, K1, Z1
+	VMOVUPS      Z1, (DX)(R9*8)
+	VMOVUPS      (BX)(R9*8), Z13
+	VANDPS       constants<>+3284(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VMOVUPS      16640(AX)(R9*8), Z14
+	VBLENDMPS    Z13, Z14, K1, Z2
+	VMOVUPS      Z2, (BX)(R9*8)
+	VMOVUPS      64(DX)(R9*8), Z13
+	VANDPS       constants<>+3348(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VMOVUPS      8384(AX)(R9*8), Z14
+	VBLENDMPS    Z13, Z14, K1, Z3
+	VMOVUPS      Z3, 64(DX)(R9*8)
+	VMOVUPS      64(BX)(R9*8), Z13
+	VANDPS       constants<>+3348(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VMOVUPS      16704(AX)(R9*8), Z14
+	VBLENDMPS    Z13, Z14, K1, Z4
+	VMOVUPS      Z4, 64(BX)(R9*8)
 	LEAQ         (R9)(R9*1), R10
-	VMOVUPS      (DI)(R10*8), Z1
-	VANDPS       constants<>+3412(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      constants<>+3476(SB), Z2
-	VPERMPS      24960(AX)(R9*8), Z2, Z2
-	VBLENDMPS    Z1, Z2, K1, Z8
-	VMOVUPS      Z8, (DI)(R10*8)
-	VMOVUPS      (SI)(R10*8), Z1
-	VANDPS       constants<>+3540(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VPSHUFD      $0x00, Z1, Z2
-	VANDPS       constants<>+3604(SB), Z2, Z3
+	VMOVUPS      (DI)(R10*8), Z13
+	VANDPS       constants<>+3412(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VMOVUPS      constants<>+3476(SB), Z14
+	VPERMPS      24960(AX)(R9*8), Z14, Z14
+	VBLENDMPS    Z13, Z14, K1, Z5
+	VMOVUPS      Z5, (DI)(R10*8)
+	VMOVUPS      (SI)(R10*8), Z13
+	VANDPS       constants<>+3540(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VPSHUFD      $0x00, Z13, Z14
+	VANDPS       constants<>+3604(SB), Z14, Z15
 	VBROADCASTSS constants<>+2140(SB), Z16
-	VSUBPS       Z2, Z16, Z2
-	VANDPS       constants<>+3668(SB), Z2, Z2
-	VORPS        Z2, Z3, Z2
-	VSUBPS       Z2, Z1, Z2
-	VMOVUPS      constants<>+3092(SB), Z3
-	VPERMPS      33280(AX)(R9*4), Z3, Z3
-	VANDPS       constants<>+3732(SB), Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	VBLENDMPS    Z1, Z2, K1, Z9
-	VMOVUPS      Z9, (SI)(R10*8)
-	VMOVUPS      64(DI)(R10*8), Z1
-	VANDPS       constants<>+3796(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      constants<>+3860(SB), Z2
-	VPERMPS      24960(AX)(R9*8), Z2, Z2
-	VBLENDMPS    Z1, Z2, K1, Z10
-	VMOVUPS      Z10, 64(DI)(R10*8)
-	VMOVUPS      64(SI)(R10*8), Z1
-	VANDPS       constants<>+3924(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VPSHUFD      $0x00, Z1, Z2
-	VANDPS       constants<>+3604(SB), Z2, Z3
+	VSUBPS       Z14, Z16, Z14
+	VANDPS       constants<>+3668(SB), Z14, Z14
+	VORPS        Z14, Z15, Z14
+	VSUBPS       Z14, Z13, Z14
+	VMOVUPS      constants<>+3092(SB), Z15
+	VPERMPS      33280(AX)(R9*4), Z15, Z15
+	VANDPS       constants<>+3732(SB), Z15, Z15
+	VADDPS       Z15, Z14, Z14
+	VBLENDMPS    Z13, Z14, K1, Z6
+	VMOVUPS      Z6, (SI)(R10*8)
+	VMOVUPS      64(DI)(R10*8), Z13
+	VANDPS       constants<>+3796(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VMOVUPS      constants<>+3860(SB), Z14
+	VPERMPS      24960(AX)(R9*8), Z14, Z14
+	VBLENDMPS    Z13, Z14, K1, Z7
+	VMOVUPS      Z7, 64(DI)(R10*8)
+	VMOVUPS      64(SI)(R10*8), Z13
+	VANDPS       constants<>+3924(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VPSHUFD      $0x00, Z13, Z14
+	VANDPS       constants<>+3604(SB), Z14, Z15
 	VBROADCASTSS constants<>+2140(SB), Z16
-	VSUBPS       Z2, Z16, Z2
-	VANDPS       constants<>+3668(SB), Z2, Z2
-	VORPS        Z2, Z3, Z2
-	VSUBPS       Z2, Z1, Z2
-	VMOVUPS      constants<>+3988(SB), Z3
-	VPERMPS      33280(AX)(R9*4), Z3, Z3
-	VANDPS       constants<>+3732(SB), Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	VBLENDMPS    Z1, Z2, K1, Z11
-	VMOVUPS      Z11, 64(SI)(R10*8)
-	VMOVUPS      128(DI)(R10*8), Z1
-	VANDPS       constants<>+4052(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      constants<>+3476(SB), Z2
-	VPERMPS      25024(AX)(R9*8), Z2, Z2
-	VBLENDMPS    Z1, Z2, K1, Z12
-	VMOVUPS      Z12, 128(DI)(R10*8)
-	VMOVUPS      128(SI)(R10*8), Z1
-	VANDPS       constants<>+4116(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VPSHUFD      $0x00, Z1, Z2
-	VANDPS       constants<>+3604(SB), Z2, Z3
+	VSUBPS       Z14, Z16, Z14
+	VANDPS       constants<>+3668(SB), Z14, Z14
+	VORPS        Z14, Z15, Z14
+	VSUBPS       Z14, Z13, Z14
+	VMOVUPS      constants<>+3988(SB), Z15
+	VPERMPS      33280(AX)(R9*4), Z15, Z15
+	VANDPS       constants<>+3732(SB), Z15, Z15
+	VADDPS       Z15, Z14, Z14
+	VBLENDMPS    Z13, Z14, K1, Z8
+	VMOVUPS      Z8, 64(SI)(R10*8)
+	VMOVUPS      128(DI)(R10*8), Z13
+	VANDPS       constants<>+4052(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VMOVUPS      constants<>+3476(SB), Z14
+	VPERMPS      25024(AX)(R9*8), Z14, Z14
+	VBLENDMPS    Z13, Z14, K1, Z9
+	VMOVUPS      Z9, 128(DI)(R10*8)
+	VMOVUPS      128(SI)(R10*8), Z13
+	VANDPS       constants<>+4116(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VPSHUFD      $0x00, Z13, Z14
+	VANDPS       constants<>+3604(SB), Z14, Z15
 	VBROADCASTSS constants<>+2140(SB), Z16
-	VSUBPS       Z2, Z16, Z2
-	VANDPS       constants<>+3668(SB), Z2, Z2
-	VORPS        Z2, Z3, Z2
-	VSUBPS       Z2, Z1, Z2
-	VMOVUPS      constants<>+4180(SB), Z3
-	VPERMPS      33280(AX)(R9*4), Z3, Z3
-	VANDPS       constants<>+3732(SB), Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	VBLENDMPS    Z1, Z2, K1, Z13
-	VMOVUPS      Z13, 128(SI)(R10*8)
-	VMOVUPS      192(DI)(R10*8), Z1
-	VANDPS       constants<>+4244(SB), Z0, Z2
-	VBROADCASTSS constants<>+84(SB), Z3
-	VPCMPEQD     Z2, Z3, K1
-	VMOVUPS      constants<>+3860(SB), Z2
-	VPERMPS      25024(AX)(R9*8), Z2, Z2
-	VBLENDMPS    Z1, Z2, K1, Z14
-	VMOVUPS      Z14, 192(DI)(R10*8)
-	VMOVUPS      192(SI)(R10*8), Z1
+	VSUBPS       Z14, Z16, Z14
+	VANDPS       constants<>+3668(SB), Z14, Z14
+	VORPS        Z14, Z15, Z14
+	VSUBPS       Z14, Z13, Z14
+	VMOVUPS      constants<>+4180(SB), Z15
+	VPERMPS      33280(AX)(R9*4), Z15, Z15
+	VANDPS       constants<>+3732(SB), Z15, Z15
+	VADDPS       Z15, Z14, Z14
+	VBLENDMPS    Z13, Z14, K1, Z10
+	VMOVUPS      Z10, 128(SI)(R10*8)
+	VMOVUPS      192(DI)(R10*8), Z13
+	VANDPS       constants<>+4244(SB), Z0, Z14
+	VBROADCASTSS constants<>+84(SB), Z15
+	VPCMPEQD     Z14, Z15, K1
+	VMOVUPS      constants<>+3860(SB), Z14
+	VPERMPS      25024(AX)(R9*8), Z14, Z14
+	VBLENDMPS    Z13, Z14, K1, Z11
+	VMOVUPS      Z11, 192(DI)(R10*8)
+	VMOVUPS      192(SI)(R10*8), Z13
 	VANDPS       constants<>+4308(SB), Z0, Z0
-	VBROADCASTSS constants<>+84(SB), Z2
-	VPCMPEQD     Z0, Z2, K1
-	VPSHUFD      $0x00, Z1, Z0
-	VANDPS       constants<>+3604(SB), Z0, Z2
-	VBROADCASTSS constants<>+2140(SB), Z3
-	VSUBPS       Z0, Z3, Z0
+	VBROADCASTSS constants<>+84(SB), Z14
+	VPCMPEQD     Z0, Z14, K1
+	VPSHUFD      $0x00, Z13, Z0
+	VANDPS       constants<>+3604(SB), Z0, Z14
+	VBROADCASTSS constants<>+2140(SB), Z15
+	VSUBPS       Z0, Z15, Z0
 	VANDPS       constants<>+3668(SB), Z0, Z0
-	VORPS        Z0, Z2, Z0
-	VSUBPS       Z0, Z1, Z0
-	VMOVUPS      constants<>+4372(SB), Z2
-	VPERMPS      33280(AX)(R9*4), Z2, Z2
-	VANDPS       constants<>+3732(SB), Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VBLENDMPS    Z1, Z0, K1, Z15
-	VMOVUPS      Z15, 192(SI)(R10*8)
+	VORPS        Z0, Z14, Z0
+	VSUBPS       Z0, Z13, Z0
+	VMOVUPS      constants<>+4372(SB), Z14
+	VPERMPS      33280(AX)(R9*4), Z14, Z14
+	VANDPS       constants<>+3732(SB), Z14, Z14
+	VADDPS       Z14, Z0, Z0
+	VBLENDMPS    Z13, Z0, K1, Z12
+	VMOVUPS      Z12, 192(SI)(R10*8)
 	ADDQ         $0x10, R9
 
-loop22413569check:
+loop22479105check:
 	CMPQ R9, R8
-	JLT  loop22413569
+	JLT  loop22479105
 	VZEROUPPER
 	RET
 
@@ -2655,15 +2659,15 @@ TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ memory_base+0(FP), AX
 	MOVQ memory_len+8(FP), CX
 	XORL DX, DX
-	JMP  loop22741249check
+	JMP  loop22872321check
 
-loop22741249:
+loop22872321:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x40, DX
 
-loop22741249check:
+loop22872321check:
 	CMPQ DX, CX
-	JLT  loop22741249
+	JLT  loop22872321
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
@@ -2953,7 +2957,7 @@ DATA constants<>+2264(SB)/8, $0x0000000500000004
 DATA constants<>+2272(SB)/8, $0x0000000600000005
 DATA constants<>+2280(SB)/8, $0x0000000700000006
 DATA constants<>+2288(SB)/8, $0x2b8cbcde00000007
-DATA constants<>+2296(SB)/8, $0x0000001f47000000
+DATA constants<>+2296(SB)/8, $0x0000001f46fffe00
 DATA constants<>+2304(SB)/8, $0x0000000100000001
 DATA constants<>+2312(SB)/8, $0x0000000200000002
 DATA constants<>+2320(SB)/8, $0x0000000400000004

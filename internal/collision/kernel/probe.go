@@ -19,7 +19,8 @@ func NewProbe(x0, y0, x1, y1, radius float32) Probe {
 // length returns no less than the line's.
 func (l *Line) length() float32 { return abs(l.DX) + abs(l.DY) }
 
-// Within reports whether the line comes within a distance of a point, give or take a third of its padding.
+// Within reports whether the line comes within a distance of a point. It rounds by up
+// to a third of the line's padding, and of [Slack] times the distance.
 func (l *Line) Within(x, y, distance float32) bool {
 	x, y = x-l.OX, y-l.OY
 	t := (float32(x*l.DX) + float32(y*l.DY)) / (float32(l.DX*l.DX) + float32(l.DY*l.DY) + Tiny)

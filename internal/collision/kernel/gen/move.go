@@ -35,6 +35,17 @@ func (v isa) storeSet(set Mem, i Register, m mask) {
 	}
 }
 
+// splatSet gives every lane the bits of a kernel.Rows for the vector at row i. It reads no others, since the set may end there.
+func (v isa) splatSet(set Mem, i Register) vec {
+	word := GP64()
+	if v.wide() {
+		MOVWLZX(inSet(set, i), word.As32())
+	} else {
+		MOVBLZX(inSet(set, i), word.As32())
+	}
+	return v.broadcast(word)
+}
+
 func (v isa) not(m mask) mask { return v.unless(v.isZero(v.bits(0)), m) }
 
 func survey(v isa) {
@@ -97,7 +108,7 @@ func move(v isa) {
 
 		goesOn := v.both(v.compare(distance, greater, v.bits(0)), v.compare(sum(speeds), greater, v.float(kernel.StillSquared)))
 		x, y := v.unzip(sizes[0], sizes[1])
-		goesOn = v.unless(goesOn, v.intGreater(v.op(VPMAXSD, x, y), v.float(kernel.Limit)))
+		goesOn = v.unless(goesOn, v.intGreater(v.op(VPMAXSD, x, y), v.float(kernel.Inland)))
 		goesOn = v.unless(goesOn, v.intGreater(v.op(VPMOVZXBD, floors.Idx(i, 1)), v.bits(uint32(kernel.TopFloor))))
 		life := v.fields(lives, i)
 		goesOn = v.both(goesOn, v.compare(v.add(life[2], distance), less, life[3]))
@@ -113,7 +124,7 @@ func land(v isa) {
 	position, velocity := m.slice("Position"), m.slice("Velocity")
 	lives, flights := m.slice("Lives"), m.slice("Flights")
 	loop(Load(Param("rows"), GP64()), v.lanes, func(i Register) {
-		chosen := v.splat(inSet(set, i))
+		chosen := v.splatSet(set, i)
 		// put writes one of the vectors that the rows fill, at a width in lanes, but only some lanes of each.
 		put := func(column Mem, width, part, written int, fresh func(old vec) vec) {
 			bit := v.data.series(v.lanes, func(lane int) int {
