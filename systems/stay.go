@@ -216,11 +216,13 @@ func (f *flight) leavesAtOnce() bool {
 	if first < 0 || !f.stays[first].Solid && f.stays[first].Flags&inSensor == 0 {
 		return false
 	}
-	left, normal := exit-max(f.at, f.passed), f.stays[first].exitNormal
-	if !normal.IsZero() { // a new leg starts up to a tolerance further in, whatever its angle
-		return float32(left*f.leg.to.Sub(f.leg.from).Dot(normal)) <= 2*f.leg.tolerance()
+	s, left := &f.stays[first], exit-max(f.at, f.passed)
+	if s.exitNormal.IsZero() {
+		return left*f.leg.length <= f.leg.tolerance()
 	}
-	return left*f.leg.length <= f.leg.tolerance()
+	// A new leg starts up to a tolerance further in, whatever its angle.
+	way := f.wayPast(collision.Handle(s.Collider), exit)
+	return left*across(way, s.exitNormal) <= 2*f.leg.tolerance()
 }
 
 // markEndingStays marks those that end at the tie that has just begun.

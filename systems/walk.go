@@ -156,12 +156,25 @@ func (f *flight) ties(fraction float32, c *collision.Crossing) bool {
 
 // closing returns how far the whole leg goes towards a crossing's surface.
 func (f *flight) closing(c *collision.Crossing) float32 {
-	way := f.leg.to.Sub(f.leg.from)
 	if c.Moved {
-		way = way.Sub(f.surfaceVelocity(c, f.leg.from.Lerp(f.leg.to, c.Enter)).Scale(f.leg.finish - f.leg.start))
+		return across(f.wayPast(c.Handle, c.Enter), c.Normal)
 	}
-	return float32(math.Abs(way.Wide().Dot(c.Normal.Wide())))
+	return across(f.leg.to.Sub(f.leg.from), c.Normal)
 }
+
+// wayPast returns the whole leg as the part of a collider that is at a fraction of it sees it.
+func (f *flight) wayPast(collider collision.Handle, fraction float32) geom.Vec {
+	l := &f.leg
+	way := l.to.Sub(l.from)
+	if f.w.rules.Frozen {
+		return way
+	}
+	motion := f.w.view.Motion(collider)
+	return way.Sub(motion.Velocity(l.from.Lerp(l.to, fraction), f.now).Scale(l.finish - l.start))
+}
+
+// across returns how far a way goes along a normal, or against it.
+func across(way, normal geom.Vec) float32 { return float32(math.Abs(way.Wide().Dot(normal.Wide()))) }
 
 // beginTie brings the projectile to a crossing, and ranks all that lies there.
 func (f *flight) beginTie(first *collision.Crossing) {

@@ -54,6 +54,18 @@ func TestARoundThatSlowsDownStaysInTheMoverThatItHasEntered(t *testing.T) {
 	})
 }
 
+func TestARoundIsSlowedOnEnteringASolidThatSweepsOverIt(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		w := probeWorld(t, c, 10, func(k *salvo.Kind) { k.SpeedLoss = 0.3 })
+		// It comes from the side, so the round's own way never nears the face by which it leaves.
+		add(w, spatial.Collider{Shape: spatial.Box(salvo.V(-1, 0.1), salvo.V(1, 0.2)), Velocity: salvo.V(0, -50)})
+		must(w.Fire(east("probe")))
+		if exit := finish(w)[1]; exit.Type != salvo.Exit || exit.Velocity.X > 7.01 {
+			t.Errorf("%+v, want an exit at 7 m/s at most", exit)
+		}
+	})
+}
+
 func TestABounceOffARoundBodyIsItsOnlyHit(t *testing.T) {
 	eachSetup(t, func(t *testing.T, c salvo.Config) {
 		w := probeWorld(t, c, 60, func(k *salvo.Kind) { k.Drag, k.Bounces, k.Restitution = 3, 1, 0.3 })
