@@ -66,6 +66,32 @@ func TestARoundIsSlowedOnEnteringASolidThatSweepsOverIt(t *testing.T) {
 	})
 }
 
+func TestAWideRoundThatOverlapsASwingingWallKeepsItsSideAndIsNotCapped(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		w := probeWorld(t, c, 8, func(k *salvo.Kind) {
+			k.Radius, k.Penetration = 0.3, 0
+			k.Bounces, k.Restitution = 1000, 1
+		})
+		door := add(w, spatial.Collider{Shape: spatial.Segment(salvo.V(-50, 0), salvo.V(50, 0)), Spin: 200})
+		for _, gap := range []float32{0.002, 0.05, 0.25} {
+			must(w.Fire(salvo.Shot{Kind: "probe", From: salvo.V(0.5, gap), Dir: salvo.V(1, 0), Pellets: 100, Spread: 360}))
+		}
+		for w.Len() > 0 {
+			for _, e := range w.Step() {
+				if e.End != 0 && e.End != salvo.EndExpired {
+					t.Fatalf("a round has ended early: %+v", e)
+				}
+			}
+			angle := must(w.Space().Collider(door)).Angle
+			for _, position := range w.Projectiles().Position {
+				if position.Rotate(-angle).Y <= 0 {
+					t.Fatalf("a round is at %v, behind the door at %g degrees", position, angle)
+				}
+			}
+		}
+	})
+}
+
 func TestABounceOffARoundBodyIsItsOnlyHit(t *testing.T) {
 	eachSetup(t, func(t *testing.T, c salvo.Config) {
 		w := probeWorld(t, c, 60, func(k *salvo.Kind) { k.Drag, k.Bounces, k.Restitution = 3, 1, 0.3 })

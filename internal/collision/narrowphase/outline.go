@@ -217,9 +217,10 @@ func fuse(spans []Span) (n int) {
 
 // Pressed is [Outline.First] for a circle that may start in contact with the
 // outline. It passes over each edge that the circle starts on and is not closing
-// in on, and gives a normal for one that it is. A centre that is itself in the
-// shape, or on it, has no side to be on: that span is Inside.
-func (o *Outline) Pressed(p *Path) (first Span, found bool) {
+// in on, and gives a normal for one that it is. Closing tells which, from the way
+// to the centre from the edge. A centre that is itself in the shape, or on it, has
+// no side to be on: that span is Inside.
+func (o *Outline) Pressed(p *Path, closing func(away geom.Vec64) bool) (first Span, found bool) {
 	if _, outwards := o.Closest(p.From); outwards.IsZero() {
 		return Span{Inside: true}, true
 	}
@@ -227,7 +228,7 @@ func (o *Outline) Pressed(p *Path) (first Span, found bool) {
 		s, touches := o.touch(p, i)
 		if touches && s.Inside {
 			away := o.awayFrom(i, p.From)
-			s, touches = Span{Normal: away.Unit().Narrow(), lean: float32(-away.Len())}, away.Dot(p.delta()) < 0
+			s, touches = Span{Normal: away.Unit().Narrow(), lean: float32(-away.Len())}, closing(away)
 		}
 		if touches && (!found || o.compare(p, &s, &first) < 0) {
 			first, found = s, true

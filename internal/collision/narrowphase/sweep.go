@@ -46,6 +46,12 @@ type chord struct {
 	lo, hi float64 // its fractions of the whole
 }
 
+// nears reports whether the chord sets out towards an edge, given the way to it from that.
+func (c *chord) nears(away geom.Vec64) bool { return away.Dot(c.delta()) < 0 }
+
+// bends reports whether the shape sees the path as a curve.
+func (s *Sweep) bends() bool { return s.motion != nil && s.motion.Turn != 0 }
+
 // chords calls visit with each chord in order, until it returns false. It may leave out one that touches nothing.
 func (s *Sweep) chords(visit func(c chord) bool) {
 	switch {
@@ -101,6 +107,13 @@ func (s *Sweep) seen(fraction float64) geom.Vec {
 	return back.Apply(s.arm(fraction)).Add(s.motion.Start.Position.Wide()).Narrow()
 }
 
+// heading is the derivative of seen.
+func (s *Sweep) heading(fraction float64) geom.Vec64 {
+	angle := float64(s.motion.Turn) * radiansPerDegree * (s.time(1) - s.time(0))
+	way := s.arm(1).Sub(s.arm(0)).Sub(s.arm(fraction).Perp().Scale(angle))
+	return geom.Degrees(-float64(s.motion.Turn) * s.time(fraction)).Apply(way)
+}
+
 // stray bounds how far the bent path is from a chord. An arm r that changes
 // steadily by v while it turns through an angle a has an acceleration of at most
 // a*a*|r| + 2*a*|v|, and a curve is within an eighth of that of its chord.
@@ -128,7 +141,7 @@ func (o *Outline) skirts(p *Path, margin float64) bool {
 
 // restore returns a span of a chord as one of the whole path, in the world.
 func (s *Sweep) restore(span Span, c *chord) Span {
-	if s.motion == nil || s.motion.Turn == 0 {
+	if !s.bends() {
 		return span
 	}
 	whole := func(t float32, normal geom.Vec) (float32, geom.Vec) {
@@ -142,19 +155,40 @@ func (s *Sweep) restore(span Span, c *chord) Span {
 
 // First is [Outline.First].
 func (s *Sweep) First() (first Span, found bool) {
-	return s.earliest(func(p Path) (Span, bool) { return s.outline.First(&p) })
+	return s.earliest(func(c chord) (Span, bool) { return s.outline.First(&c.Path) })
 }
 
 // Pressed is [Outline.Pressed].
 func (s *Sweep) Pressed() (first Span, found bool) {
-	return s.earliest(func(p Path) (Span, bool) { return s.outline.Pressed(&p) })
+	if s.bends() && s.path.Radius > 0 {
+		return s.pressedOnBend()
+	}
+	return s.earliest(func(c chord) (Span, bool) { return s.outline.Pressed(&c.Path, c.nears) })
+}
+
+// pressedOnBend is Pressed for a circle that may overlap a turning shape. The path itself must be closing
+// in where a chord starts: a bounce at any other point would change nothing, and come again without end.
+// So the circle may sink deeper until the next chord or the next path, though its centre never gets through.
+func (s *Sweep) pressedOnBend() (first Span, found bool) {
+	rounding := float64(geom.Tolerance(s.path.From, s.path.To))
+	first, found = s.earliest(func(c chord) (Span, bool) {
+		return s.outline.Pressed(&c.Path, func(away geom.Vec64) bool {
+			return c.nears(away) && away.Unit().Dot(s.heading(c.lo)) < -rounding
+		})
+	})
+	centre := *s
+	centre.path.Radius = 0
+	if span, touches := centre.Pressed(); touches && (!found || span.Enter < first.Enter) {
+		return span, true
+	}
+	return first, found
 }
 
 // earliest returns what a test finds on the first chord on which it finds anything.
-// The test takes its path by value, since a pointer would escape to the heap.
-func (s *Sweep) earliest(test func(Path) (Span, bool)) (first Span, found bool) {
+// The test takes its chord by value, since a pointer would escape to the heap.
+func (s *Sweep) earliest(test func(chord) (Span, bool)) (first Span, found bool) {
 	s.chords(func(c chord) bool {
-		if first, found = test(c.Path); found {
+		if first, found = test(c); found {
 			first = s.restore(first, &c)
 		}
 		return !found
