@@ -134,9 +134,10 @@ static void collectSingly(const Floor& f, RTCOccludedArguments* args, std::vecto
 	}
 }
 
-template <int width, class Rays, void occluded(const int*, RTCScene, Rays*, RTCOccludedArguments*)>
+template <int width, class Packet, void occluded(const int*, RTCScene, decltype(Packet::ray)*, RTCOccludedArguments*)>
 static void collectPackets(const Floor& f, RTCOccludedArguments* args, std::vector<float>& t) {
-	Rays rays = {};
+	Packet q = {}; // with room for hits, without which a packet wider than the CPU's vectors crashes Embree
+	auto& rays = q.ray;
 	std::fill_n(rays.mask, width, ~0u);
 	std::iota(rays.id, rays.id + width, 0);
 	alignas(64) int valid[width];
@@ -156,8 +157,8 @@ static void castForAllHits(Job& job, const std::vector<Floor>& floors, int width
 	args.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
 	args.context = &collector;
 	args.filter = Collector::filter;
-	auto collect = width == 16  ? collectPackets<16, RTCRay16, rtcOccluded16>
-	               : width == 8 ? collectPackets<8, RTCRay8, rtcOccluded8>
+	auto collect = width == 16  ? collectPackets<16, RTCRayHit16, rtcOccluded16>
+	               : width == 8 ? collectPackets<8, RTCRayHit8, rtcOccluded8>
 	                            : collectSingly;
 	job.run([&] {
 		job.t.clear();
