@@ -6,6 +6,7 @@ import (
 	"github.com/salvo-sim/salvo/internal/collision/broadphase"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
+	"github.com/salvo-sim/salvo/internal/detmath"
 	"github.com/salvo-sim/salvo/internal/geom"
 )
 
@@ -32,7 +33,7 @@ func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
 		extent = geom.Bounds{}.Grow(float32(reach))
 	}
 	size := max(extent.Size().X, extent.Size().Y)
-	lead := geom.Bounds{}.Grow(furthest * size).Clamp(m.Shift().Scale(ahead))
+	lead := geom.Bounds{}.Grow(furthest * size).Clamp(m.Shift().Scale(ahead)).Scale(s.stagger(root))
 	leeway := geom.Around(m.Start.Position, m.End.Position).With(m.End.Position.Add(lead)).Grow(float32(margin * size))
 	if both := leeway.Union(p.leeway); max(both.Size().X, both.Size().Y) <= (furthest+2*margin)*size { // one that dodges comes back
 		leeway = both
@@ -49,6 +50,13 @@ func (s *Space) loosen(root int32, m *narrowphase.Motion) broadphase.Proxy {
 	world := geom.Bounds{}.Grow(geom.MaxCoordinate - 1) // a unit short of the edge, which covers all rounding
 	p.leeway = leeway.Intersect(world).Intersect(geom.Bounds{Lo: world.Lo.Sub(extent.Lo), Hi: world.Hi.Sub(extent.Hi)})
 	return proxy
+}
+
+// stagger returns a factor near 1 that differs by slot and by tick. Without it, a crowd
+// that sets off together would outrun all its proxies in one tick, again and again.
+func (s *Space) stagger(slot int32) float32 {
+	const spread = 0.75 // scatters a crowd within two or three refits
+	return 1 + float32(spread*float32(detmath.Uniform(uint64(slot), s.history.stamp())-0.5))
 }
 
 // tightBox returns a box that fits an outline closely: the best of those along its first few edges.
