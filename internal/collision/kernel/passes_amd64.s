@@ -361,7 +361,7 @@ loop3080449check:
 	RET
 
 // func testAVX2(w *Wave, work int) (pairs int)
-// Requires: AVX, AVX2, FMA3, MMX+, POPCNT
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
 TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
 	MOVQ         243560(AX), CX
@@ -375,31 +375,34 @@ TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	VMOVUPS      Y0, 79040(AX)(DX*4)
 	VBROADCASTSS constants<>+2144(SB), Y0
 	VMOVUPS      Y0, 95680(AX)(DX*4)
-	XORL         SI, SI
-	JMP          loop3539201check
+	MOVQ         $0x00000020, SI
+	CMPQ         DX, SI
+	CMOVQLT      DX, SI
+	XORL         DI, DI
+	JMP          loop3604737check
 
-loop3539201:
-	MOVL       87360(AX)(SI*4), DI
-	PREFETCHT0 (CX)(DI*8)
-	PREFETCHT0 64(CX)(DI*8)
-	MOVL       87364(AX)(SI*4), DI
-	PREFETCHT0 (CX)(DI*8)
-	PREFETCHT0 64(CX)(DI*8)
-	MOVL       87368(AX)(SI*4), DI
-	PREFETCHT0 (CX)(DI*8)
-	PREFETCHT0 64(CX)(DI*8)
-	MOVL       87372(AX)(SI*4), DI
-	PREFETCHT0 (CX)(DI*8)
-	PREFETCHT0 64(CX)(DI*8)
-	ADDQ       $0x04, SI
+loop3604737:
+	MOVL       87360(AX)(DI*4), R8
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	MOVL       87364(AX)(DI*4), R8
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	MOVL       87368(AX)(DI*4), R8
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	MOVL       87372(AX)(DI*4), R8
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	ADDQ       $0x04, DI
 
-loop3539201check:
-	CMPQ SI, DX
-	JLT  loop3539201
+loop3604737check:
+	CMPQ DI, SI
+	JLT  loop3604737
 	XORL SI, SI
-	JMP  loop3866881check
+	JMP  loop3932417check
 
-loop3866881:
+loop3932417:
 	MOVL           83200(AX)(SI*4), DI
 	MOVL           83204(AX)(SI*4), R8
 	LEAQ           (DI)(DI*1), R9
@@ -408,10 +411,16 @@ loop3866881:
 	VINSERTF128    $0x01, 12480(AX)(R9*8), Y0, Y0
 	VBROADCASTF128 29120(AX)(DI*8), Y1
 	VINSERTF128    $0x01, 29120(AX)(R8*8), Y1, Y1
+	MOVL           87488(AX)(SI*4), DI
+	PREFETCHT0     (CX)(DI*8)
+	PREFETCHT0     64(CX)(DI*8)
 	MOVL           87360(AX)(SI*4), DI
 	MOVL           112(CX)(DI*8), R8
 	MOVL           79040(AX)(SI*4), R9
 	MOVL           R8, 49920(AX)(R9*4)
+	MOVL           87492(AX)(SI*4), R8
+	PREFETCHT0     (CX)(R8*8)
+	PREFETCHT0     64(CX)(R8*8)
 	MOVL           87364(AX)(SI*4), R8
 	MOVL           112(CX)(R8*8), R9
 	MOVL           79044(AX)(SI*4), R10
@@ -494,9 +503,9 @@ loop3866881:
 	ADDQ           DI, BX
 	ADDQ           $0x02, SI
 
-loop3866881check:
+loop3932417check:
 	CMPQ SI, DX
-	JLT  loop3866881
+	JLT  loop3932417
 	MOVQ BX, pairs+16(FP)
 	VZEROUPPER
 	RET
@@ -514,9 +523,9 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X1
 	VPBROADCASTD X1, Y1
 	XORL         BX, BX
-	JMP          loop4980993check
+	JMP          loop5177601check
 
-loop4980993:
+loop5177601:
 	VPCMPGTD     Y0, Y1, Y2
 	VBROADCASTSS constants<>+32(SB), Y3
 	VANDPS       66560(AX)(BX*4), Y3, Y3
@@ -587,46 +596,61 @@ loop4980993:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, BX
 
-loop4980993check:
+loop5177601check:
 	CMPQ BX, DX
-	JLT  loop4980993
+	JLT  loop5177601
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
 
 // func crossAVX2(w *Wave, segments []Segment, from []float32, to []float32, pairs int)
-// Requires: AVX, MMX+
+// Requires: AVX, CMOV, MMX+
 TEXT ·crossAVX2(SB), NOSPLIT, $0-88
-	MOVQ w+0(FP), AX
-	MOVQ segments_base+8(FP), CX
-	MOVQ from_base+32(FP), DX
-	MOVQ to_base+56(FP), BX
-	MOVQ pairs+80(FP), SI
+	MOVQ    w+0(FP), AX
+	MOVQ    segments_base+8(FP), CX
+	MOVQ    from_base+32(FP), DX
+	MOVQ    to_base+56(FP), BX
+	MOVQ    pairs+80(FP), SI
+	MOVQ    $0x00000020, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	XORL    R8, R8
+	JMP     loop5767425check
+
+loop5767425:
+	MOVL       116288(AX)(R8*4), R9
+	SHLL       $0x06, R9
+	PREFETCHT0 (CX)(R9*1)
+	MOVL       116292(AX)(R8*4), R9
+	SHLL       $0x06, R9
+	PREFETCHT0 (CX)(R9*1)
+	MOVL       116296(AX)(R8*4), R9
+	SHLL       $0x06, R9
+	PREFETCHT0 (CX)(R9*1)
+	MOVL       116300(AX)(R8*4), R9
+	SHLL       $0x06, R9
+	PREFETCHT0 (CX)(R9*1)
+	ADDQ       $0x04, R8
+
+loop5767425check:
+	CMPQ R8, DI
+	JLT  loop5767425
 	XORL DI, DI
-	JMP  loop5505281check
+	JMP  loop6095105check
 
-loop5505281:
-	MOVL       116288(AX)(DI*4), R8
-	SHLL       $0x06, R8
-	PREFETCHT0 (CX)(R8*1)
-	MOVL       116292(AX)(DI*4), R8
-	SHLL       $0x06, R8
-	PREFETCHT0 (CX)(R8*1)
-	MOVL       116296(AX)(DI*4), R8
-	SHLL       $0x06, R8
-	PREFETCHT0 (CX)(R8*1)
-	MOVL       116300(AX)(DI*4), R8
-	SHLL       $0x06, R8
-	PREFETCHT0 (CX)(R8*1)
-	ADDQ       $0x04, DI
-
-loop5505281check:
-	CMPQ DI, SI
-	JLT  loop5505281
-	XORL DI, DI
-	JMP  loop5832961check
-
-loop5832961:
+loop6095105:
+	MOVL         116416(AX)(DI*4), R8
+	SHLL         $0x06, R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVL         116420(AX)(DI*4), R8
+	SHLL         $0x06, R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVL         116424(AX)(DI*4), R8
+	SHLL         $0x06, R8
+	PREFETCHT0   (CX)(R8*1)
+	MOVL         116428(AX)(DI*4), R8
+	SHLL         $0x06, R8
+	PREFETCHT0   (CX)(R8*1)
 	MOVL         116288(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	VXORPS       X0, X0, X0
@@ -739,9 +763,9 @@ loop5832961:
 	VMOVUPS      X0, 149184(AX)(DI*4)
 	ADDQ         $0x04, DI
 
-loop5832961check:
+loop6095105check:
 	CMPQ DI, SI
-	JLT  loop5832961
+	JLT  loop6095105
 	VZEROUPPER
 	RET
 
@@ -754,9 +778,9 @@ TEXT ·surveyAVX2(SB), NOSPLIT, $0-16
 	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop7012609check
+	JMP  loop7536897check
 
-loop7012609:
+loop7536897:
 	LEAQ           (DI)(DI*1), R8
 	VBROADCASTF128 (CX)(R8*8), Y0
 	VINSERTF128    $0x01, 64(CX)(R8*8), Y0, Y0
@@ -858,9 +882,9 @@ loop7012609:
 	MOVB           R8, 41608(AX)(R9*1)
 	ADDQ           $0x08, DI
 
-loop7012609check:
+loop7536897check:
 	CMPQ DI, SI
-	JLT  loop7012609
+	JLT  loop7536897
 	VZEROUPPER
 	RET
 
@@ -874,9 +898,9 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-16
 	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop8257793check
+	JMP  loop8782081check
 
-loop8257793:
+loop8782081:
 	VMOVUPS        (CX)(R8*8), Y0
 	VMOVUPS        (DX)(R8*8), Y1
 	VMOVUPS        constants<>+2228(SB), Y2
@@ -986,9 +1010,9 @@ loop8257793:
 	MOVB           R9, 42248(AX)(R10*1)
 	ADDQ           $0x08, R8
 
-loop8257793check:
+loop8782081check:
 	CMPQ R8, DI
-	JLT  loop8257793
+	JLT  loop8782081
 	VZEROUPPER
 	RET
 
@@ -1003,9 +1027,9 @@ TEXT ·landAVX2(SB), NOSPLIT, $0-24
 	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop8978689check
+	JMP  loop9502977check
 
-loop8978689:
+loop9502977:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	MOVBLZX      (CX)(R10*1), R10
@@ -1142,9 +1166,9 @@ loop8978689:
 	VMOVUPS      Y0, 96(SI)(R10*8)
 	ADDQ         $0x08, R9
 
-loop8978689check:
+loop9502977check:
 	CMPQ R9, R8
-	JLT  loop8978689
+	JLT  loop9502977
 	VZEROUPPER
 	RET
 
@@ -1162,9 +1186,9 @@ TEXT ·listAVX2(SB), NOSPLIT, $0-156
 	XORL         SI, SI
 	MOVQ         $0x00000080, BX
 	XORL         DI, DI
-	JMP          loop9634049check
+	JMP          loop10158337check
 
-loop9634049:
+loop10158337:
 	MOVBLZX   (CX)(DI*1), R8
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
@@ -1174,9 +1198,9 @@ loop9634049:
 	ADDQ      R8, SI
 	ADDQ      $0x01, DI
 
-loop9634049check:
+loop10158337check:
 	CMPQ DI, BX
-	JLT  loop9634049
+	JLT  loop10158337
 	VZEROUPPER
 	RET
 
@@ -1193,9 +1217,9 @@ TEXT ·headingsAVX2(SB), NOSPLIT, $0-36
 	VCVTPS2PD    X1, Y1
 	MOVQ         directions_len+8(FP), CX
 	XORL         DX, DX
-	JMP          loop9896193check
+	JMP          loop10420481check
 
-loop9896193:
+loop10420481:
 	VCVTPS2PD  (AX)(DX*4), Y2
 	VCVTPS2PD  16(AX)(DX*4), Y3
 	VMULPD     Y3, Y3, Y4
@@ -1215,9 +1239,9 @@ loop9896193:
 	VMOVUPS    X2, 16(AX)(DX*4)
 	ADDQ       $0x08, DX
 
-loop9896193check:
+loop10420481check:
 	CMPQ DX, CX
-	JLT  loop9896193
+	JLT  loop10420481
 	VZEROUPPER
 	RET
 
@@ -1233,9 +1257,9 @@ TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD constants<>+2888(SB), Y2
 	MOVQ         points_len+8(FP), SI
 	XORL         DI, DI
-	JMP          loop10289409check
+	JMP          loop10813697check
 
-loop10289409:
+loop10813697:
 	VMOVQ      (DX)(DI*2), X3
 	VUNPCKLPS  X3, X3, X3
 	VCVTPS2PD  (AX)(DI*4), Y4
@@ -1262,9 +1286,9 @@ loop10289409:
 	VMOVUPS    X3, (AX)(DI*4)
 	ADDQ       $0x04, DI
 
-loop10289409check:
+loop10813697check:
 	CMPQ DI, SI
-	JLT  loop10289409
+	JLT  loop10813697
 	VZEROUPPER
 	RET
 
@@ -1298,9 +1322,9 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-48
 	VBROADCASTF128 (AX), Y0
 	MOVQ           n+32(FP), SI
 	XORL           DI, DI
-	JMP            loop10944769check
+	JMP            loop11469057check
 
-loop10944769:
+loop11469057:
 	MOVL       56(AX)(DI*4), R8
 	MOVL       112(CX)(R8*8), R9
 	SHLL       $0x04, R9
@@ -1407,9 +1431,9 @@ fetched:
 	ADDQ           R8, DX
 	ADDQ           $0x02, DI
 
-loop10944769check:
+loop11469057check:
 	CMPQ DI, SI
-	JLT  loop10944769
+	JLT  loop11469057
 	MOVQ DX, found+40(FP)
 	VZEROUPPER
 	RET
@@ -1423,9 +1447,9 @@ TEXT ·aimAVX512(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  loop12189953check
+	JMP  loop12714241check
 
-loop12189953:
+loop12714241:
 	VMOVUPS      (CX)(SI*8), Z0
 	VMOVUPS      (DX)(SI*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1497,9 +1521,9 @@ loop12189953:
 	VMOVUPS      Z0, 37440(AX)(SI*4)
 	ADDQ         $0x10, SI
 
-loop12189953check:
+loop12714241check:
 	CMPQ SI, BX
-	JLT  loop12189953
+	JLT  loop12714241
 	VZEROUPPER
 	RET
 
@@ -1514,9 +1538,9 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  loop12845313check
+	JMP  loop13369601check
 
-loop12845313:
+loop13369601:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1637,9 +1661,9 @@ loop12845313:
 	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
-loop12845313check:
+loop13369601check:
 	CMPQ R9, R8
-	JLT  loop12845313
+	JLT  loop13369601
 	MOVQ DI, skipped+80(FP)
 	VZEROUPPER
 	RET
@@ -1654,9 +1678,9 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      Z0, 45760(AX)(BX*4)
 	XORL         SI, SI
-	JMP          loop13238529check
+	JMP          loop13762817check
 
-loop13238529:
+loop13762817:
 	MOVL 45760(AX)(SI*4), DI
 	MOVL (CX)(DI*4), DI
 	MOVL DI, 54080(AX)(SI*4)
@@ -1707,9 +1731,9 @@ loop13238529:
 	MOVL DI, 54140(AX)(SI*4)
 	ADDQ $0x10, SI
 
-loop13238529check:
+loop13762817check:
 	CMPQ         SI, BX
-	JLT          loop13238529
+	JLT          loop13762817
 	XORL         CX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Z0
@@ -1717,9 +1741,9 @@ loop13238529check:
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         CX, CX
-	JMP          loop15466753check
+	JMP          loop15991041check
 
-loop15466753:
+loop15991041:
 	VPCMPGTD     Z0, Z2, K1
 	VMOVUPS      49920(AX)(CX*4), Z3
 	VBROADCASTSS constants<>+84(SB), Z4
@@ -1773,9 +1797,9 @@ loop15466753:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, CX
 
-loop15466753check:
+loop15991041check:
 	CMPQ CX, BX
-	JLT  loop15466753
+	JLT  loop15991041
 	MOVQ DX, work+16(FP)
 	VZEROUPPER
 	RET
@@ -1796,9 +1820,9 @@ TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+2144(SB), Z0
 	VMOVUPS      Z0, 95680(AX)(DX*4)
 	XORL         SI, SI
-	JMP          loop15859969check
+	JMP          loop16384257check
 
-loop15859969:
+loop16384257:
 	MOVL       87360(AX)(SI*4), DI
 	PREFETCHT0 (CX)(DI*8)
 	PREFETCHT0 64(CX)(DI*8)
@@ -1813,17 +1837,17 @@ loop15859969:
 	PREFETCHT0 64(CX)(DI*8)
 	ADDQ       $0x04, SI
 
-loop15859969check:
+loop16384257check:
 	CMPQ         SI, DX
-	JLT          loop15859969
+	JLT          loop16384257
 	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z2
 	VBROADCASTSS constants<>+48(SB), Z3
 	XORL         SI, SI
-	JMP          loop16187649check
+	JMP          loop16711937check
 
-loop16187649:
+loop16711937:
 	MOVL            83200(AX)(SI*4), DI
 	MOVL            83204(AX)(SI*4), R8
 	MOVL            83208(AX)(SI*4), R9
@@ -1936,9 +1960,9 @@ loop16187649:
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
 
-loop16187649check:
+loop16711937check:
 	CMPQ SI, DX
-	JLT  loop16187649
+	JLT  loop16711937
 	MOVQ BX, pairs+16(FP)
 	VZEROUPPER
 	RET
@@ -1956,9 +1980,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
-	JMP          loop17891585check
+	JMP          loop18415873check
 
-loop17891585:
+loop18415873:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
 	VANDPS       66560(AX)(BX*4), Z8, Z8
@@ -2035,9 +2059,9 @@ loop17891585:
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
-loop17891585check:
+loop18415873check:
 	CMPQ BX, DX
-	JLT  loop17891585
+	JLT  loop18415873
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -2051,9 +2075,9 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  loop18350337check
+	JMP  loop18874625check
 
-loop18350337:
+loop18874625:
 	MOVL       116288(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
@@ -2066,27 +2090,15 @@ loop18350337:
 	MOVL       116300(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
-	MOVL       116304(AX)(DI*4), R8
-	SHLL       $0x06, R8
-	PREFETCHT0 (CX)(R8*1)
-	MOVL       116308(AX)(DI*4), R8
-	SHLL       $0x06, R8
-	PREFETCHT0 (CX)(R8*1)
-	MOVL       116312(AX)(DI*4), R8
-	SHLL       $0x06, R8
-	PREFETCHT0 (CX)(R8*1)
-	MOVL       116316(AX)(DI*4), R8
-	SHLL       $0x06, R8
-	PREFETCHT0 (CX)(R8*1)
-	ADDQ       $0x08, DI
+	ADDQ       $0x04, DI
 
-loop18350337check:
+loop18874625check:
 	CMPQ DI, SI
-	JLT  loop18350337
+	JLT  loop18874625
 	XORL DI, DI
-	JMP  loop18940161check
+	JMP  loop19202305check
 
-loop18940161:
+loop19202305:
 	MOVL           116288(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
@@ -2226,9 +2238,9 @@ loop18940161:
 	VMOVUPS        Y0, 149184(AX)(DI*4)
 	ADDQ           $0x08, DI
 
-loop18940161check:
+loop19202305check:
 	CMPQ DI, SI
-	JLT  loop18940161
+	JLT  loop19202305
 	VZEROUPPER
 	RET
 
@@ -2241,9 +2253,9 @@ TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop20906241check
+	JMP  loop21168385check
 
-loop20906241:
+loop21168385:
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (CX)(R8*8), Z0
 	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
@@ -2356,9 +2368,9 @@ loop20906241:
 	KMOVW           K1, 41608(AX)(R8*1)
 	ADDQ            $0x10, DI
 
-loop20906241check:
+loop21168385check:
 	CMPQ DI, SI
-	JLT  loop20906241
+	JLT  loop21168385
 	VZEROUPPER
 	RET
 
@@ -2372,9 +2384,9 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop21823745check
+	JMP  loop22085889check
 
-loop21823745:
+loop22085889:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
 	VMOVUPS         constants<>+3156(SB), Z2
@@ -2491,9 +2503,9 @@ loop21823745:
 	KMOVW           K1, 42248(AX)(R9*1)
 	ADDQ            $0x10, R8
 
-loop21823745check:
+loop22085889check:
 	CMPQ R8, DI
-	JLT  loop21823745
+	JLT  loop22085889
 	VZEROUPPER
 	RET
 
@@ -2508,9 +2520,9 @@ TEXT ·landAVX512(SB), NOSPLIT, $0-24
 	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop22479105check
+	JMP  loop22741249check
 
-loop22479105:
+loop22741249:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	MOVWLZX      (CX)(R10*1), R10
@@ -2647,9 +2659,9 @@ loop22479105:
 	VMOVUPS      Z12, 192(SI)(R10*8)
 	ADDQ         $0x10, R9
 
-loop22479105check:
+loop22741249check:
 	CMPQ R9, R8
-	JLT  loop22479105
+	JLT  loop22741249
 	VZEROUPPER
 	RET
 
@@ -2659,15 +2671,15 @@ TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ memory_base+0(FP), AX
 	MOVQ memory_len+8(FP), CX
 	XORL DX, DX
-	JMP  loop22872321check
+	JMP  loop23134465check
 
-loop22872321:
+loop23134465:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x40, DX
 
-loop22872321check:
+loop23134465check:
 	CMPQ DX, CX
-	JLT  loop22872321
+	JLT  loop23134465
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000100000000

@@ -33,11 +33,8 @@ func test(v isa) {
 	v.store(w.at("WorkWalker", work), v.bits(kernel.Column-1))
 	v.store(w.at("WorkExit", work), v.float(-1))
 
-	const unrolled = 4
-	loop(work, unrolled, func(j Register) { // many rays may share a block, so a short look ahead would fetch few at once
-		for n := range unrolled {
-			prefetch(blockAt(blocks, index(w.at("WorkWord", j).Offset(4*n))))
-		}
+	fetchAhead := v.fetching(work, func(j Register, n int) {
+		prefetch(blockAt(blocks, index(w.at("WorkWord", j).Offset(4*n))))
 	})
 
 	v = v.holding(0, signBit-1, math.Float32bits(1), math.Float32bits(kernel.Tiny))
@@ -45,6 +42,7 @@ func test(v isa) {
 		q := quads{isa: v, w: w, j: j}
 		line, extra := q.rays()
 		for n := range v.lanes / kernel.Lanes {
+			fetchAhead(j, n)
 			block := blockAt(blocks, q.work("WorkWord", n))
 			MOVL(index(block.field("Next")).As32(), w.at("Block", q.work("WorkWalker", n)))
 			q.blocks = append(q.blocks, block)

@@ -34,12 +34,13 @@ func cross(v isa) {
 	}
 
 	pairs := Load(Param("pairs"), GP64())
-	loop(pairs, half.lanes, func(k Register) {
-		for lane := range half.lanes {
-			PREFETCHT0(segmentOf(segments, w.at("PairTag", k).Offset(4*lane)))
-		}
+	fetchAhead := v.fetching(pairs, func(k Register, n int) {
+		PREFETCHT0(segmentOf(segments, w.at("PairTag", k).Offset(4*n)))
 	})
 	loop(pairs, half.lanes, func(k Register) {
+		for lane := range half.lanes {
+			fetchAhead(k, lane)
+		}
 		ray := func(lane int) Register { return index(w.at("Ray", index(w.at("PairWalker", k).Offset(4*lane)))) }
 		a, b := points(func(lane int) Op { return segmentOf(segments, w.at("PairTag", k).Offset(4*lane)) })
 		p, q := points(func(lane int) Op {
