@@ -68,10 +68,7 @@ func (b *Rays) validateLengths() error {
 
 // validate checks the rays from lo up to hi: a column at a time, and only if that fails a ray at a time.
 func (b *Rays) validate(lo, hi int) error {
-	valid := true
-	for i, from := range b.From[lo:hi] {
-		valid = valid && from.InWorld() && b.To[lo+i].InWorld() && b.Floor[lo+i] < layers.Floors
-	}
+	valid := geom.AllInWorld(geom.Vecs(b.From[lo:hi])) && geom.AllInWorld(geom.Vecs(b.To[lo:hi])) && allFloors(b.Floor[lo:hi])
 	valid = valid && all(part(b.Radius, lo, hi), validRadius) && all(part(b.Height, lo, hi), validHeight)
 	valid = valid && all(part(b.During, lo, hi), Window.valid)
 	for i := lo; i < hi && !valid; i++ {
@@ -80,6 +77,14 @@ func (b *Rays) validate(lo, hi int) error {
 		}
 	}
 	return nil
+}
+
+func allFloors(floors []layers.Floor) bool {
+	var together layers.Floor
+	for _, floor := range floors {
+		together |= floor
+	}
+	return together < layers.Floors // which is a power of two
 }
 
 func all[E float32 | Window](column []E, valid func(E) bool) bool {
@@ -143,6 +148,9 @@ func (v View) AppendFirstHits(dst []RayHit, c *Caster, rays *Rays) ([]RayHit, er
 		fastest, _ := Auto.Resolve() // there is always one
 		c.caster = collision.NewCaster(kernel.Named(fastest.String()))
 	}
+	longest := min(len(rays.From), kernel.Batch)
+	kernel.Fill(c.classes[:longest], classes(rays.Links, rays.Sensors, rays.NoBodies))
+	kernel.Fill(c.during[:longest], v.window(Window{}))
 	hits := dst
 	for lo := 0; lo < len(rays.From); lo += kernel.Batch {
 		hi := min(lo+kernel.Batch, len(rays.From))
@@ -156,11 +164,9 @@ func (v View) AppendFirstHits(dst []RayHit, c *Caster, rays *Rays) ([]RayHit, er
 	return hits, nil
 }
 
-// load sets up the core's form of the rays from lo up to hi.
+// load completes the core's form of the rays from lo up to hi.
 func (c *Caster) load(v View, rays *Rays, lo, hi int) {
 	n := hi - lo
-	kernel.Fill(c.classes[:n], classes(rays.Links, rays.Sensors, rays.NoBodies))
-	kernel.Fill(c.during[:n], v.window(Window{}))
 	for i, w := range part(rays.During, lo, hi) {
 		c.during[i] = v.window(w)
 	}
@@ -181,15 +187,19 @@ func (c *Caster) load(v View, rays *Rays, lo, hi int) {
 
 // appendHits appends those of the batch that starts at ray lo.
 func (c *Caster) appendHits(dst []RayHit, lo int) []RayHit {
-	dst = slices.Grow(dst, c.caster.Hit.Len())
-	for i := range c.caster.Hit.All() {
-		dst = dst[:len(dst)+1]
-		first, h := c.caster.First(i), &dst[len(dst)-1]
+	caster, next := c.caster, len(dst)
+	dst = slices.Grow(dst, caster.Hit.Len())[:next+caster.Hit.Len()]
+	for i := range caster.Hit.All() {
+		first, h := caster.First(i), &dst[next]
+		next++
 		h.Ray = lo + int(i)
-		h.setCollider(first.Fixture)
-		h.T, h.Normal = first.Enter(), Vec(c.caster.Normal(first))
-		detail := c.caster.Detail(first)
-		h.Inside, h.Moved = detail != nil && detail.Inside, detail != nil && detail.Moved
+		if !first.Brief() {
+			h.set(caster.Detail(first))
+			continue
+		}
+		h.Hit = Hit{} // a still wall, met from outside
+		h.Collider, h.Material = Handle(first.Handle), MaterialID(first.Material)
+		h.T, h.Normal = first.Enter(), Vec(caster.Normal(first))
 	}
 	return dst
 }

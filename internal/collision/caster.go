@@ -27,7 +27,7 @@ type Rays struct {
 	Filters        []layers.Filter
 
 	Filter layers.Filter // which every ray must match too
-	// Clearances says that the caller will ask for them, so that it pays to make them long.
+	// Clearances says that the caller will ask for them. Otherwise they mean nothing.
 	Clearances bool
 
 	ignoredTags []int32 // in place of Ignore, for a caller that has them at hand
@@ -113,7 +113,9 @@ func (c *Caster) reset(n int) {
 	clear(c.tally[:])
 	c.detailed = kernel.Rows{}
 	c.forgetful = true
-	kernel.Fill(c.clearances[:n], Clearance{To: beyond})
+	if c.rays.Clearances {
+		kernel.Fill(c.clearances[:n], Clearance{To: beyond})
+	}
 }
 
 // aim hands the rays to the broad phase.

@@ -4,6 +4,7 @@
 package geom
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"unsafe"
@@ -51,9 +52,25 @@ func (v Vec) Lerp(w Vec, t float32) Vec {
 func (v Vec) IsZero() bool { return (math.Float32bits(v.X)|math.Float32bits(v.Y))<<1 == 0 }
 
 // InWorld reports whether v is within ±[MaxCoordinate]. NaN is not.
-func (v Vec) InWorld() bool {
-	const limit = 0x47000000 // the bits of MaxCoordinate
-	return max(magnitude(v.X), magnitude(v.Y)) <= limit
+func (v Vec) InWorld() bool { return max(magnitude(v.X), magnitude(v.Y)) <= worldBits }
+
+// worldBits is the bits of MaxCoordinate.
+const worldBits = 0x47000000
+
+// AllInWorld reports whether every point is in the world. It takes both parts
+// of a point in one word, where a magnitude that is too large carries into its sign.
+func AllInWorld(points []Vec) bool {
+	const (
+		both  = 1<<32 | 1
+		signs = both << 31
+		room  = both * (1<<31 - 1 - worldBits)
+	)
+	words := unsafe.Slice((*[8]byte)(unsafe.Pointer(unsafe.SliceData(points))), len(points))
+	var carries uint64
+	for i := range words {
+		carries |= binary.NativeEndian.Uint64(words[i][:])&^signs + room
+	}
+	return carries&signs == 0
 }
 
 // magnitude returns the bits of |x|, which compare as the numbers do, with NaN above all.
