@@ -63,7 +63,8 @@ func (p *Probe) stretch(from, to float32) stretch {
 	return stretch{p.at(from), p.at(to), p.Pad, float32(p.Length * (to - from))}
 }
 
-// A stretch is part of a probe.
+// A stretch is part of a probe. It is passed by value, which keeps it in registers: on the
+// stack, each read of it would wait for the stores of the loop that lists what it is near.
 type stretch struct {
 	start, end  point
 	pad, length float32
@@ -75,7 +76,7 @@ func (l *Line) at(t float32) point { return point{l.OX + float32(l.DX*t), l.OY +
 
 // near returns 1 if the stretch may touch the box in a lane. With both ends on
 // one side of it, the nearer must be within half, and the other at most length further.
-func (s *stretch) near(b *Block, lane int) (one int) {
+func (s stretch) near(b *Block, lane int) (one int) {
 	x, y, centre, half := b.UX[lane], b.UY[lane], b.CV[lane], b.HV[lane]+s.pad
 	if (centre-float32(s.start.y*x)+float32(s.start.x*y))*(centre-float32(s.end.y*x)+float32(s.end.x*y)) <= half*(half+s.length) {
 		one = 1
