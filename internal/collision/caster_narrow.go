@@ -92,10 +92,21 @@ func (c *Caster) settle(p *pair, x *Crossing, verdict narrowphase.Verdict) {
 	}
 }
 
-// sweep tests a pair in the general way.
+// sweep tests a pair against its outline. A plain miss comes near nothing, and so leaves the clearance as it is.
 func (c *Caster) sweep(p *pair) {
 	var motion narrowphase.Motion
 	sweep := c.view.Sweep(&Ray{Path: c.path(p.ray), During: c.rays.During[p.ray]}, p.fixture, &motion)
+	x := c.add()
+	switch sweep.Plain(&x.Span) {
+	case narrowphase.Touched:
+		c.crossed(p, x)
+	case narrowphase.Unsure:
+		c.sweepIntricate(p, &sweep)
+	}
+}
+
+// sweepIntricate keeps each passage of a sweep that is not plain.
+func (c *Caster) sweepIntricate(p *pair, sweep *narrowphase.Sweep) {
 	c.spans = sweep.AppendSpans(c.spans[:0])
 	p.intricate = true
 	c.missed(p) // whatever it crosses, it may pass close to another part
