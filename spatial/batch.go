@@ -187,8 +187,9 @@ func (c *Caster) load(v View, rays *Rays, lo, hi int) {
 
 // appendHits appends those of the batch that starts at ray lo.
 func (c *Caster) appendHits(dst []RayHit, lo int) []RayHit {
-	caster, next := c.caster, len(dst)
-	dst = slices.Grow(dst, caster.Hit.Len())[:next+caster.Hit.Len()]
+	caster := c.caster
+	next, count := len(dst), caster.Hit.Len()
+	dst = slices.Grow(dst, count)[:next+count]
 	for i := range caster.Hit.All() {
 		first, h := caster.First(i), &dst[next]
 		next++

@@ -83,13 +83,9 @@ type Hit struct {
 }
 
 func (h *Hit) set(c *collision.Crossing) {
-	h.setCollider(c.Fixture)
+	h.Collider, h.Material = Handle(c.Handle), MaterialID(c.Material)
 	h.T, h.Normal = c.Enter, Vec(c.Normal)
 	h.Inside, h.Moved = c.Inside, c.Moved
-}
-
-func (h *Hit) setCollider(c *collision.Fixture) {
-	h.Collider, h.Material = Handle(c.Handle), MaterialID(c.Material)
 	h.Body = c.Class&collision.Body != 0
 	h.Link = c.Class&collision.Link != 0
 	h.Sensor = c.Class&collision.Sensor != 0

@@ -14,10 +14,18 @@ func (f *flight) surfaceVelocity(c *collision.Crossing, at geom.Vec) geom.Vec {
 }
 
 func (f *flight) surfaceVelocityAt(c *collision.Crossing, at geom.Vec, time float32) geom.Vec {
-	if !c.Moved || f.w.rules.Frozen {
+	if !c.Moved {
 		return geom.Vec{}
 	}
-	motion := f.w.view.Motion(c.Handle)
+	return f.velocityOf(c.Handle, at, time)
+}
+
+// velocityOf is surfaceVelocityAt for any collider that is not stale.
+func (f *flight) velocityOf(collider collision.Handle, at geom.Vec, time float32) geom.Vec {
+	if f.w.rules.Frozen {
+		return geom.Vec{}
+	}
+	motion := f.w.view.Motion(collider)
 	return motion.Velocity(at, time)
 }
 

@@ -165,12 +165,8 @@ func (f *flight) closing(c *collision.Crossing) float32 {
 // wayPast returns the whole leg as the part of a collider that is at a fraction of it sees it.
 func (f *flight) wayPast(collider collision.Handle, fraction float32) geom.Vec {
 	l := &f.leg
-	way := l.to.Sub(l.from)
-	if f.w.rules.Frozen {
-		return way
-	}
-	motion := f.w.view.Motion(collider)
-	return way.Sub(motion.Velocity(l.from.Lerp(l.to, fraction), f.now).Scale(l.finish - l.start))
+	own := f.velocityOf(collider, l.from.Lerp(l.to, fraction), f.now)
+	return l.to.Sub(l.from).Sub(own.Scale(l.finish - l.start))
 }
 
 // across returns how far a way goes along a normal, or against it.

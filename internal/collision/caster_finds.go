@@ -50,15 +50,10 @@ func (c *Caster) AllFinds() []Find { return c.finds }
 func (c *Caster) Place(ray int32) int32 { return c.first[kernel.Row(ray)] }
 
 // First returns the first crossing of a ray that has one.
-func (c *Caster) First(ray int32) *Find { return &c.finds[c.first[kernel.Row(ray)]] }
+func (c *Caster) First(ray int32) *Find { return &c.finds[c.Place(ray)] }
 
-// Detail returns the rest of what is known of a find, or nil if it says all.
-func (c *Caster) Detail(f *Find) *Crossing {
-	if f.detail == 0 {
-		return nil
-	}
-	return &c.details[f.detail]
-}
+// Detail returns the rest of what is known of a find that is not brief.
+func (c *Caster) Detail(f *Find) *Crossing { return &c.details[f.detail] }
 
 // CrossesMover reports whether any crossing of a ray is of a collider that has moved in this tick.
 func (c *Caster) CrossesMover(ray int32) bool {

@@ -23,8 +23,8 @@ type fetch func(i Register, n int)
 // fetching starts to fetch what the first rows of a list point to. The loop over the
 // list must call the result for each row, to keep ahead. That reads past the last row.
 //
-// The CPUs that have AVX-512 do best to fetch for all rows at once, since many rows
-// may point to one place. On older ones, that stalls and overflows the nearer caches.
+// AVX-512 fetches for all rows at once, which is quicker on Zen 5, since many rows may
+// point to one place. AVX2 keeps a little ahead, which is quicker on Zen 3.
 func (v isa) fetching(rows Register, row fetch) (ahead fetch) {
 	const (
 		lookAhead = 32 // rows, enough to hide a miss in the second-level cache
