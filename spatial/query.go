@@ -4,7 +4,10 @@ import "github.com/salvo-sim/salvo/layers"
 
 // Cast returns the ray's first hit. Of hits at the same T, the collider with
 // the lowest ID comes first.
-func (s *Space) Cast(r Ray) (Hit, error) { return s.now().cast(&r) }
+func (s *Space) Cast(r Ray) (hit Hit, err error) {
+	err = s.now().cast(&r, &hit)
+	return hit, err
+}
 
 // AppendHits appends the ray's first hit on each collider that it touches, in
 // order of T and then of ID.

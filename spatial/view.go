@@ -70,18 +70,21 @@ func (v View) Collider(h Handle) (Collider, error) {
 }
 
 // Cast is [Space.Cast].
-func (v View) Cast(r Ray) (Hit, error) { return v.cast(&r) }
+func (v View) Cast(r Ray) (hit Hit, err error) {
+	err = v.cast(&r, &hit)
+	return hit, err
+}
 
-func (v View) cast(r *Ray) (hit Hit, err error) {
+func (v View) cast(r *Ray, hit *Hit) error {
 	var inner collision.Ray
 	if err := v.ray(&inner, r); err != nil {
-		return Hit{}, err
+		return err
 	}
 	var first collision.Crossing
 	if v.view.First(&inner, &first) {
 		hit.set(&first)
 	}
-	return hit, nil
+	return nil
 }
 
 // AppendHits is [Space.AppendHits].

@@ -124,10 +124,9 @@ func (b *Blaster) eachVictim(look func(blast *Blast, victim int)) {
 
 // list appends the victims that a blast would have if nothing shielded them.
 func (b *Blaster) list(blast *Blast) {
-	var indexes [homes]*broadphase.Index
 	b.tags = b.tags[:0]
 	b.shadow.reset(blast.Centre)
-	for _, x := range b.view.indexes(Wall|Body, &indexes) {
+	for x := range b.view.indexes(Wall | Body) {
 		if x == &b.view.space.proxies.index[stillWalls] {
 			b.gatherWalls(x, blast)
 		} else {

@@ -89,8 +89,7 @@ func (c *Caster) Cast(v View, rays *Rays) {
 	c.view, c.rays = v, rays
 	c.reset(len(rays.From))
 	c.aim(len(rays.From))
-	var indexes [homes]*broadphase.Index
-	for _, x := range v.indexes(rays.Among, &indexes) {
+	for x := range v.indexes(rays.Among) {
 		c.cached = v.cached(x)
 		x.Walk(&c.batch)
 	}

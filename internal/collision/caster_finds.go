@@ -88,11 +88,11 @@ func (c *Caster) Crossings(ray int32) []Crossing {
 	return crossings
 }
 
-// bits returns an integer that compares as a fraction does, in fewer instructions.
-func bits(fraction float32) uint32 { return math.Float32bits(fraction) }
+// ordinal returns an integer that compares as a fraction does, in fewer instructions.
+func ordinal(fraction float32) uint32 { return math.Float32bits(fraction) }
 
 // lesser is min for fractions.
-func lesser(a, b float32) float32 { return math.Float32frombits(min(bits(a), bits(b))) }
+func lesser(a, b float32) float32 { return math.Float32frombits(min(ordinal(a), ordinal(b))) }
 
 // order puts the finds of a ray that has several side by side, in order and each once.
 func (c *Caster) order(i int32) {
@@ -136,7 +136,7 @@ func (c *Caster) dropBeyondLimit(i int32) (count int) {
 	limit := c.batch.Wave.Limit[i]
 	for link := &c.first[i]; *link != 0; {
 		f := &c.finds[*link]
-		if bits(f.Enter()) <= bits(limit) {
+		if ordinal(f.Enter()) <= ordinal(limit) {
 			link = &f.next
 			count++
 			continue

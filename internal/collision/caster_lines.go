@@ -38,12 +38,12 @@ func (c *Caster) keepCrossed(pairs int) (others []int32) {
 		walker, f := w.PairWalker[k], &placed[w.PairTag[k]]
 		i := kernel.Row(w.Ray[kernel.Row(walker)])
 		enter := narrowphase.Fraction(w.PairT[k])
-		if f.kind != narrowphase.Line || f.Class != Wall || f.Mask&tested != need || c.classes[i]&Wall == 0 || w.Radius[i] > 0 || bits(enter) == 0 {
+		if f.kind != narrowphase.Line || f.Class != Wall || f.Mask&tested != need || c.classes[i]&Wall == 0 || w.Radius[i] > 0 || ordinal(enter) == 0 {
 			c.postpone(k)
 			continue
 		}
-		if bits(enter) > bits(w.Limit[i]) {
-			if bits(w.PairNear[k]) == 0 && c.rays.Clearances { // see [Caster.missed]
+		if ordinal(enter) > ordinal(w.Limit[i]) {
+			if ordinal(w.PairNear[k]) == 0 && c.rays.Clearances { // see [Caster.missed]
 				c.postpone(k)
 			} else {
 				c.clearances[i].To = lesser(c.clearances[i].To, w.PairNear[k])

@@ -24,17 +24,14 @@ const (
 	homes
 )
 
-func (h home) classes() Class {
-	if h == bodies || h == formerBodies {
-		return Body
-	}
-	return Wall | Link | Sensor
-}
+// A homeSet has a bit for each home.
+type homeSet uint8
 
 // proxies is the broad phase of a space. It is derived from the records and places.
 type proxies struct {
-	index  [homes]broadphase.Index
-	bySlot []address
+	index    [homes]broadphase.Index
+	occupied homeSet // as of the last commit
+	bySlot   []address
 
 	moving    []int32  // the slots that have gone into movingWalls
 	stretched []int32  // and those whose proxies were made for one long move
@@ -56,9 +53,13 @@ type former struct {
 func (f *former) expiredBy(stamp uint64, keep int) bool { return f.until+uint64(keep) < stamp }
 
 func (x *proxies) commit() {
+	x.occupied = 0
 	for home := range homes {
 		x.index[home].Loose = home != stillWalls
 		x.index[home].Commit()
+		if x.index[home].Len() > 0 {
+			x.occupied |= 1 << home
+		}
 	}
 }
 

@@ -97,10 +97,9 @@ func sweepOf(r *record, m *narrowphase.Motion, ray *Ray) narrowphase.Sweep {
 // eachCandidate calls meet with every collider that r may touch and does not pass
 // over, perhaps more than once. Meet returns the ray's new limit.
 func (v View) eachCandidate(r *Ray, meet func(*record, whole) float32) {
-	var indexes [homes]*broadphase.Index
 	var q broadphase.Ray
 	v.outline(&q, r)
-	for _, x := range v.indexes(r.Classes, &indexes) {
+	for x := range v.indexes(r.Classes) {
 		v.visit(x, &q, r, meet)
 	}
 }
@@ -168,8 +167,7 @@ func (v View) trace(r *Ray, c *Crossing, spans []narrowphase.Span, meet func() (
 		}
 		return q.Limit
 	}
-	var indexes [homes]*broadphase.Index
-	for _, x := range v.indexes(r.Classes, &indexes) {
+	for x := range v.indexes(r.Classes) {
 		if !v.cached(x) {
 			v.visit(x, &q, r, test)
 			continue

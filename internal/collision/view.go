@@ -2,6 +2,8 @@ package collision
 
 import (
 	"fmt"
+	"iter"
+	"math/bits"
 
 	"github.com/salvo-sim/salvo/internal/collision/broadphase"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
@@ -91,17 +93,29 @@ func (v View) whole(tag int32, w *whole) bool {
 	return r.root == tag
 }
 
-// indexes returns the indexes in which the wholes of some classes may be.
-func (v View) indexes(classes Class, all *[homes]*broadphase.Index) []*broadphase.Index {
-	n := 0
-	for home := range homes {
-		x := &v.space.proxies.index[home]
-		if x.Len() > 0 && (home < formerWalls || v.past()) && classes&home.classes() != 0 {
-			all[n] = x
-			n++
+// indexes yields the indexes in which the wholes of some classes may be.
+func (v View) indexes(classes Class) iter.Seq[*broadphase.Index] {
+	return func(yield func(*broadphase.Index) bool) {
+		x := &v.space.proxies
+		for left := x.occupied & v.homesOf(classes); left != 0; left &= left - 1 {
+			if !yield(&x.index[bits.TrailingZeros8(uint8(left))]) {
+				return
+			}
 		}
 	}
-	return all[:n]
+}
+
+func (v View) homesOf(classes Class) (set homeSet) {
+	if classes&Body != 0 {
+		set |= 1<<bodies | 1<<formerBodies
+	}
+	if classes&^Body != 0 {
+		set |= 1<<stillWalls | 1<<movingWalls | 1<<formerWalls
+	}
+	if !v.past() {
+		set &^= 1<<formerBodies | 1<<formerWalls
+	}
+	return set
 }
 
 func (v View) find(h Handle) *record {

@@ -24,12 +24,11 @@ type Visitor func(tag int32, near float32) (limit float32)
 // A visit is one ray on its way through an index.
 type visit struct {
 	kernel.Scan
-	waiting int       // blocks
-	recent  [16]int32 // by their low bits, tags already met, which other cells are likely to hold too
+	recent [16]int32 // by their low bits, tags already met, which other cells are likely to hold too
 }
 
 func (v *visit) begin(r *Ray) {
-	v.Probe = kernel.NewProbe(r.From.X, r.From.Y, r.To.X, r.To.Y, r.Radius)
+	v.Aim(r.From.X, r.From.Y, r.To.X, r.To.Y, r.Radius)
 	v.Limit, v.Ignore = r.Limit, r.Ignore
 }
 
@@ -61,50 +60,11 @@ func (x *Index) Visit(r *Ray, meet Visitor) {
 	for class := range classesOf(r.Filter) {
 		for floors := uint32(floorsOf(r.Filter) & g.floors[class]); floors != 0; floors &= floors - 1 {
 			if plane := g.planes[class][bits.TrailingZeros32(floors)]; thin {
-				v.line(g, plane, meet)
+				v.line(g, plane, r, meet)
 			} else {
 				v.band(g, plane, swept, meet)
 			}
 		}
-	}
-	v.flush(g, meet)
-}
-
-// An axis is a ray's way along one axis of the grid. Its fractions are in
-// fixed point, so that the next cell is chosen by masks and not by a branch.
-type axis struct {
-	next, perCell int64 // the fraction at the next grid line, and between two
-	offset, step  int32 // in Cells, before wrapping
-}
-
-// fixedOne leaves room to add a few fractions of the largest size.
-const fixedOne = 1 << 40
-
-func newAxis(origin, d, perUnit float32, stride int32) axis {
-	const never = 1 << 20 // rays, which is further than any walk goes
-	cell, gap, rate := kernel.Start(origin, d, perUnit)
-	step, perCell := kernel.Direction(d), float64(rate)
-	if perCell > never { // it may still cross one line
-		return axis{int64(min(float64(gap)*perCell, never) * fixedOne), never * fixedOne, cell * stride, step * stride}
-	}
-	return axis{int64(float64(gap) * perCell * fixedOne), int64(perCell * fixedOne), cell * stride, step * stride}
-}
-
-// line walks the cells under the ray's centre, as a wave does.
-func (v *visit) line(g *grid, plane int32, meet Visitor) {
-	x, y := newAxis(v.OX, v.DX, g.PerUnit, 1), newAxis(v.OY, v.DY, g.PerUnit, g.Width)
-	for entry := int64(0); entry <= int64(v.Limit*fixedOne); v.flush(g, meet) {
-		cells, limit, waiting := g.Cells, int64(v.Limit*fixedOne), v.waiting
-		for entry <= limit && waiting < kernel.ScanBlocks {
-			block := cells[plane|x.offset&g.MaskX|y.offset&g.MaskY]
-			v.Words[waiting] = block * kernel.BlockWords
-			waiting += kernel.OneIf(block != 0)
-			entry = min(x.next, y.next)
-			xFirst := (x.next - y.next) >> 63
-			x.next, x.offset = x.next+x.perCell&xFirst, x.offset+x.step&int32(xFirst)
-			y.next, y.offset = y.next+y.perCell&^xFirst, y.offset+y.step&^int32(xFirst)
-		}
-		v.waiting = waiting
 	}
 }
 
@@ -117,40 +77,29 @@ func (v *visit) band(g *grid, plane int32, swept band, meet Visitor) {
 		v.rect(g, plane, r, meet)
 		return true
 	})
+	v.flush(g, meet)
 }
 
 func (v *visit) rect(g *grid, plane int32, r rect, meet Visitor) {
 	for row := r.y0; row <= r.y1; row++ {
 		for column := r.x0; column <= r.x1; column++ {
-			v.wait(g.Cells[g.cell(plane, column, row)])
-			if v.waiting == kernel.ScanBlocks {
+			v.Add(g.Cells[g.cell(plane, column, row)])
+			if v.Waiting == kernel.ScanBlocks {
 				v.flush(g, meet)
 			}
 		}
 	}
 }
 
-// wait lists a block for the next flush, unless it is none.
-func (v *visit) wait(block int32) {
-	v.Words[v.waiting] = block * kernel.BlockWords
-	v.waiting += kernel.OneIf(block != 0)
-}
-
 // flush tries the boxes of the blocks that wait, and of those that follow them in their cells.
 func (v *visit) flush(g *grid, meet Visitor) {
-	for v.waiting > 0 {
-		tested := v.waiting
-		found := v.Test(g.Blocks, tested)
-		for k, tag := range v.Tags[:found] {
-			v.try(tag, v.Nears[k], meet)
+	for v.Waiting > 0 && v.Limit >= 0 {
+		for entered := v.Test(g.Blocks); entered != 0; entered &= entered - 1 {
+			lane := bits.TrailingZeros32(entered) % len(v.Tags)
+			v.try(v.Tags[lane], v.Nears[lane], meet)
 		}
-		waiting := 0
-		for _, next := range v.Words[:tested] {
-			v.Words[waiting] = next
-			waiting += kernel.OneIf(next != 0)
-		}
-		v.waiting = waiting
 	}
+	v.Waiting = 0
 }
 
 func (v *visit) try(tag int32, near float32, meet Visitor) {

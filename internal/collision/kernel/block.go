@@ -39,5 +39,5 @@ func (b *Block) Clear(lane int) { b.Set(lane, Box{UX: 1, CU: 1e12, CV: 1e12}, 0)
 // Slack is the padding of a box test, relative to the magnitudes involved. Its
 // rounding takes up to a third. The rest makes a ray meet the box of whatever it
 // misses by a few float32 steps. A box's maker adds it for the box, and
-// [NewProbe] for the ray.
+// [Probe.Aim] for the ray.
 const Slack = 0x1p-19

@@ -49,9 +49,9 @@ func avx512() *Set {
 }
 
 // scanFastest needs no [Set], since a single query has none and its answer is the same on all.
-func scanFastest(s *Scan, blocks []Block, n int) int {
+func scanFastest(s *Scan, blocks []Block) (entered uint32, tested int) {
 	if cpuid.CPU.Has(cpuid.AVX2) && cpuid.CPU.Has(cpuid.FMA3) {
-		return scanAVX2(s, blocks, n)
+		return scanAVX2(s, blocks)
 	}
-	return scan(s, blocks, n)
+	return scan(s, blocks)
 }

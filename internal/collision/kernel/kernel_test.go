@@ -157,7 +157,8 @@ func everyPair(w *Wave, rays testRays, pad float32) (pairs map[rayAndTag]float32
 	g := &w.Grid
 	pairs = map[rayAndTag]float32{}
 	for i, floor := range rays.floors {
-		p := NewProbe(rays.from[2*i], rays.from[2*i+1], rays.to[2*i], rays.to[2*i+1], w.Radius[i])
+		var p Probe
+		p.Aim(rays.from[2*i], rays.from[2*i+1], rays.to[2*i], rays.to[2*i+1], w.Radius[i])
 		if !g.takes(p.Length, w.Radius[i]) {
 			skipped = append(skipped, int32(i))
 			continue
@@ -192,30 +193,55 @@ func sameBoxes(t *testing.T, got, want map[rayAndTag]float32) {
 	}
 }
 
+// boxesOfChains tests, one by one, each box of the blocks that wait and of their successors.
+func boxesOfChains(s Scan, blocks []Block) map[rayAndTag]float32 {
+	all := map[rayAndTag]float32{}
+	for _, first := range s.Queue[:s.Waiting] {
+		for at := first; at != 0; at = blocks[at].Next {
+			for lane, tag := range blocks[at].Tag {
+				if near, enters := s.Enter(&blocks[at], lane, s.Limit); enters && tag != s.Ignore {
+					all[rayAndTag{tag: tag}] = near
+				}
+			}
+		}
+	}
+	return all
+}
+
+// drain runs an implementation of scan until no block waits.
+func drain(t *testing.T, s Scan, blocks []Block, pass func(*Scan, []Block) (uint32, int)) map[rayAndTag]float32 {
+	all := map[rayAndTag]float32{}
+	for s.Waiting > 0 {
+		entered, tested := pass(&s, blocks)
+		s.Waiting = copy(s.Queue[:], s.Queue[tested:s.Waiting])
+		if s.Waiting > ScanBlocks {
+			t.Fatalf("%d blocks wait", s.Waiting)
+		}
+		for lane, tag := range s.Tags {
+			if entered>>lane&1 != 0 {
+				all[rayAndTag{tag: tag}] = s.Nears[lane]
+			}
+		}
+	}
+	return all
+}
+
 func TestScanIsItsTwin(t *testing.T) {
 	eachVectorSet(t, func(t *testing.T, _ *Set, random *rand.Rand) {
 		grid, _ := randomGrid(random)
 		met := 0
 		for range 500 {
 			ends := numbers(random, 4, side)
-			s := Scan{Probe: NewProbe(ends[0], ends[1], ends[2], ends[3], 4*random.Float32()), Limit: min(2*random.Float32(), 1)}
-			n := 1 + random.IntN(ScanBlocks)
-			for j := range n {
-				s.Words[j] = random.Int32N(int32(len(grid.Blocks))) * BlockWords
+			s := Scan{Limit: min(2*random.Float32(), 1)}
+			s.Aim(ends[0], ends[1], ends[2], ends[3], 4*random.Float32())
+			for range 1 + random.IntN(ScanBlocks) {
+				s.Add(1 + random.Int32N(int32(len(grid.Blocks)-1)))
 			}
-			s.Ignore = grid.Blocks[s.Words[0]/BlockWords].Tag[0]
-			boxes := func(s *Scan, found int) map[rayAndTag]float32 {
-				all := map[rayAndTag]float32{}
-				for k, tag := range s.Tags[:found] {
-					all[rayAndTag{tag: tag}] = s.Nears[k]
-				}
-				return all
-			}
-			twin := s
-			found := s.Test(grid.Blocks, n)
-			met += found
-			sameBoxes(t, boxes(&s, found), boxes(&twin, scan(&twin, grid.Blocks, n)))
-			equal(t, "Words", s.Words[:n], twin.Words[:n])
+			s.Ignore = grid.Blocks[s.Queue[0]].Tag[0]
+			want := boxesOfChains(s, grid.Blocks)
+			met += len(want)
+			sameBoxes(t, drain(t, s, grid.Blocks, scanFastest), want)
+			sameBoxes(t, drain(t, s, grid.Blocks, scan), want)
 		}
 		if met == 0 {
 			t.Fatal("no ray met a box")

@@ -41,7 +41,7 @@ func headingsAVX2(directions []float32, speed float32, x float32, y float32)
 func liftsAVX2(points []float32, to []float32, t []float32, normals []float32)
 
 //go:noescape
-func scanAVX2(s *Scan, blocks []Block, n int) (found int)
+func scanAVX2(s *Scan, blocks []Block) (entered uint32, tested int)
 
 //go:noescape
 func aimAVX512(w *Wave, from []float32, to []float32)

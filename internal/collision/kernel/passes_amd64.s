@@ -1292,81 +1292,93 @@ loop10813697check:
 	VZEROUPPER
 	RET
 
-// func scanAVX2(s *Scan, blocks []Block, n int) (found int)
-// Requires: AVX, AVX2, FMA3, MMX+, POPCNT
+// func scanAVX2(s *Scan, blocks []Block) (entered uint32, tested int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·scanAVX2(SB), NOSPLIT, $0-48
 	MOVQ           s+0(FP), AX
-	MOVQ           blocks_base+8(FP), CX
-	XORL           DX, DX
+	MOVQ           blocks_base+8(FP), DX
 	MOVQ           32(AX), BX
-	MOVL           56(AX), SI
-	PREFETCHT0     (CX)(SI*8)
-	PREFETCHT0     64(CX)(SI*8)
-	PREFETCHT0     128(CX)(SI*8)
-	PREFETCHT0     192(CX)(SI*8)
-	MOVL           60(AX), SI
-	PREFETCHT0     (CX)(SI*8)
-	PREFETCHT0     64(CX)(SI*8)
-	PREFETCHT0     128(CX)(SI*8)
-	PREFETCHT0     192(CX)(SI*8)
-	MOVL           64(AX), SI
-	PREFETCHT0     (CX)(SI*8)
-	PREFETCHT0     64(CX)(SI*8)
-	PREFETCHT0     128(CX)(SI*8)
-	PREFETCHT0     192(CX)(SI*8)
-	MOVL           68(AX), SI
-	PREFETCHT0     (CX)(SI*8)
-	PREFETCHT0     64(CX)(SI*8)
-	PREFETCHT0     128(CX)(SI*8)
-	PREFETCHT0     192(CX)(SI*8)
-	VBROADCASTF128 (AX), Y0
-	MOVQ           n+32(FP), SI
+	MOVQ           128(AX), SI
+	MOVL           56(AX), CX
+	SHLL           $0x04, CX
+	PREFETCHT0     (DX)(CX*8)
+	PREFETCHT0     64(DX)(CX*8)
+	PREFETCHT0     128(DX)(CX*8)
+	PREFETCHT0     192(DX)(CX*8)
+	MOVL           60(AX), CX
+	SHLL           $0x04, CX
+	PREFETCHT0     (DX)(CX*8)
+	PREFETCHT0     64(DX)(CX*8)
+	PREFETCHT0     128(DX)(CX*8)
+	PREFETCHT0     192(DX)(CX*8)
+	MOVL           64(AX), CX
+	SHLL           $0x04, CX
+	PREFETCHT0     (DX)(CX*8)
+	PREFETCHT0     64(DX)(CX*8)
+	PREFETCHT0     128(DX)(CX*8)
+	PREFETCHT0     192(DX)(CX*8)
+	MOVL           68(AX), CX
+	SHLL           $0x04, CX
+	PREFETCHT0     (DX)(CX*8)
+	PREFETCHT0     64(DX)(CX*8)
+	PREFETCHT0     128(DX)(CX*8)
+	PREFETCHT0     192(DX)(CX*8)
 	XORL           DI, DI
-	JMP            loop11469057check
+	XORL           R8, R8
+	XORL           CX, CX
+	VBROADCASTF128 (AX), Y0
 
-loop11469057:
-	MOVL       56(AX)(DI*4), R8
-	MOVL       112(CX)(R8*8), R9
+next:
+	MOVL       $0x00000000, 56(AX)(SI*4)
+	MOVL       56(AX)(R8*4), R9
 	SHLL       $0x04, R9
-	MOVL       R9, 56(AX)(DI*4)
-	MOVL       60(AX)(DI*4), R9
-	MOVL       112(CX)(R9*8), R10
+	MOVL       60(AX)(R8*4), R10
 	SHLL       $0x04, R10
-	MOVL       R10, 60(AX)(DI*4)
+	ADDQ       $0x02, R8
+	CMPQ       R8, SI
+	CMOVQGT    SI, R8
+	MOVL       112(DX)(R9*8), R11
+	MOVL       R11, 56(AX)(SI*4)
+	NEGL       R11
+	ADCQ       $0x00, SI
+	MOVL       112(DX)(R10*8), R11
+	MOVL       R11, 56(AX)(SI*4)
+	NEGL       R11
+	ADCQ       $0x00, SI
 	TESTQ      BX, BX
 	JZ         fetched
-	MOVL       96(CX)(R8*8), R10
-	SHLL       $0x06, R10
-	PREFETCHT0 (BX)(R10*1)
-	MOVL       100(CX)(R8*8), R10
-	SHLL       $0x06, R10
-	PREFETCHT0 (BX)(R10*1)
-	MOVL       104(CX)(R8*8), R10
-	SHLL       $0x06, R10
-	PREFETCHT0 (BX)(R10*1)
-	MOVL       108(CX)(R8*8), R10
-	SHLL       $0x06, R10
-	PREFETCHT0 (BX)(R10*1)
-	MOVL       96(CX)(R9*8), R10
-	SHLL       $0x06, R10
-	PREFETCHT0 (BX)(R10*1)
-	MOVL       100(CX)(R9*8), R10
-	SHLL       $0x06, R10
-	PREFETCHT0 (BX)(R10*1)
-	MOVL       104(CX)(R9*8), R10
-	SHLL       $0x06, R10
-	PREFETCHT0 (BX)(R10*1)
-	MOVL       108(CX)(R9*8), R10
-	SHLL       $0x06, R10
-	PREFETCHT0 (BX)(R10*1)
+	MOVL       96(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	PREFETCHT0 (BX)(R11*1)
+	MOVL       100(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	PREFETCHT0 (BX)(R11*1)
+	MOVL       104(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	PREFETCHT0 (BX)(R11*1)
+	MOVL       108(DX)(R9*8), R11
+	SHLL       $0x06, R11
+	PREFETCHT0 (BX)(R11*1)
+	MOVL       96(DX)(R10*8), R11
+	SHLL       $0x06, R11
+	PREFETCHT0 (BX)(R11*1)
+	MOVL       100(DX)(R10*8), R11
+	SHLL       $0x06, R11
+	PREFETCHT0 (BX)(R11*1)
+	MOVL       104(DX)(R10*8), R11
+	SHLL       $0x06, R11
+	PREFETCHT0 (BX)(R11*1)
+	MOVL       108(DX)(R10*8), R11
+	SHLL       $0x06, R11
+	PREFETCHT0 (BX)(R11*1)
 
 fetched:
 	VBROADCASTSS   16(AX), Y1
 	VBROADCASTSS   24(AX), Y2
-	VBROADCASTF128 (CX)(R8*8), Y3
-	VINSERTF128    $0x01, (CX)(R9*8), Y3, Y3
-	VBROADCASTF128 16(CX)(R8*8), Y4
-	VINSERTF128    $0x01, 16(CX)(R9*8), Y4, Y4
+	VBROADCASTF128 (DX)(R9*8), Y3
+	VINSERTF128    $0x01, (DX)(R10*8), Y3, Y3
+	VBROADCASTF128 16(DX)(R9*8), Y4
+	VINSERTF128    $0x01, 16(DX)(R10*8), Y4, Y4
 	VPSHUFD        $0xaa, Y0, Y5
 	VPSHUFD        $0xff, Y0, Y6
 	VBROADCASTSS   constants<>+48(SB), Y7
@@ -1383,19 +1395,19 @@ fetched:
 	VDIVPS         Y8, Y6, Y6
 	VPSHUFD        $0x00, Y0, Y7
 	VPSHUFD        $0x55, Y0, Y8
-	VBROADCASTF128 32(CX)(R8*8), Y9
-	VINSERTF128    $0x01, 32(CX)(R9*8), Y9, Y9
-	VBROADCASTF128 48(CX)(R8*8), Y10
-	VINSERTF128    $0x01, 48(CX)(R9*8), Y10, Y10
+	VBROADCASTF128 32(DX)(R9*8), Y9
+	VINSERTF128    $0x01, 32(DX)(R10*8), Y9, Y9
+	VBROADCASTF128 48(DX)(R9*8), Y10
+	VINSERTF128    $0x01, 48(DX)(R10*8), Y10, Y10
 	VFNMADD231PS   Y3, Y7, Y9
 	VFNMADD231PS   Y4, Y8, Y9
 	VFNMADD231PS   Y3, Y8, Y10
 	VFMADD231PS    Y4, Y7, Y10
 	VBROADCASTSS   constants<>+84(SB), Y3
-	VBROADCASTF128 64(CX)(R8*8), Y4
-	VINSERTF128    $0x01, 64(CX)(R9*8), Y4, Y4
-	VBROADCASTF128 80(CX)(R8*8), Y7
-	VINSERTF128    $0x01, 80(CX)(R9*8), Y7, Y7
+	VBROADCASTF128 64(DX)(R9*8), Y4
+	VINSERTF128    $0x01, 64(DX)(R10*8), Y4, Y4
+	VBROADCASTF128 80(DX)(R9*8), Y7
+	VINSERTF128    $0x01, 80(DX)(R10*8), Y7, Y7
 	VMULPS         Y5, Y9, Y8
 	VADDPS         Y4, Y1, Y4
 	VBROADCASTSS   constants<>+32(SB), Y9
@@ -1415,26 +1427,26 @@ fetched:
 	VFMADD231PS    Y5, Y1, Y4
 	VMINPS         Y2, Y4, Y1
 	VCMPPS         $0x12, Y1, Y3, Y1
-	VBROADCASTF128 96(CX)(R8*8), Y2
-	VINSERTF128    $0x01, 96(CX)(R9*8), Y2, Y2
-	VBROADCASTSS   28(AX), Y4
-	VPCMPEQD       Y2, Y4, Y4
-	VANDNPS        Y1, Y4, Y1
-	VMOVMSKPS      Y1, R8
-	LEAQ           constants<>+92(SB), R9
-	VPMOVZXBD      (R9)(R8*8), Y1
-	VPERMPS        Y2, Y1, Y2
-	VMOVUPS        Y2, 80(AX)(DX*4)
-	VPERMPS        Y3, Y1, Y1
-	VMOVUPS        Y1, 176(AX)(DX*4)
-	POPCNTQ        R8, R8
-	ADDQ           R8, DX
-	ADDQ           $0x02, DI
+	VBROADCASTF128 96(DX)(R9*8), Y2
+	VINSERTF128    $0x01, 96(DX)(R10*8), Y2, Y2
+	VMOVUPS        Y2, 136(AX)(CX*4)
+	VMOVUPS        Y3, 264(AX)(CX*4)
+	VBROADCASTSS   28(AX), Y3
+	VPCMPEQD       Y2, Y3, Y2
+	VANDNPS        Y1, Y2, Y1
+	VMOVMSKPS      Y1, R9
+	SHLQ           CL, R9
+	ORQ            R9, DI
+	ADDQ           $0x08, CX
+	CMPQ           CX, $0x20
+	JEQ            full
+	CMPQ           R8, SI
+	JLT            next
 
-loop11469057check:
-	CMPQ DI, SI
-	JLT  loop11469057
-	MOVQ DX, found+40(FP)
+full:
+	MOVQ SI, 128(AX)
+	MOVL DI, entered+32(FP)
+	MOVQ R8, tested+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1447,9 +1459,9 @@ TEXT ·aimAVX512(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  loop12714241check
+	JMP  loop12648705check
 
-loop12714241:
+loop12648705:
 	VMOVUPS      (CX)(SI*8), Z0
 	VMOVUPS      (DX)(SI*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1521,9 +1533,9 @@ loop12714241:
 	VMOVUPS      Z0, 37440(AX)(SI*4)
 	ADDQ         $0x10, SI
 
-loop12714241check:
+loop12648705check:
 	CMPQ SI, BX
-	JLT  loop12714241
+	JLT  loop12648705
 	VZEROUPPER
 	RET
 
@@ -1538,9 +1550,9 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  loop13369601check
+	JMP  loop13304065check
 
-loop13369601:
+loop13304065:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1661,9 +1673,9 @@ loop13369601:
 	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
-loop13369601check:
+loop13304065check:
 	CMPQ R9, R8
-	JLT  loop13369601
+	JLT  loop13304065
 	MOVQ DI, skipped+80(FP)
 	VZEROUPPER
 	RET
@@ -1678,9 +1690,9 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      Z0, 45760(AX)(BX*4)
 	XORL         SI, SI
-	JMP          loop13762817check
+	JMP          loop13697281check
 
-loop13762817:
+loop13697281:
 	MOVL 45760(AX)(SI*4), DI
 	MOVL (CX)(DI*4), DI
 	MOVL DI, 54080(AX)(SI*4)
@@ -1731,9 +1743,9 @@ loop13762817:
 	MOVL DI, 54140(AX)(SI*4)
 	ADDQ $0x10, SI
 
-loop13762817check:
+loop13697281check:
 	CMPQ         SI, BX
-	JLT          loop13762817
+	JLT          loop13697281
 	XORL         CX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Z0
@@ -1741,9 +1753,9 @@ loop13762817check:
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         CX, CX
-	JMP          loop15991041check
+	JMP          loop15925505check
 
-loop15991041:
+loop15925505:
 	VPCMPGTD     Z0, Z2, K1
 	VMOVUPS      49920(AX)(CX*4), Z3
 	VBROADCASTSS constants<>+84(SB), Z4
@@ -1797,9 +1809,9 @@ loop15991041:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, CX
 
-loop15991041check:
+loop15925505check:
 	CMPQ CX, BX
-	JLT  loop15991041
+	JLT  loop15925505
 	MOVQ DX, work+16(FP)
 	VZEROUPPER
 	RET
@@ -1820,9 +1832,9 @@ TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+2144(SB), Z0
 	VMOVUPS      Z0, 95680(AX)(DX*4)
 	XORL         SI, SI
-	JMP          loop16384257check
+	JMP          loop16318721check
 
-loop16384257:
+loop16318721:
 	MOVL       87360(AX)(SI*4), DI
 	PREFETCHT0 (CX)(DI*8)
 	PREFETCHT0 64(CX)(DI*8)
@@ -1837,17 +1849,17 @@ loop16384257:
 	PREFETCHT0 64(CX)(DI*8)
 	ADDQ       $0x04, SI
 
-loop16384257check:
+loop16318721check:
 	CMPQ         SI, DX
-	JLT          loop16384257
+	JLT          loop16318721
 	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z2
 	VBROADCASTSS constants<>+48(SB), Z3
 	XORL         SI, SI
-	JMP          loop16711937check
+	JMP          loop16646401check
 
-loop16711937:
+loop16646401:
 	MOVL            83200(AX)(SI*4), DI
 	MOVL            83204(AX)(SI*4), R8
 	MOVL            83208(AX)(SI*4), R9
@@ -1960,9 +1972,9 @@ loop16711937:
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
 
-loop16711937check:
+loop16646401check:
 	CMPQ SI, DX
-	JLT  loop16711937
+	JLT  loop16646401
 	MOVQ BX, pairs+16(FP)
 	VZEROUPPER
 	RET
@@ -1980,9 +1992,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
-	JMP          loop18415873check
+	JMP          loop18350337check
 
-loop18415873:
+loop18350337:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
 	VANDPS       66560(AX)(BX*4), Z8, Z8
@@ -2059,9 +2071,9 @@ loop18415873:
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
-loop18415873check:
+loop18350337check:
 	CMPQ BX, DX
-	JLT  loop18415873
+	JLT  loop18350337
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -2075,9 +2087,9 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  loop18874625check
+	JMP  loop18809089check
 
-loop18874625:
+loop18809089:
 	MOVL       116288(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
@@ -2092,13 +2104,13 @@ loop18874625:
 	PREFETCHT0 (CX)(R8*1)
 	ADDQ       $0x04, DI
 
-loop18874625check:
+loop18809089check:
 	CMPQ DI, SI
-	JLT  loop18874625
+	JLT  loop18809089
 	XORL DI, DI
-	JMP  loop19202305check
+	JMP  loop19136769check
 
-loop19202305:
+loop19136769:
 	MOVL           116288(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
@@ -2238,9 +2250,9 @@ loop19202305:
 	VMOVUPS        Y0, 149184(AX)(DI*4)
 	ADDQ           $0x08, DI
 
-loop19202305check:
+loop19136769check:
 	CMPQ DI, SI
-	JLT  loop19202305
+	JLT  loop19136769
 	VZEROUPPER
 	RET
 
@@ -2253,9 +2265,9 @@ TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop21168385check
+	JMP  loop21102849check
 
-loop21168385:
+loop21102849:
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (CX)(R8*8), Z0
 	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
@@ -2368,9 +2380,9 @@ loop21168385:
 	KMOVW           K1, 41608(AX)(R8*1)
 	ADDQ            $0x10, DI
 
-loop21168385check:
+loop21102849check:
 	CMPQ DI, SI
-	JLT  loop21168385
+	JLT  loop21102849
 	VZEROUPPER
 	RET
 
@@ -2384,9 +2396,9 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop22085889check
+	JMP  loop22020353check
 
-loop22085889:
+loop22020353:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
 	VMOVUPS         constants<>+3156(SB), Z2
@@ -2503,9 +2515,9 @@ loop22085889:
 	KMOVW           K1, 42248(AX)(R9*1)
 	ADDQ            $0x10, R8
 
-loop22085889check:
+loop22020353check:
 	CMPQ R8, DI
-	JLT  loop22085889
+	JLT  loop22020353
 	VZEROUPPER
 	RET
 
@@ -2520,9 +2532,9 @@ TEXT ·landAVX512(SB), NOSPLIT, $0-24
 	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop22741249check
+	JMP  loop22675713check
 
-loop22741249:
+loop22675713:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	MOVWLZX      (CX)(R10*1), R10
@@ -2659,9 +2671,9 @@ loop22741249:
 	VMOVUPS      Z12, 192(SI)(R10*8)
 	ADDQ         $0x10, R9
 
-loop22741249check:
+loop22675713check:
 	CMPQ R9, R8
-	JLT  loop22741249
+	JLT  loop22675713
 	VZEROUPPER
 	RET
 
@@ -2671,15 +2683,15 @@ TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ memory_base+0(FP), AX
 	MOVQ memory_len+8(FP), CX
 	XORL DX, DX
-	JMP  loop23134465check
+	JMP  loop23068929check
 
-loop23134465:
+loop23068929:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x40, DX
 
-loop23134465check:
+loop23068929check:
 	CMPQ DX, CX
-	JLT  loop23134465
+	JLT  loop23068929
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000100000000

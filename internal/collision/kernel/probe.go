@@ -9,11 +9,12 @@ type Probe struct {
 	Length float32 // no less than its own
 }
 
-// NewProbe returns the probe of a circle swept from (x0, y0) to (x1, y1).
-func NewProbe(x0, y0, x1, y1, radius float32) Probe {
-	line := Line{x0, y0, x1 - x0, y1 - y0}
-	length := line.length()
-	return Probe{line, radius + line.rounding(length, radius), length}
+// Aim makes p the probe of a circle swept from (x0, y0) to (x1, y1).
+func (p *Probe) Aim(x0, y0, x1, y1, radius float32) {
+	p.OX, p.OY = x0, y0
+	p.DX, p.DY = x1-x0, y1-y0
+	p.Length = p.length()
+	p.Pad = radius + p.rounding(p.Length, radius)
 }
 
 // length returns no less than the line's.

@@ -2,8 +2,8 @@ package kernel
 
 import "math/bits"
 
-// ScanBlocks is how many blocks a [Scan] takes at once.
-const ScanBlocks = 4
+// ScanBlocks is how many blocks a [Scan] takes at once. Their lanes have a bit each in a uint32.
+const ScanBlocks = 8
 
 // A Scan is one ray on its way through a grid. It is given the blocks of several
 // cells at once, so that the CPU waits for all their cache misses together.
@@ -14,32 +14,45 @@ type Scan struct {
 	// Shapes, if not nil, has a line for each tag. Those of the blocks are fetched while their boxes are tested.
 	Shapes []Segment
 
-	Words [ScanBlocks + 2]int32 // of the blocks to test, with room to fill a vector
+	// Queue starts with the blocks that wait, of which there are at most ScanBlocks.
+	// It has room for a successor of each, and for a zero after those.
+	Queue   [2*ScanBlocks + 1]int32
+	Waiting int
 
-	// The boxes that the ray enters, with room for a vector to be stored at the last.
-	Tags  [(ScanBlocks + 2) * Lanes]int32
-	Nears [(ScanBlocks + 2) * Lanes]float32
+	// By lane of the blocks that have been tested.
+	Tags  [ScanBlocks * Lanes]int32
+	Nears [ScanBlocks * Lanes]float32
 }
 
-// Test lists the boxes that the ray enters in the blocks of the first Words, and
-// replaces each of those with that of the block's successor.
-func (s *Scan) Test(blocks []Block, n int) (found int) {
-	s.Words[n] = 0
-	return scanFastest(s, blocks, n)
+// Add queues a block, unless it is none.
+func (s *Scan) Add(block int32) {
+	s.Queue[s.Waiting] = block
+	s.Waiting += OneIf(block != 0)
 }
 
-func scan(s *Scan, blocks []Block, n int) (found int) {
+// Test takes some blocks from the queue, which is not empty, and adds their successors.
+// It returns a bit for each of their lanes whose box the ray enters.
+func (s *Scan) Test(blocks []Block) (entered uint32) {
+	entered, tested := scanFastest(s, blocks)
+	if s.Waiting -= tested; s.Waiting > 0 {
+		copy(s.Queue[:s.Waiting], s.Queue[tested:])
+	}
+	return entered
+}
+
+func scan(s *Scan, blocks []Block) (entered uint32, tested int) {
 	whole := s.stretch(0, s.Limit)
-	for j, word := range s.Words[:n] {
-		b := &blocks[uint32(word)/BlockWords]
-		s.Words[j] = b.Next * BlockWords
+	for ; tested < min(s.Waiting, ScanBlocks); tested++ {
+		b := &blocks[s.Queue[tested]]
+		s.Add(b.Next)
 		lanes := whole.near(b, 0) | whole.near(b, 1)<<1 | whole.near(b, 2)<<2 | whole.near(b, 3)<<3
 		for ; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros(uint(lanes)) % Lanes
 			near, enters := s.Enter(b, lane, s.Limit)
-			s.Tags[found], s.Nears[found] = b.Tag[lane], near
-			found += OneIf(enters) & OneIf(b.Tag[lane] != s.Ignore)
+			k := tested*Lanes + lane
+			s.Tags[k], s.Nears[k] = b.Tag[lane], near
+			entered |= uint32(OneIf(enters)&OneIf(b.Tag[lane] != s.Ignore)) << k
 		}
 	}
-	return found
+	return entered, tested
 }

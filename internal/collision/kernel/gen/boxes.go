@@ -62,36 +62,60 @@ func test(v isa) {
 
 // scan is test for the blocks of one ray.
 func scan(v isa) {
-	v.begin("scan", "func(s *Scan, blocks []Block, n int) (found int)")
-	s, blocks, found := param[kernel.Scan]("s"), Load(Param("blocks").Base(), GP64()), zero()
-	line, shapes := v.vec(), s.slice("Shapes")
-	for j := range kernel.ScanBlocks { // all at once, with the block that is likely to follow each
-		block := blockAt(blocks, index(s.field("Words").Offset(4*j)))
+	v.begin("scan", "func(s *Scan, blocks []Block) (entered uint32, tested int)")
+	s, blocks := param[kernel.Scan]("s"), Load(Param("blocks").Base(), GP64())
+	shapes, waiting := s.slice("Shapes"), GP64()
+	MOVQ(s.field("Waiting"), waiting)
+	queued := func(at Mem) record {
+		word := index(at)
+		SHLL(U8(bits.TrailingZeros(kernel.BlockWords)), word.As32())
+		return blockAt(blocks, word)
+	}
+	const fetched = 4        // blocks, which most rays have no more than
+	for j := range fetched { // all at once, each with the block that is likely to follow it
+		block := queued(s.field("Queue").Offset(4 * j))
 		for line := range 4 {
-			PREFETCHT0(block.start.Offset(64 * line))
+			PREFETCHT0(block.start.Offset(cacheLine * line))
 		}
 	}
+
+	entered, tested, lanes := zero(), zero(), RCX // a shift takes its count from there
+	XORL(ECX, ECX)
+	line, atOnce := v.vec(), v.lanes/kernel.Lanes
 	VBROADCASTF128(s.field("Probe", "Line"), line)
-	loop(Load(Param("n"), GP64()), v.lanes/kernel.Lanes, func(j Register) {
-		q := quads{isa: v}
-		for n := range v.lanes / kernel.Lanes {
-			word := s.at("Words", j).Offset(4 * n)
-			block := blockAt(blocks, index(word))
-			next := index(block.field("Next")).As32()
-			SHLL(U8(bits.TrailingZeros(kernel.BlockWords)), next)
-			MOVL(next, word)
-			q.blocks = append(q.blocks, block)
-		}
-		q.prefetchShapes(shapes)
-		near, far := q.clip(line, v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))
-		met := v.compare(near, atMost, far)
-		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
-		v.pack(v.unless(met, v.test(VPCMPEQD, tags, v.splat(s.field("Ignore")))), found, func(put func(Mem, vec)) {
-			put(s.field("Tags"), tags)
-			put(s.field("Nears"), near)
-		})
-	})
-	Store(found, Return("found"))
+	Label("next")
+	q := quads{isa: v}
+	MOVL(U32(0), s.at("Queue", waiting)) // the empty block fills up the vector
+	for n := range atOnce {
+		q.blocks = append(q.blocks, queued(s.at("Queue", tested).Offset(4*n)))
+	}
+	ADDQ(U8(atOnce), tested)
+	CMPQ(tested, waiting)
+	CMOVQGT(waiting, tested)
+	for _, block := range q.blocks {
+		next := index(block.field("Next")).As32()
+		MOVL(next, s.at("Queue", waiting))
+		NEGL(next) // carries unless it is zero
+		ADCQ(U8(0), waiting)
+	}
+	q.prefetchShapes(shapes)
+	near, far := q.clip(line, v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))
+	met := v.compare(near, atMost, far)
+	tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
+	v.store(s.at("Tags", lanes), tags)
+	v.store(s.at("Nears", lanes), near)
+	set := v.maskBits(v.unless(met, v.test(VPCMPEQD, tags, v.splat(s.field("Ignore")))))
+	SHLQ(CL, set)
+	ORQ(set, entered)
+	ADDQ(U8(v.lanes), lanes)
+	CMPQ(lanes, U8(kernel.ScanBlocks*kernel.Lanes))
+	JEQ(LabelRef("full"))
+	CMPQ(tested, waiting)
+	JLT(LabelRef("next"))
+	Label("full")
+	MOVQ(waiting, s.field("Waiting"))
+	Store(entered.As32(), Return("entered"))
+	Store(tested, Return("tested"))
 	finish()
 }
 
