@@ -20,6 +20,7 @@ func (w *worker) resolveRows() {
 		w.excludeSkewed(rows)
 	}
 	if len(w.memory.touches) > 0 {
+		kernel.Prefetch(w.memory.touches)
 		w.excludeRemembering(rows)
 	}
 	w.simple = w.caster.Lone

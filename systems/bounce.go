@@ -120,7 +120,7 @@ func (f *flight) bounce(c *collision.Crossing) {
 		f.bounces -= min(f.bounces, 1)
 	}
 	// On its new course it may hit again what it has passed through.
-	f.dropStays(func(s *stay) bool { return s.Collider == 0 })
+	f.passages = nil
 	if f.status&components.Bounced == 0 {
 		f.leaveOwner()
 	}

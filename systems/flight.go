@@ -36,7 +36,8 @@ type flight struct {
 
 	now, until float32 // in the tick; its life or the tick ends at until
 	tally
-	stays []stay
+	stays    []stay
+	passages []passage
 
 	leg leg
 	walk
@@ -83,7 +84,7 @@ func (w *worker) nextFlight(i int32) *flight {
 	f.ignore, f.now = 0, 0
 	f.altitude = altitude{}
 	f.tally = tally{}
-	f.stays = f.stays[:0:0]
+	f.stays, f.passages = f.stays[:0:0], f.passages[:0:0]
 	if r.Height != nil {
 		f.ignore = r.Ignore[i]
 		f.height, f.climb = r.Height[i], r.Climb[i]
@@ -269,6 +270,7 @@ func (f *flight) lie() {
 	f.owed = 0
 	f.status |= components.Resting
 	f.dropStays(func(s *stay) bool { return s.Flags&(inSensor|anchored) == 0 })
+	f.passages = nil
 }
 
 // end ends the projectile where it is.

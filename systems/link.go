@@ -64,6 +64,7 @@ func (f *flight) guard() *collision.Crossing {
 	f.w.view.EachEntry(&around, func(c collision.Crossing) {
 		met := slices.ContainsFunc(f.crossings[:f.next], func(m collision.Crossing) bool { return m.Handle == c.Handle })
 		met = met || slices.ContainsFunc(f.stays, func(s stay) bool { return s.Collider == spatial.Handle(c.Handle) || s.Whole == spatial.Handle(c.Whole) })
+		met = met || f.hasBeenThrough(c.Whole)
 		if met || !c.Seals() || c.Below(f.heightAt(f.now)) || wall.Fixture != nil && wall.Fixture.Compare(c.Fixture) < 0 {
 			return
 		}

@@ -173,5 +173,5 @@ func (f *flight) skipPassed() {
 // endsBefore reports whether a crossing is over before the point reached, by more than flush surfaces differ.
 func (f *flight) endsBefore(c *collision.Crossing) bool {
 	gap, way := f.at-c.Exit, f.leg.to.Sub(f.leg.from)
-	return gap > collision.TieReach(f.leg.from, f.leg.to) || float32(gap*way.Dot(c.ExitNormal)) > 2*f.leg.tolerance()
+	return gap > f.tieReach || float32(gap*way.Dot(c.ExitNormal)) > 2*f.leg.tolerance()
 }

@@ -29,27 +29,26 @@ func (f *flight) within(c *collision.Crossing) *stay {
 // slipsThrough reports whether a crossing is no contact, because it is of a body that
 // the projectile is in or has been through, or of the owner that it has yet to clear.
 func (f *flight) slipsThrough(c *collision.Crossing) bool {
-	whole, remembered := spatial.Handle(c.Whole), false
+	whole := spatial.Handle(c.Whole)
 	for i := range f.stays {
-		switch s := f.stays[i].Touch; {
-		case s.Flags&leavingOwner != 0 && s.Whole == whole:
-			next := f.addStay(c)
-			next.Flags, next.Whole = leavingOwner, s.Whole
-			return true
+		switch s := &f.stays[i]; {
 		case s.Whole != whole:
+		case s.Flags&leavingOwner != 0:
+			next := f.addStay(c)
+			next.Flags, next.Whole = leavingOwner, whole
+			return true
 		case s.pierced():
 			next := f.addStay(c)
 			next.Flags, next.Rehit = s.Flags, s.Rehit
 			next.Whole, next.Anchor = whole, s.Anchor
 			return true
-		case s.Collider == 0 && (s.Rehit == 0 || f.now < s.Rehit):
-			remembered = true
 		}
 	}
-	if remembered && f.tuning.rehit > 0 { // it may still be in there when its time is up
+	spared := f.spares(c.Whole)
+	if spared && f.tuning.rehit > 0 { // it may still be in there when its time is up
 		f.reenter(c)
 	}
-	return remembered
+	return spared
 }
 
 // pierce takes the projectile into a collider. WayIn is where it last was in the open.
@@ -92,7 +91,8 @@ func (f *flight) bore(to float32) bool {
 		if paid {
 			continue
 		}
-		share := float32(f.w.rules.recalled(s.Material).CostPerMetre * length)
+		perMetre, _ := f.w.rules.recalled(s.Material)
+		share := float32(perMetre * length)
 		s.Spent += share
 		if cost += share; dearest == nil || share > cost/2 {
 			dearest = s
@@ -161,21 +161,6 @@ func (f *flight) inTheOpen() geom.Vec {
 		}
 	}
 	return f.position
-}
-
-// reenter turns the memory of a body into a stay in it that costs and reports nothing.
-func (f *flight) reenter(c *collision.Crossing) {
-	var rehit float32
-	f.dropStays(func(s *stay) bool {
-		forgotten := s.Collider == 0 && s.Whole == spatial.Handle(c.Whole)
-		if forgotten {
-			rehit = max(rehit, s.Rehit)
-		}
-		return forgotten
-	})
-	s := f.addStay(c)
-	s.Flags, s.Rehit = free, rehit
-	s.Whole, s.Solid = spatial.Handle(c.Whole), false
 }
 
 // nextRehit returns the stay in a body that may first be hit again and where, or -1.

@@ -118,6 +118,7 @@ func (f *flight) stick(on collision.Handle) {
 	}
 	f.position = f.inTheOpen()
 	f.dropStays(func(s *stay) bool { return s.Flags&inSensor == 0 })
+	f.passages = nil
 	s := f.newStay()
 	s.Collider, s.Flags = spatial.Handle(on), stuck
 	f.anchor(s, f.position)

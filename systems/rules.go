@@ -24,13 +24,14 @@ type Rules struct {
 
 func (r *Rules) asks(kind components.KindID) bool { return int(kind) < len(r.Asks) && r.Asks[kind] }
 
-// recalled returns the surface of a material that a projectile remembers. If the
+// recalled returns what it does to fly in a material that a projectile remembers. If the
 // space has been replaced since by one that lacks it, it has no drag and costs nothing.
-func (r *Rules) recalled(material spatial.MaterialID) Surface {
+func (r *Rules) recalled(material spatial.MaterialID) (costPerMetre, drag float32) {
 	if int(material) >= len(r.Surfaces) {
-		return Surface{}
+		return 0, 0
 	}
-	return r.Surfaces[material]
+	s := &r.Surfaces[material]
+	return s.CostPerMetre, s.Drag
 }
 
 func (r *Rules) view() collision.View {

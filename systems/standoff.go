@@ -103,7 +103,7 @@ func (f *flight) backOff(fraction float32, normal geom.Vec) {
 		liftedTries = 3       // after that it is in a slot too narrow to keep clear of the wall
 		firstStep   = 0x1p-16 // at most, since a slow projectile may be met by a fast wall
 	)
-	earliest := max(f.linkedAt-collision.TieReach(f.leg.from, f.leg.to), 0)
+	earliest := max(f.linkedAt-f.tieReach, 0)
 	back := min(f.leg.tolerance()/2/f.leg.to.Sub(f.leg.from).Len(), firstStep)
 	for tries := 0; ; tries, back = tries+1, back*4 {
 		if tries == liftedTries {
@@ -132,7 +132,7 @@ func (f *flight) clearTo(point geom.Vec, fraction float32, except *collision.Fix
 	ray := f.ray()
 	ray.To, ray.Radius = point, 0
 	ray.During = f.w.window(f.leg.start, f.timeAt(fraction))
-	reach := collision.TieReach(f.leg.from, f.leg.to)
+	reach := f.tieReach
 	var since float32
 	if f.linkedAt >= 0 && fraction > f.linkedAt+reach { // along a wall, the way from further back could cross it before the link
 		since = f.linkedAt
@@ -189,9 +189,8 @@ func (f *flight) arrivedBeyond(c *collision.Crossing, enter float32) bool {
 
 // hasPierced reports whether the projectile is in a whole that is hit only once, or has been through it.
 func (f *flight) hasPierced(whole collision.Handle) bool {
-	return slices.ContainsFunc(f.stays, func(s stay) bool {
-		return collision.Handle(s.Whole) == whole && (s.pierced() || s.Collider == 0)
-	})
+	isIn := func(s stay) bool { return s.pierced() && collision.Handle(s.Whole) == whole }
+	return slices.ContainsFunc(f.stays, isIn) || f.hasBeenThrough(whole)
 }
 
 // restart begins a new leg just past the surface last entered or left, since the

@@ -1,15 +1,13 @@
 package systems
 
 import (
-	"slices"
-
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
-// A stay is a touch, with where on this leg it lasts.
+// A stay is a touch of something that the projectile is in, with where on this leg it lasts.
 type stay struct {
 	Touch
 	user       uint64 // of the collider
@@ -28,12 +26,11 @@ const (
 // makeRoom reports whether there may be a stay in a crossing. If need be, it
 // forgets the bodies that the projectile left longest ago.
 func (f *flight) makeRoom(c *collision.Crossing) bool {
-	for len(f.stays) >= maxStays {
-		oldest := slices.IndexFunc(f.stays, func(s stay) bool { return s.Collider == 0 })
-		if oldest < 0 {
+	for f.touches() >= maxStays {
+		if len(f.passages) == 0 {
 			return false
 		}
-		f.stays = slices.Delete(f.stays, oldest, oldest+1)
+		f.passages = f.passages[1:]
 	}
 	if c.Class&collision.Sensor == 0 {
 		return true
@@ -45,41 +42,6 @@ func (f *flight) makeRoom(c *collision.Crossing) bool {
 		}
 	}
 	return sensors < maxSensors
-}
-
-// recall gives the flight the touches that the last step left.
-func (f *flight) recall(touches []Touch) {
-	f.stays = f.w.stays.take(len(touches) + 1)
-	for i := range touches {
-		f.newStay().Touch = touches[i]
-	}
-}
-
-// remember hands the flight's touches on to the next step.
-func (f *flight) remember() {
-	f.status &^= hasTouches
-	if len(f.stays) == 0 {
-		return
-	}
-	touches := f.w.touches.take(len(f.stays))
-	for i := range f.stays {
-		s := &f.stays[i]
-		switch lapsed := s.Rehit > 0 && s.Rehit <= 1; {
-		case s.Collider != 0:
-			f.status |= components.Embedded
-		case lapsed:
-			continue
-		default:
-			f.status |= components.Remembers
-		}
-		touches = append(touches, s.Touch)
-		t := &touches[len(touches)-1]
-		t.ID = f.w.rows.ID[f.row]
-		if t.Rehit > 0 {
-			t.Rehit = max(t.Rehit-1, 0x1p-24) // at once, but not never
-		}
-	}
-	f.w.newTouches[f.row] = touches
 }
 
 // newStay returns a new stay that does not end on this leg.
@@ -142,9 +104,6 @@ func (f *flight) dropStays(drop func(*stay) bool) {
 func (f *flight) resume() {
 	for i := range f.stays {
 		s := &f.stays[i]
-		if s.Collider == 0 {
-			continue
-		}
 		s.exit, s.exitNormal = f.at, geom.Vec{}
 		s.costly, s.ending = false, false
 		if k := f.find(s); k >= 0 {
@@ -185,7 +144,7 @@ func (f *flight) find(s *stay) int {
 func (f *flight) startsAt(c *collision.Crossing, coarseness float32) bool {
 	const standoff = 4 // tolerances: two between flush surfaces, and a mover's skin
 	enter := c.Enter / coarseness
-	return enter == 0 || enter <= collision.TieReach(f.leg.from, f.leg.to) && enter*f.closing(c) <= standoff*f.leg.tolerance()
+	return enter == 0 || enter <= f.tieReach && enter*f.closing(c) <= standoff*f.leg.tolerance()
 }
 
 // coarseness returns how many times as thick a collider's skin may have been to the last
@@ -202,7 +161,7 @@ func (f *flight) coarseness(c *collision.Crossing) float32 {
 func (f *flight) nextExit() (first int, exit float32) {
 	first, exit = -1, beyond
 	for i := 0; i < len(f.stays) && !f.leg.resting; i++ {
-		if s := &f.stays[i]; s.Collider != 0 && s.exit < exit {
+		if s := &f.stays[i]; s.exit < exit {
 			first, exit = i, s.exit
 		}
 	}
@@ -230,7 +189,7 @@ func (f *flight) markEndingStays() {
 	for i := range f.stays {
 		s := &f.stays[i]
 		gap := s.exit - f.passed
-		s.ending = s.Collider != 0 && s.exit <= 1 && (gap <= 0 || gap*f.leg.length <= f.leg.tolerance())
+		s.ending = s.exit <= 1 && (gap <= 0 || gap*f.leg.length <= f.leg.tolerance())
 	}
 }
 
@@ -275,7 +234,7 @@ func (f *flight) leave(i int) (left stay, reported bool) {
 		return left, false
 	}
 	if left.Whole != 0 {
-		f.newStay().Touch = Touch{Whole: left.Whole, Rehit: left.Rehit}
+		f.addPassage(left.Whole, left.Rehit)
 	}
 	f.owe(left.Spent)
 	return left, left.Solid
@@ -304,7 +263,7 @@ func (f *flight) enterSensor(c *collision.Crossing) {
 // noteMedium is called just before a sensor is entered, and just after one is left.
 // The drag changes unless the projectile is in another of that material.
 func (f *flight) noteMedium(material spatial.MaterialID) {
-	if f.w.rules.recalled(material).Drag > 0 && !inMedium(f.stays, material) {
+	if _, drag := f.w.rules.recalled(material); drag > 0 && !inMedium(f.stays, material) {
 		f.newMedium = true
 	}
 }
@@ -323,7 +282,8 @@ func (f *flight) drag() float32 {
 	drag := f.tuning.spec.Drag
 	for i := range f.stays {
 		if s := &f.stays[i]; s.Flags&inSensor != 0 && !inMedium(f.stays[:i], s.Material) {
-			drag += f.w.rules.recalled(s.Material).Drag
+			_, own := f.w.rules.recalled(s.Material)
+			drag += own
 		}
 	}
 	return drag

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/spatial"
@@ -32,8 +34,72 @@ const (
 	anchored // Anchor is set
 )
 
-func (t *Touch) pierced() bool {
-	return t.Collider != 0 && t.Flags&(inSensor|passing|leavingOwner|stuck) == 0
+func (s *stay) pierced() bool { return s.Flags&(inSensor|passing|leavingOwner|stuck) == 0 }
+
+// touches returns how many the flight has.
+func (f *flight) touches() int { return len(f.stays) + len(f.passages) }
+
+// recall gives the flight the touches that the last step left.
+func (f *flight) recall(touches []Touch) {
+	f.passages = f.w.passages.take(len(touches) + 1)
+	for i := range touches {
+		if t := &touches[i]; t.Collider == 0 {
+			f.addPassage(t.Whole, t.Rehit)
+		} else {
+			f.newStay().Touch = *t
+		}
+	}
+}
+
+// remember hands the flight's touches on to the next step.
+func (f *flight) remember() {
+	f.status &^= hasTouches
+	if f.touches() == 0 {
+		return
+	}
+	if f.tuning.rehit > 0 {
+		f.forgetLapsed()
+	}
+	if len(f.stays) > 0 {
+		f.status |= components.Embedded
+	}
+	if len(f.passages) > 0 {
+		f.status |= components.Remembers
+	}
+	kept := &f.w.kept[f.row]
+	kept.stays, kept.passages = f.stays, f.passages
+}
+
+// A keepsake is the touches with which a flight has ended its tick.
+type keepsake struct {
+	stays    []stay
+	passages []passage
+}
+
+// appendTo appends them as the next step takes them.
+func (k *keepsake) appendTo(all []Touch, id components.ID) []Touch {
+	first := len(all)
+	all = slices.Grow(all, len(k.passages)+len(k.stays))[:first+len(k.passages)+len(k.stays)]
+	own := all[first:]
+	for i, p := range k.passages {
+		t := &own[i]
+		*t = Touch{}
+		t.ID, t.Whole, t.Rehit = id, p.whole, aTickLater(p.rehit)
+	}
+	for i := range k.stays {
+		t := &own[len(k.passages)+i]
+		*t = k.stays[i].Touch
+		t.ID, t.Rehit = id, aTickLater(k.stays[i].Rehit)
+	}
+	return all
+}
+
+// aTickLater returns a re-hit time as the next tick counts it.
+func aTickLater(rehit float32) float32 {
+	if rehit > 0 {
+		return max(rehit-1, 0x1p-24) // at once, but not never
+	}
+	return rehit
 }
 
 // A memory is the touches with which a chunk's rows come.
@@ -51,7 +117,6 @@ func (m *memory) begin(all []Touch, ids []components.ID) {
 	_, end := findTouches(all[start:], ids[len(ids)-1])
 	m.touches, m.next = all[start:start+end], 0
 	m.found = kernel.Rows{}
-	kernel.Prefetch(m.touches)
 }
 
 // of returns the touches of one row.
@@ -102,7 +167,7 @@ func precedes(a, b components.ID) bool {
 }
 
 // An arena hands out short lists that last for one chunk, so that no flight allocates.
-type arena[E Touch | stay] struct{ memory []E }
+type arena[E stay | passage] struct{ memory []E }
 
 func (a *arena[E]) reset() { a.memory = a.memory[:0] }
 

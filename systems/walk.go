@@ -26,6 +26,7 @@ type walk struct {
 	linkedAt float32 // where it last changed floor; negative if it has not
 
 	clearance collision.Clearance
+	tieReach  float32 // see [collision.TieReach]
 
 	face    geom.Vec         // the normal that the walls of the tie form together
 	onwards geom.Vec         // the way out of the surface last entered or left, on its far side
@@ -40,8 +41,9 @@ type walk struct {
 
 func (f *flight) beginLeg() {
 	f.at, f.passed = 0, -1
+	f.tieReach = collision.TieReach(f.leg.from, f.leg.to)
 	f.linkedAt, f.relinked = -1, false
-	f.deep = kernel.MayPierce(f.penetration, f.bounces) || len(f.stays) > 0 || f.leg.resting || f.arcing
+	f.deep = kernel.MayPierce(f.penetration, f.bounces) || f.touches() > 0 || f.leg.resting || f.arcing
 	f.state = needsCast
 }
 
@@ -151,7 +153,7 @@ func (f *flight) ties(fraction float32, c *collision.Crossing) bool {
 	if gap <= 0 {
 		return true
 	}
-	return gap <= collision.TieReach(f.leg.from, f.leg.to) && gap*f.closing(c) <= 2*f.leg.tolerance()
+	return gap <= f.tieReach && gap*f.closing(c) <= 2*f.leg.tolerance()
 }
 
 // closing returns how far the whole leg goes towards a crossing's surface.
@@ -176,7 +178,7 @@ func across(way, normal geom.Vec) float32 { return float32(math.Abs(way.Wide().D
 func (f *flight) beginTie(first *collision.Crossing) {
 	f.tieEnd = f.next + 1
 	if f.tieEnd < len(f.crossings) {
-		reach := first.Enter + collision.TieReach(f.leg.from, f.leg.to)
+		reach := first.Enter + f.tieReach
 		for k := f.tieEnd; k < len(f.crossings) && f.crossings[k].Enter <= reach; k++ {
 			// One that begins with the last member is a member too, or it would count as passed.
 			if c := &f.crossings[k]; f.ties(first.Enter, c) || c.Enter == f.crossings[f.tieEnd-1].Enter {
@@ -203,14 +205,14 @@ func (f *flight) meet(c *collision.Crossing) {
 		f.pushedBy(c)
 	case c.Class&collision.Link != 0:
 		f.meetLink(c)
-	case len(f.stays) >= maxSensors && !f.makeRoom(c):
+	case f.touches() >= maxSensors && !f.makeRoom(c):
 		f.cap()
 	case c.Class&collision.Sensor != 0:
 		f.next++
 		f.enterSensor(c)
 	default:
 		f.next++
-		if len(f.stays) == 0 || !f.slipsThrough(c) {
+		if f.touches() == 0 || !f.slipsThrough(c) {
 			f.contact(c)
 		}
 	}

@@ -40,10 +40,10 @@ type worker struct {
 	simple      kernel.Rows // it meets one still segment, and has no bounce left
 	flyingOn    kernel.Rows // it gets to the end of the leg that move gives, with no flight
 	ended       kernel.Rows
-	retouched   kernel.Rows           // its touches are not those that it came with
-	listed      [kernel.Column]int32  // working memory for a list of rows
-	flightOf    [kernel.Batch]*flight // if it is planned
-	newTouches  [kernel.Batch][]Touch // if it is retouched, and its status says that it has any
+	retouched   kernel.Rows            // its touches are not those that it came with
+	listed      [kernel.Column]int32   // working memory for a list of rows
+	flightOf    [kernel.Batch]*flight  // if it is planned
+	kept        [kernel.Batch]keepsake // if it is retouched, and its status says that it has any
 
 	flights          []flight // each for one row; the first few are in use
 	inUse            int
@@ -51,11 +51,11 @@ type worker struct {
 	asking           asking
 	blasts           blasts
 
-	decays  decays
-	stays   arena[stay]
-	touches arena[Touch]
-	spans   []narrowphase.Span
-	edges   []edge
+	decays   decays
+	stays    arena[stay]
+	passages arena[passage]
+	spans    []narrowphase.Span
+	edges    []edge
 }
 
 // rays holds the columns of a batch: by row for the first legs, and then by requeued flight.
@@ -81,7 +81,7 @@ func newWorker(k spatial.Kernel) *worker {
 	w.caster = collision.NewCaster(w.set)
 	w.flights = make([]flight, n)
 	w.active, w.requeued = make([]*flight, 0, n), make([]*flight, 0, n)
-	w.stays.memory, w.touches.memory = make([]stay, 0, 2*n), make([]Touch, 0, n)
+	w.stays.memory, w.passages.memory = make([]stay, 0, 2*n), make([]passage, 0, 4*n)
 	w.spans, w.edges = make([]narrowphase.Span, 0, n/4), make([]edge, 0, n/16)
 	w.order.runs, w.order.aside = make([]run, 0, 2*n), make([]components.Event, 0, n)
 	return w
@@ -96,7 +96,7 @@ func (w *worker) begin(rules *Rules, rows components.Columns, firstRow int) {
 	w.inUse = 0
 	w.requeued = w.requeued[:0]
 	w.stays.reset()
-	w.touches.reset()
+	w.passages.reset()
 	w.asking.flights = w.asking.flights[:0]
 	w.blasts.reset()
 	w.order.reset(rows.Len())
@@ -125,7 +125,7 @@ func (w *worker) reportTouches() {
 		touches = append(touches, old[copied:start]...)
 		copied = end
 		if !w.ended.Has(i) && w.rows.Flight[i].Status&hasTouches != 0 {
-			touches = append(touches, w.newTouches[i]...)
+			touches = w.kept[i].appendTo(touches, w.rows.ID[i])
 		}
 	}
 	touches = append(touches, old[copied:]...)

@@ -16,7 +16,7 @@ import (
 
 // battleHash is what a battle gives on every kernel, worker count and architecture.
 // It changes only when a result was wrong before.
-const battleHash = 0x82a4597c2967902c
+const battleHash = 0x29527ebb6c25c100
 
 // A battle is a world that uses every feature. What happens in a tick depends
 // only on the tick's number and the world's state, so it survives a restore.
