@@ -19,15 +19,17 @@ func (w *worker) resolveRows() {
 	if !w.steady {
 		w.excludeSkewed(rows)
 	}
+	w.excludeBoring()
 	if len(w.memory.touches) > 0 {
-		kernel.Prefetch(w.memory.touches)
 		w.excludeRemembering(rows)
 	}
 	w.simple = w.caster.Lone
 	w.simple.RemoveAll(&w.needsFlight)
 	w.simple.RemoveAll(&w.motion.Bouncing)
 	for len(rows) > 0 {
-		rows = rows[w.decidePlain(rows):]
+		if !w.needsFlight.Has(rows[0]) {
+			rows = rows[w.decidePlain(rows):]
+		}
 		switch {
 		case w.plain.n > plainBatch/2:
 			w.reportPlain()

@@ -90,7 +90,7 @@ func (w *worker) nextFlight(i int32) *flight {
 		f.height, f.climb = r.Height[i], r.Climb[i]
 	}
 	if f.status&hasTouches != 0 {
-		f.recall(w.memory.of(i, r.ID[i]))
+		f.recall(w.memory.of(i))
 	}
 	return f
 }

@@ -43,6 +43,13 @@ func (w *worker) excludeSkewed(rows []int32) {
 	}
 }
 
+// excludeBoring leaves to flights the rows that may pierce and cross more than still segments. Few of them would prove plain.
+func (w *worker) excludeBoring() {
+	boring := w.caster.Detailed
+	boring.KeepAll(&w.rays.deep)
+	w.needsFlight.AddAll(&boring)
+}
+
 // excludeRemembering leaves to flights the rows whose touches bear on a still segment: one that was
 // passed through while it moved is not hit again, and a memory that is full must make room.
 func (w *worker) excludeRemembering(rows []int32) {
@@ -50,7 +57,7 @@ func (w *worker) excludeRemembering(rows []int32) {
 		if w.rows.Flight[i].Status&hasTouches == 0 || w.needsFlight.Has(i) {
 			continue
 		}
-		touches := w.memory.of(i, w.rows.ID[i])
+		touches := w.memory.of(i)
 		if len(touches) >= maxStays || remembersAny(touches, w.caster.Finds(i)) {
 			w.needsFlight.Add(i)
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/components"
-	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/spatial"
 )
 
@@ -100,83 +99,4 @@ func aTickLater(rehit float32) float32 {
 		return max(rehit-1, 0x1p-24) // at once, but not never
 	}
 	return rehit
-}
-
-// A memory is the touches with which a chunk's rows come.
-type memory struct {
-	touches []Touch
-	next    int // where the last search ended, since most go in order
-
-	found kernel.Rows
-	spans [kernel.Batch]struct{ start, end int32 } // by row, once found
-}
-
-// begin takes those of some rows, of which there is at least one.
-func (m *memory) begin(all []Touch, ids []components.ID) {
-	start, _ := findTouches(all, ids[0])
-	_, end := findTouches(all[start:], ids[len(ids)-1])
-	m.touches, m.next = all[start:start+end], 0
-	m.found = kernel.Rows{}
-}
-
-// of returns the touches of one row.
-func (m *memory) of(row int32, id components.ID) []Touch {
-	start, end := m.find(row, id)
-	return m.touches[start:end]
-}
-
-// find returns where a row's touches are, or would be.
-func (m *memory) find(row int32, id components.ID) (start, end int32) {
-	span := &m.spans[kernel.Row(row)]
-	if !m.found.Has(row) {
-		if m.next > 0 && !precedes(m.touches[m.next-1].ID, id) {
-			m.next = 0
-		}
-		start, end := findTouches(m.touches[m.next:], id)
-		span.start, span.end = int32(m.next+start), int32(m.next+end)
-		m.found.Add(row)
-	}
-	m.next = int(span.end)
-	return span.start, span.end
-}
-
-// findTouches returns where a projectile's touches are, or would be. It is quickest near the front.
-func findTouches(all []Touch, id components.ID) (start, end int) {
-	const near = 8 // touches: about as many as lie between two rows that have a flight, in a crowd
-	before := func(step int) bool { return start+step <= len(all) && precedes(all[start+step-1].ID, id) }
-	step := near
-	for ; before(step); step *= 2 {
-		start += step
-	}
-	for step /= 2; step >= near; step /= 2 {
-		if before(step) {
-			start += step
-		}
-	}
-	for start < len(all) && precedes(all[start].ID, id) {
-		start++
-	}
-	for end = start; end < len(all) && all[end].ID == id; {
-		end++
-	}
-	return start, end
-}
-
-func precedes(a, b components.ID) bool {
-	return a.Tick() < b.Tick() || a.Tick() == b.Tick() && a.Index() < b.Index()
-}
-
-// An arena hands out short lists that last for one chunk, so that no flight allocates.
-type arena[E stay | passage] struct{ memory []E }
-
-func (a *arena[E]) reset() { a.memory = a.memory[:0] }
-
-// take returns an empty list with room for n.
-func (a *arena[E]) take(n int) []E {
-	if len(a.memory)+n > cap(a.memory) { // the lists in use keep the old memory
-		a.memory = make([]E, 0, 2*cap(a.memory)+n)
-	}
-	first := len(a.memory)
-	a.memory = a.memory[:first+n]
-	return a.memory[first : first : first+n]
 }

@@ -83,6 +83,7 @@ func newWorker(k spatial.Kernel) *worker {
 	w.active, w.requeued = make([]*flight, 0, n), make([]*flight, 0, n)
 	w.stays.memory, w.passages.memory = make([]stay, 0, 2*n), make([]passage, 0, 4*n)
 	w.spans, w.edges = make([]narrowphase.Span, 0, n/4), make([]edge, 0, n/16)
+	w.memory.starts = make([]int32, 0, 8*n)
 	w.order.runs, w.order.aside = make([]run, 0, 2*n), make([]components.Event, 0, n)
 	return w
 }
@@ -121,7 +122,7 @@ func (w *worker) reportTouches() {
 	}
 	copied := int32(0)
 	for i := range w.retouched.All() {
-		start, end := w.memory.find(i, w.rows.ID[i])
+		start, end := w.memory.span(i)
 		touches = append(touches, old[copied:start]...)
 		copied = end
 		if !w.ended.Has(i) && w.rows.Flight[i].Status&hasTouches != 0 {

@@ -66,7 +66,7 @@ type Caster struct {
 
 	// Hit is the rays that have a crossing, and Lone some of those that have just one: a brief find of a wall.
 	Hit, Lone kernel.Rows
-	detailed  kernel.Rows // the rays with a find that is not brief
+	Detailed  kernel.Rows // the rays with a find that is not brief
 	finds     []Find      // the first is none
 	details   []Crossing  // the first is that of no find
 	listed    []Crossing  // those that Crossings has returned
@@ -96,7 +96,7 @@ func (c *Caster) Cast(v View, rays *Rays) {
 
 	c.Hit = kernel.MarkedRows(&c.tally, len(rays.From), 0)
 	c.Lone = c.Hit
-	c.Lone.RemoveAll(&c.detailed)
+	c.Lone.RemoveAll(&c.Detailed)
 	several := kernel.MarkedRows(&c.tally, len(rays.From), 1)
 	for i := range several.All() {
 		c.order(kernel.Row(i))
@@ -110,7 +110,7 @@ func (c *Caster) reset(n int) {
 	clear(c.first[:n])
 	clear(c.count[:n])
 	clear(c.tally[:])
-	c.detailed = kernel.Rows{}
+	c.Detailed = kernel.Rows{}
 	c.forgetful = true
 	if c.rays.Clearances {
 		kernel.Fill(c.clearances[:n], Clearance{To: beyond})

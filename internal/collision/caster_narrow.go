@@ -154,6 +154,6 @@ func (c *Caster) crossed(p *pair, x *Crossing) {
 	find.Fixture, find.detail = p.fixture, int32(detail)
 	find.t, find.near = x.Enter, p.near
 	c.keep(find, int32(len(c.finds)-1), i)
-	c.detailed.Add(i)
+	c.Detailed.Add(i)
 	c.batch.Wave.Shorten(i, p.walker, x.Enter)
 }

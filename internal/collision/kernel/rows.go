@@ -64,6 +64,13 @@ func (r *Rows) RemoveAll(other *Rows) {
 	}
 }
 
+// KeepAll removes the rows that are not in another set.
+func (r *Rows) KeepAll(other *Rows) {
+	for word := range r {
+		r[word] &= other[word]
+	}
+}
+
 // From yields the rows from one on, in order.
 func (r *Rows) From(first int) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
