@@ -94,14 +94,15 @@ func (f *flight) reorder() {
 // the projectile meets that surface if it is closing in, and else flies free. It
 // reports whether the projectile has been nudged instead, and so has a new leg.
 func (f *flight) press() bool {
-	ray := f.ray()
+	wide := f.tuning.spec.Radius > 0
 	overlaps := func(c collision.Crossing) bool {
-		return c.Inside && c.Enter == 0 && c.Class&(collision.Link|collision.Sensor) == 0 && (ray.Radius > 0 || c.Moved)
+		return c.Inside && c.Enter == 0 && c.Class&(collision.Link|collision.Sensor) == 0 && (wide || c.Moved)
 	}
 	if !slices.ContainsFunc(f.crossings[f.next:], overlaps) {
 		return false
 	}
 	var motion narrowphase.Motion
+	ray := f.ray()
 	for _, c := range f.crossings[f.next:] {
 		if sweep := f.w.view.Sweep(&ray, c.Fixture, &motion); overlaps(c) && f.nudge(&sweep) {
 			return true

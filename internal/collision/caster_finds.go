@@ -72,7 +72,10 @@ func (c *Caster) Normal(f *Find) geom.Vec {
 func (c *Caster) Crossings(ray int32) []Crossing {
 	finds, start := c.Finds(ray), len(c.listed)
 	end := start + len(finds)
-	c.listed = withRoom(c.listed, len(finds))[:end]
+	if end > cap(c.listed) {
+		c.listed = withRoom(c.listed, len(finds))
+	}
+	c.listed = c.listed[:end]
 	crossings := c.listed[start:end:end]
 	for k := range crossings {
 		f, x := &finds[k], &crossings[k]

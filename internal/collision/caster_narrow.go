@@ -149,11 +149,15 @@ func (c *Caster) crossed(p *pair, x *Crossing) {
 	x.Moved, x.Intricate = p.moved, p.intricate
 	detail := len(c.details)
 	c.details = c.details[:detail+1]
-	c.finds = withRoom(c.finds, 1)[:len(c.finds)+1]
-	find, i := &c.finds[len(c.finds)-1], kernel.Row(p.ray)
+	n := len(c.finds)
+	if n == cap(c.finds) {
+		c.finds = withRoom(c.finds, 1)
+	}
+	c.finds = c.finds[:n+1]
+	find, i := &c.finds[n], kernel.Row(p.ray)
 	find.Fixture, find.detail = p.fixture, int32(detail)
 	find.t, find.near = x.Enter, p.near
-	c.keep(find, int32(len(c.finds)-1), i)
+	c.keep(find, int32(n), i)
 	c.Detailed.Add(i)
 	c.batch.Wave.Shorten(i, p.walker, x.Enter)
 }

@@ -72,8 +72,11 @@ func (m *Primitive) Facing(t float32) geom.Vec {
 
 // TestPlaced is [Primitive.Test] for one that is as [Outline.Primitive] made it, and has no skin.
 func (m *Primitive) TestPlaced(kind Kind, p *Path, s *Span) Verdict {
-	if kind == Line && p.Radius == 0 {
+	switch thin := p.Radius == 0; {
+	case thin && kind == Line:
 		return Verdict(kernel.OneIf(p.line(m, s)))
+	case thin && kind == Box:
+		return p.box(m.A.Wide(), m.B.Wide(), s)
 	}
 	return m.Test(kind, p, 0, s)
 }
