@@ -70,8 +70,9 @@ func (v View) Collider(h Handle) (Collider, error) {
 }
 
 // Cast is [Space.Cast].
-func (v View) Cast(r Ray) (hit Hit, err error) {
-	err = v.cast(&r, &hit)
+func (v View) Cast(r Ray) (Hit, error) {
+	var hit Hit
+	err := v.cast(&r, &hit)
 	return hit, err
 }
 
