@@ -4,9 +4,11 @@ import "github.com/salvo-sim/salvo/layers"
 
 // Cast returns the ray's first hit. Of hits at the same T, the collider with
 // the lowest ID comes first.
-func (s *Space) Cast(r Ray) (Hit, error) {
-	var hit Hit
-	err := s.now().cast(&r, &hit)
+func (s *Space) Cast(r Ray) (Hit, error) { return s.cast(&r) }
+
+// cast leaves Cast small enough to be inlined, which spares a copy of the hit.
+func (s *Space) cast(r *Ray) (hit Hit, err error) {
+	err = s.now().cast(r, &hit)
 	return hit, err
 }
 
