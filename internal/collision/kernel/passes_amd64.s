@@ -100,7 +100,7 @@ TEXT ·launchAVX2(SB), NOSPLIT, $0-88
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 243608(AX), SI
+	MOVQ 251928(AX), SI
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
@@ -139,13 +139,16 @@ loop917761:
 	VMOVUPS      Y6, 49920(AX)(R9*4)
 	VMOVUPS      8320(AX)(R9*4), Y6
 	VMOVUPS      Y6, 74880(AX)(R9*4)
-	VBROADCASTSS 243584(AX), Y6
+	VBROADCASTSS 251904(AX), Y6
 	VMULPS       Y6, Y5, Y5
 	VBROADCASTSS constants<>+88(SB), Y6
 	VCMPPS       $0x12, Y6, Y5, Y5
-	VBROADCASTSS 243588(AX), Y6
+	VBROADCASTSS 251908(AX), Y6
 	VCMPPS       $0x12, Y6, Y3, Y3
 	VANDPS       Y5, Y3, Y3
+	VMOVMSKPS    Y3, R10
+	CMPL         R10, $0x000000ff
+	JEQ          allTaken
 	VBROADCASTSS constants<>+84(SB), Y5
 	VBROADCASTSS constants<>+84(SB), Y6
 	VPCMPEQD     Y5, Y6, Y5
@@ -157,9 +160,11 @@ loop917761:
 	VPBROADCASTD X6, Y6
 	VPADDD       constants<>+52(SB), Y6, Y6
 	VPERMPS      Y6, Y5, Y5
-	VMOVUPS      Y5, 165632(AX)(DI*4)
+	VMOVUPS      Y5, 173952(AX)(DI*4)
 	POPCNTQ      R10, R10
 	ADDQ         R10, DI
+
+allTaken:
 	MOVBLZX      (BX)(R9*1), R10
 	VMOVD        (SI)(R10*4), X6
 	MOVBLZX      1(BX)(R9*1), R10
@@ -179,7 +184,7 @@ loop917761:
 	MOVBLZX      7(BX)(R9*1), R10
 	VPINSRD      $0x03, (SI)(R10*4), X6, X6
 	VINSERTF128  $0x01, X6, Y5, Y5
-	VBROADCASTSS 243584(AX), Y6
+	VBROADCASTSS 251904(AX), Y6
 	VMULPS       Y6, Y4, Y4
 	VROUNDPS     $0x09, Y4, Y6
 	VBROADCASTSS constants<>+84(SB), Y7
@@ -192,7 +197,7 @@ loop917761:
 	VBROADCASTSS constants<>+48(SB), Y8
 	VBROADCASTSS constants<>+32(SB), Y9
 	VANDPS       Y2, Y9, Y2
-	VBROADCASTSS 243584(AX), Y9
+	VBROADCASTSS 251904(AX), Y9
 	VFMADD231PS  Y9, Y2, Y8
 	VBROADCASTSS constants<>+2144(SB), Y2
 	VBROADCASTSS constants<>+2140(SB), Y9
@@ -205,11 +210,11 @@ loop917761:
 	VBLENDVPS    Y3, Y2, Y4, Y2
 	VMOVUPS      Y2, 66560(AX)(R9*4)
 	VCVTTPS2DQ   Y6, Y2
-	VBROADCASTSS 243592(AX), Y4
+	VBROADCASTSS 251912(AX), Y4
 	VANDPS       Y4, Y2, Y2
 	VORPS        Y2, Y5, Y2
-	VBROADCASTSS 243600(AX), Y4
-	VBROADCASTSS 243584(AX), Y5
+	VBROADCASTSS 251920(AX), Y4
+	VBROADCASTSS 251904(AX), Y5
 	VMULPS       Y5, Y0, Y0
 	VROUNDPS     $0x09, Y0, Y5
 	VBROADCASTSS constants<>+84(SB), Y6
@@ -222,7 +227,7 @@ loop917761:
 	VBROADCASTSS constants<>+48(SB), Y7
 	VBROADCASTSS constants<>+32(SB), Y8
 	VANDPS       Y1, Y8, Y1
-	VBROADCASTSS 243584(AX), Y8
+	VBROADCASTSS 251904(AX), Y8
 	VFMADD231PS  Y8, Y1, Y7
 	VBROADCASTSS constants<>+2144(SB), Y1
 	VBROADCASTSS constants<>+2140(SB), Y8
@@ -236,7 +241,7 @@ loop917761:
 	VMOVUPS      Y0, 70720(AX)(R9*4)
 	VCVTTPS2DQ   Y5, Y0
 	VPMULLD      Y4, Y0, Y0
-	VBROADCASTSS 243596(AX), Y1
+	VBROADCASTSS 251916(AX), Y1
 	VANDPS       Y1, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VBROADCASTSS constants<>+84(SB), Y1
@@ -255,15 +260,15 @@ loop917761check:
 // Requires: AVX, AVX2, POPCNT
 TEXT ·lookAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         243536(AX), CX
+	MOVQ         251856(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+84(SB), Y0
 	VMOVUPS      Y0, 45760(AX)(BX*4)
 	XORL         SI, SI
-	JMP          loop1900801check
+	JMP          loop1966337check
 
-loop1900801:
+loop1966337:
 	MOVL 45760(AX)(SI*4), DI
 	MOVL (CX)(DI*4), DI
 	MOVL DI, 54080(AX)(SI*4)
@@ -290,9 +295,9 @@ loop1900801:
 	MOVL DI, 54108(AX)(SI*4)
 	ADDQ $0x08, SI
 
-loop1900801check:
+loop1966337check:
 	CMPQ         SI, BX
-	JLT          loop1900801
+	JLT          loop1966337
 	XORL         CX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
@@ -300,9 +305,9 @@ loop1900801check:
 	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
 	XORL         CX, CX
-	JMP          loop3080449check
+	JMP          loop3145985check
 
-loop3080449:
+loop3145985:
 	VPCMPGTD     Y0, Y1, Y2
 	VMOVUPS      49920(AX)(CX*4), Y3
 	VBROADCASTSS constants<>+84(SB), Y4
@@ -353,9 +358,9 @@ loop3080449:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, CX
 
-loop3080449check:
+loop3145985check:
 	CMPQ CX, BX
-	JLT  loop3080449
+	JLT  loop3145985
 	MOVQ DX, work+16(FP)
 	VZEROUPPER
 	RET
@@ -364,7 +369,7 @@ loop3080449check:
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
 TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         243560(AX), CX
+	MOVQ         251880(AX), CX
 	MOVQ         work+8(FP), DX
 	XORL         BX, BX
 	VBROADCASTSS constants<>+84(SB), Y0
@@ -379,9 +384,9 @@ TEXT ·testAVX2(SB), NOSPLIT, $0-24
 	CMPQ         DX, SI
 	CMOVQLT      DX, SI
 	XORL         DI, DI
-	JMP          loop3604737check
+	JMP          loop3670273check
 
-loop3604737:
+loop3670273:
 	MOVL       87360(AX)(DI*4), R8
 	PREFETCHT0 (CX)(R8*8)
 	PREFETCHT0 64(CX)(R8*8)
@@ -396,13 +401,13 @@ loop3604737:
 	PREFETCHT0 64(CX)(R8*8)
 	ADDQ       $0x04, DI
 
-loop3604737check:
+loop3670273check:
 	CMPQ DI, SI
-	JLT  loop3604737
+	JLT  loop3670273
 	XORL SI, SI
-	JMP  loop3932417check
+	JMP  loop3997953check
 
-loop3932417:
+loop3997953:
 	MOVL           83200(AX)(SI*4), DI
 	MOVL           83204(AX)(SI*4), R8
 	LEAQ           (DI)(DI*1), R9
@@ -488,25 +493,46 @@ loop3932417:
 	VPSHUFD        $0x55, Y1, Y1
 	VPCMPEQD       Y3, Y1, Y1
 	VANDNPS        Y2, Y1, Y1
+	MOVQ           BX, DI
+	SHLQ           $0x03, DI
+	VMOVUPS        Y3, 116288(AX)(DI*4)
+	VMOVUPS        Y0, 132736(AX)(DI*4)
 	VMOVMSKPS      Y1, DI
-	LEAQ           constants<>+92(SB), R8
-	VPMOVZXBD      (R8)(DI*8), Y1
-	VMOVUPS        constants<>+2164(SB), Y2
-	VPERMPS        79040(AX)(SI*4), Y2, Y2
-	VPERMPS        Y2, Y1, Y2
-	VMOVUPS        Y2, 99840(AX)(BX*4)
-	VPERMPS        Y3, Y1, Y2
-	VMOVUPS        Y2, 116288(AX)(BX*4)
-	VPERMPS        Y0, Y1, Y0
-	VMOVUPS        Y0, 132736(AX)(BX*4)
-	POPCNTQ        DI, DI
-	ADDQ           DI, BX
+	MOVL           SI, 165632(AX)(BX*4)
+	MOVL           DI, 169792(AX)(BX*4)
+	NEGL           DI
+	ADCQ           $0x00, BX
 	ADDQ           $0x02, SI
 
-loop3932417check:
+loop3997953check:
 	CMPQ SI, DX
-	JLT  loop3932417
-	MOVQ BX, pairs+16(FP)
+	JLT  loop3997953
+	XORL CX, CX
+	XORL DX, DX
+	JMP  loop5046529check
+
+loop5046529:
+	MOVL      165632(AX)(DX*4), SI
+	MOVL      169792(AX)(DX*4), DI
+	MOVQ      DX, R8
+	SHLQ      $0x03, R8
+	LEAQ      constants<>+92(SB), R9
+	VPMOVZXBD (R9)(DI*8), Y0
+	VPSRLD    $0x02, Y0, Y1
+	VPERMPS   79040(AX)(SI*4), Y1, Y1
+	VMOVUPS   Y1, 99840(AX)(CX*4)
+	VPERMPS   116288(AX)(R8*4), Y0, Y1
+	VMOVUPS   Y1, 116288(AX)(CX*4)
+	VPERMPS   132736(AX)(R8*4), Y0, Y0
+	VMOVUPS   Y0, 132736(AX)(CX*4)
+	POPCNTQ   DI, DI
+	ADDQ      DI, CX
+	ADDQ      $0x01, DX
+
+loop5046529check:
+	CMPQ DX, BX
+	JLT  loop5046529
+	MOVQ CX, pairs+16(FP)
 	VZEROUPPER
 	RET
 
@@ -523,9 +549,9 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X1
 	VPBROADCASTD X1, Y1
 	XORL         BX, BX
-	JMP          loop5177601check
+	JMP          loop5636353check
 
-loop5177601:
+loop5636353:
 	VPCMPGTD     Y0, Y1, Y2
 	VBROADCASTSS constants<>+32(SB), Y3
 	VANDPS       66560(AX)(BX*4), Y3, Y3
@@ -548,14 +574,14 @@ loop5177601:
 	VBLENDVPS    Y8, Y3, Y4, Y10
 	VPSRAD       $0x1f, Y10, Y10
 	VBROADCASTSS constants<>+2196(SB), Y11
-	VBROADCASTSS 243600(AX), Y12
+	VBROADCASTSS 251920(AX), Y12
 	VBLENDVPS    Y8, Y11, Y12, Y11
 	VXORPS       Y10, Y11, Y11
 	VPSUBD       Y10, Y11, Y10
 	VPADDD       Y10, Y6, Y10
 	VXORPS       Y10, Y6, Y10
-	VBROADCASTSS 243592(AX), Y11
-	VBROADCASTSS 243596(AX), Y12
+	VBROADCASTSS 251912(AX), Y11
+	VBROADCASTSS 251916(AX), Y12
 	VBLENDVPS    Y8, Y11, Y12, Y11
 	VANDPS       Y11, Y10, Y10
 	VXORPS       Y10, Y6, Y10
@@ -596,9 +622,9 @@ loop5177601:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, BX
 
-loop5177601check:
+loop5636353check:
 	CMPQ BX, DX
-	JLT  loop5177601
+	JLT  loop5636353
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -615,9 +641,9 @@ TEXT ·crossAVX2(SB), NOSPLIT, $0-88
 	CMPQ    SI, DI
 	CMOVQLT SI, DI
 	XORL    R8, R8
-	JMP     loop5767425check
+	JMP     loop6226177check
 
-loop5767425:
+loop6226177:
 	MOVL       116288(AX)(R8*4), R9
 	SHLL       $0x06, R9
 	PREFETCHT0 (CX)(R9*1)
@@ -632,13 +658,13 @@ loop5767425:
 	PREFETCHT0 (CX)(R9*1)
 	ADDQ       $0x04, R8
 
-loop5767425check:
+loop6226177check:
 	CMPQ R8, DI
-	JLT  loop5767425
+	JLT  loop6226177
 	XORL DI, DI
-	JMP  loop6095105check
+	JMP  loop6553857check
 
-loop6095105:
+loop6553857:
 	MOVL         116416(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	PREFETCHT0   (CX)(R8*1)
@@ -763,9 +789,9 @@ loop6095105:
 	VMOVUPS      X0, 149184(AX)(DI*4)
 	ADDQ         $0x04, DI
 
-loop6095105check:
+loop6553857check:
 	CMPQ DI, SI
-	JLT  loop6095105
+	JLT  loop6553857
 	VZEROUPPER
 	RET
 
@@ -778,9 +804,9 @@ TEXT ·surveyAVX2(SB), NOSPLIT, $0-16
 	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop7536897check
+	JMP  loop7995649check
 
-loop7536897:
+loop7995649:
 	LEAQ           (DI)(DI*1), R8
 	VBROADCASTF128 (CX)(R8*8), Y0
 	VINSERTF128    $0x01, 64(CX)(R8*8), Y0, Y0
@@ -882,9 +908,9 @@ loop7536897:
 	MOVB           R8, 41608(AX)(R9*1)
 	ADDQ           $0x08, DI
 
-loop7536897check:
+loop7995649check:
 	CMPQ DI, SI
-	JLT  loop7536897
+	JLT  loop7995649
 	VZEROUPPER
 	RET
 
@@ -898,9 +924,9 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-16
 	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop8782081check
+	JMP  loop9240833check
 
-loop8782081:
+loop9240833:
 	VMOVUPS        (CX)(R8*8), Y0
 	VMOVUPS        (DX)(R8*8), Y1
 	VMOVUPS        constants<>+2228(SB), Y2
@@ -1010,9 +1036,9 @@ loop8782081:
 	MOVB           R9, 42248(AX)(R10*1)
 	ADDQ           $0x08, R8
 
-loop8782081check:
+loop9240833check:
 	CMPQ R8, DI
-	JLT  loop8782081
+	JLT  loop9240833
 	VZEROUPPER
 	RET
 
@@ -1027,9 +1053,9 @@ TEXT ·landAVX2(SB), NOSPLIT, $0-24
 	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop9502977check
+	JMP  loop9961729check
 
-loop9502977:
+loop9961729:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	MOVBLZX      (CX)(R10*1), R10
@@ -1166,9 +1192,9 @@ loop9502977:
 	VMOVUPS      Y0, 96(SI)(R10*8)
 	ADDQ         $0x08, R9
 
-loop9502977check:
+loop9961729check:
 	CMPQ R9, R8
-	JLT  loop9502977
+	JLT  loop9961729
 	VZEROUPPER
 	RET
 
@@ -1186,9 +1212,9 @@ TEXT ·listAVX2(SB), NOSPLIT, $0-156
 	XORL         SI, SI
 	MOVQ         $0x00000080, BX
 	XORL         DI, DI
-	JMP          loop10158337check
+	JMP          loop10617089check
 
-loop10158337:
+loop10617089:
 	MOVBLZX   (CX)(DI*1), R8
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
@@ -1198,9 +1224,9 @@ loop10158337:
 	ADDQ      R8, SI
 	ADDQ      $0x01, DI
 
-loop10158337check:
+loop10617089check:
 	CMPQ DI, BX
-	JLT  loop10158337
+	JLT  loop10617089
 	VZEROUPPER
 	RET
 
@@ -1217,9 +1243,9 @@ TEXT ·headingsAVX2(SB), NOSPLIT, $0-36
 	VCVTPS2PD    X1, Y1
 	MOVQ         directions_len+8(FP), CX
 	XORL         DX, DX
-	JMP          loop10420481check
+	JMP          loop10879233check
 
-loop10420481:
+loop10879233:
 	VCVTPS2PD  (AX)(DX*4), Y2
 	VCVTPS2PD  16(AX)(DX*4), Y3
 	VMULPD     Y3, Y3, Y4
@@ -1239,9 +1265,9 @@ loop10420481:
 	VMOVUPS    X2, 16(AX)(DX*4)
 	ADDQ       $0x08, DX
 
-loop10420481check:
+loop10879233check:
 	CMPQ DX, CX
-	JLT  loop10420481
+	JLT  loop10879233
 	VZEROUPPER
 	RET
 
@@ -1257,9 +1283,9 @@ TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD constants<>+2888(SB), Y2
 	MOVQ         points_len+8(FP), SI
 	XORL         DI, DI
-	JMP          loop10813697check
+	JMP          loop11272449check
 
-loop10813697:
+loop11272449:
 	VMOVQ      (DX)(DI*2), X3
 	VUNPCKLPS  X3, X3, X3
 	VCVTPS2PD  (AX)(DI*4), Y4
@@ -1286,9 +1312,9 @@ loop10813697:
 	VMOVUPS    X3, (AX)(DI*4)
 	ADDQ       $0x04, DI
 
-loop10813697check:
+loop11272449check:
 	CMPQ DI, SI
-	JLT  loop10813697
+	JLT  loop11272449
 	VZEROUPPER
 	RET
 
@@ -1459,9 +1485,9 @@ TEXT ·aimAVX512(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  loop12648705check
+	JMP  loop13107457check
 
-loop12648705:
+loop13107457:
 	VMOVUPS      (CX)(SI*8), Z0
 	VMOVUPS      (DX)(SI*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1533,9 +1559,9 @@ loop12648705:
 	VMOVUPS      Z0, 37440(AX)(SI*4)
 	ADDQ         $0x10, SI
 
-loop12648705check:
+loop13107457check:
 	CMPQ SI, BX
-	JLT  loop12648705
+	JLT  loop13107457
 	VZEROUPPER
 	RET
 
@@ -1546,13 +1572,13 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	MOVQ from_base+8(FP), CX
 	MOVQ to_base+32(FP), DX
 	MOVQ floors_base+56(FP), BX
-	MOVQ 243608(AX), SI
+	MOVQ 251928(AX), SI
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  loop13304065check
+	JMP  loop13762817check
 
-loop13304065:
+loop13762817:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1585,13 +1611,16 @@ loop13304065:
 	VMOVUPS      Z15, 49920(AX)(R9*4)
 	VMOVUPS      8320(AX)(R9*4), Z15
 	VMOVUPS      Z15, 74880(AX)(R9*4)
-	VBROADCASTSS 243584(AX), Z15
+	VBROADCASTSS 251904(AX), Z15
 	VMULPS       Z15, Z14, Z14
 	VBROADCASTSS constants<>+88(SB), Z15
 	VCMPPS       $0x12, Z15, Z14, K1
-	VBROADCASTSS 243588(AX), Z14
+	VBROADCASTSS 251908(AX), Z14
 	VCMPPS       $0x12, Z14, Z12, K2
 	KANDW        K1, K2, K1
+	KMOVW        K1, R10
+	CMPL         R10, $0x0000ffff
+	JEQ          allTaken
 	VBROADCASTSS constants<>+84(SB), Z12
 	VBROADCASTSS constants<>+84(SB), Z14
 	VPCMPEQD     Z12, Z14, K2
@@ -1602,13 +1631,15 @@ loop13304065:
 	VPADDD       constants<>+3024(SB), Z12, Z12
 	VMOVAPS      Z12, Z12
 	VCOMPRESSPS  Z12, K2, Z12
-	VMOVUPS      Z12, 165632(AX)(DI*4)
+	VMOVUPS      Z12, 173952(AX)(DI*4)
 	POPCNTQ      R10, R10
 	ADDQ         R10, DI
+
+allTaken:
 	VPMOVZXBD    (BX)(R9*1), Z12
 	VMOVUPS      (SI), Z14
 	VPERMT2D     64(SI), Z12, Z14
-	VBROADCASTSS 243584(AX), Z12
+	VBROADCASTSS 251904(AX), Z12
 	VMULPS       Z12, Z13, Z12
 	VRNDSCALEPS  $0x09, Z12, Z13
 	VBROADCASTSS constants<>+84(SB), Z15
@@ -1621,7 +1652,7 @@ loop13304065:
 	VBROADCASTSS constants<>+48(SB), Z12
 	VBROADCASTSS constants<>+32(SB), Z15
 	VANDPS       Z11, Z15, Z11
-	VBROADCASTSS 243584(AX), Z15
+	VBROADCASTSS 251904(AX), Z15
 	VFMADD231PS  Z15, Z11, Z12
 	VBROADCASTSS constants<>+2144(SB), Z11
 	VBROADCASTSS constants<>+2140(SB), Z15
@@ -1634,11 +1665,11 @@ loop13304065:
 	VBLENDMPS    Z11, Z12, K1, Z5
 	VMOVUPS      Z5, 66560(AX)(R9*4)
 	VCVTTPS2DQ   Z13, Z11
-	VBROADCASTSS 243592(AX), Z12
+	VBROADCASTSS 251912(AX), Z12
 	VANDPS       Z12, Z11, Z11
 	VORPS        Z11, Z14, Z11
-	VBROADCASTSS 243600(AX), Z12
-	VBROADCASTSS 243584(AX), Z13
+	VBROADCASTSS 251920(AX), Z12
+	VBROADCASTSS 251904(AX), Z13
 	VMULPS       Z13, Z0, Z0
 	VRNDSCALEPS  $0x09, Z0, Z13
 	VBROADCASTSS constants<>+84(SB), Z14
@@ -1651,7 +1682,7 @@ loop13304065:
 	VBROADCASTSS constants<>+48(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z14
 	VANDPS       Z1, Z14, Z1
-	VBROADCASTSS 243584(AX), Z14
+	VBROADCASTSS 251904(AX), Z14
 	VFMADD231PS  Z14, Z1, Z0
 	VBROADCASTSS constants<>+2144(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z14
@@ -1665,7 +1696,7 @@ loop13304065:
 	VMOVUPS      Z9, 70720(AX)(R9*4)
 	VCVTTPS2DQ   Z13, Z0
 	VPMULLD      Z12, Z0, Z0
-	VBROADCASTSS 243596(AX), Z1
+	VBROADCASTSS 251916(AX), Z1
 	VANDPS       Z1, Z0, Z0
 	VORPS        Z0, Z11, Z0
 	VBROADCASTSS constants<>+84(SB), Z1
@@ -1673,9 +1704,9 @@ loop13304065:
 	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
-loop13304065check:
+loop13762817check:
 	CMPQ R9, R8
-	JLT  loop13304065
+	JLT  loop13762817
 	MOVQ DI, skipped+80(FP)
 	VZEROUPPER
 	RET
@@ -1684,15 +1715,15 @@ loop13304065check:
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
 TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         243536(AX), CX
+	MOVQ         251856(AX), CX
 	XORL         DX, DX
 	MOVQ         walkers+8(FP), BX
 	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      Z0, 45760(AX)(BX*4)
 	XORL         SI, SI
-	JMP          loop13697281check
+	JMP          loop14221569check
 
-loop13697281:
+loop14221569:
 	MOVL 45760(AX)(SI*4), DI
 	MOVL (CX)(DI*4), DI
 	MOVL DI, 54080(AX)(SI*4)
@@ -1743,9 +1774,9 @@ loop13697281:
 	MOVL DI, 54140(AX)(SI*4)
 	ADDQ $0x10, SI
 
-loop13697281check:
+loop14221569check:
 	CMPQ         SI, BX
-	JLT          loop13697281
+	JLT          loop14221569
 	XORL         CX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Z0
@@ -1753,9 +1784,9 @@ loop13697281check:
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         CX, CX
-	JMP          loop15925505check
+	JMP          loop16449793check
 
-loop15925505:
+loop16449793:
 	VPCMPGTD     Z0, Z2, K1
 	VMOVUPS      49920(AX)(CX*4), Z3
 	VBROADCASTSS constants<>+84(SB), Z4
@@ -1809,9 +1840,9 @@ loop15925505:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, CX
 
-loop15925505check:
+loop16449793check:
 	CMPQ CX, BX
-	JLT  loop15925505
+	JLT  loop16449793
 	MOVQ DX, work+16(FP)
 	VZEROUPPER
 	RET
@@ -1820,7 +1851,7 @@ loop15925505check:
 // Requires: AVX, AVX512DQ, AVX512F, MMX+, POPCNT
 TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
-	MOVQ         243560(AX), CX
+	MOVQ         251880(AX), CX
 	MOVQ         work+8(FP), DX
 	XORL         BX, BX
 	VBROADCASTSS constants<>+84(SB), Z0
@@ -1832,9 +1863,9 @@ TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+2144(SB), Z0
 	VMOVUPS      Z0, 95680(AX)(DX*4)
 	XORL         SI, SI
-	JMP          loop16318721check
+	JMP          loop16843009check
 
-loop16318721:
+loop16843009:
 	MOVL       87360(AX)(SI*4), DI
 	PREFETCHT0 (CX)(DI*8)
 	PREFETCHT0 64(CX)(DI*8)
@@ -1849,17 +1880,17 @@ loop16318721:
 	PREFETCHT0 64(CX)(DI*8)
 	ADDQ       $0x04, SI
 
-loop16318721check:
+loop16843009check:
 	CMPQ         SI, DX
-	JLT          loop16318721
+	JLT          loop16843009
 	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z2
 	VBROADCASTSS constants<>+48(SB), Z3
 	XORL         SI, SI
-	JMP          loop16646401check
+	JMP          loop17170689check
 
-loop16646401:
+loop17170689:
 	MOVL            83200(AX)(SI*4), DI
 	MOVL            83204(AX)(SI*4), R8
 	MOVL            83208(AX)(SI*4), R9
@@ -1972,9 +2003,9 @@ loop16646401:
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
 
-loop16646401check:
+loop17170689check:
 	CMPQ SI, DX
-	JLT  loop16646401
+	JLT  loop17170689
 	MOVQ BX, pairs+16(FP)
 	VZEROUPPER
 	RET
@@ -1992,9 +2023,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
-	JMP          loop18350337check
+	JMP          loop18874625check
 
-loop18350337:
+loop18874625:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
 	VANDPS       66560(AX)(BX*4), Z8, Z8
@@ -2017,14 +2048,14 @@ loop18350337:
 	VBLENDMPS    Z8, Z9, K3, Z1
 	VPSRAD       $0x1f, Z1, Z13
 	VBROADCASTSS constants<>+2196(SB), Z14
-	VBROADCASTSS 243600(AX), Z15
+	VBROADCASTSS 251920(AX), Z15
 	VBLENDMPS    Z14, Z15, K3, Z2
 	VXORPS       Z13, Z2, Z14
 	VPSUBD       Z13, Z14, Z13
 	VPADDD       Z13, Z11, Z13
 	VXORPS       Z13, Z11, Z13
-	VBROADCASTSS 243592(AX), Z14
-	VBROADCASTSS 243596(AX), Z15
+	VBROADCASTSS 251912(AX), Z14
+	VBROADCASTSS 251916(AX), Z15
 	VBLENDMPS    Z14, Z15, K3, Z3
 	VANDPS       Z3, Z13, Z13
 	VXORPS       Z13, Z11, Z13
@@ -2071,9 +2102,9 @@ loop18350337:
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
-loop18350337check:
+loop18874625check:
 	CMPQ BX, DX
-	JLT  loop18350337
+	JLT  loop18874625
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -2087,9 +2118,9 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  loop18809089check
+	JMP  loop19333377check
 
-loop18809089:
+loop19333377:
 	MOVL       116288(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
@@ -2104,13 +2135,13 @@ loop18809089:
 	PREFETCHT0 (CX)(R8*1)
 	ADDQ       $0x04, DI
 
-loop18809089check:
+loop19333377check:
 	CMPQ DI, SI
-	JLT  loop18809089
+	JLT  loop19333377
 	XORL DI, DI
-	JMP  loop19136769check
+	JMP  loop19661057check
 
-loop19136769:
+loop19661057:
 	MOVL           116288(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
@@ -2250,9 +2281,9 @@ loop19136769:
 	VMOVUPS        Y0, 149184(AX)(DI*4)
 	ADDQ           $0x08, DI
 
-loop19136769check:
+loop19661057check:
 	CMPQ DI, SI
-	JLT  loop19136769
+	JLT  loop19661057
 	VZEROUPPER
 	RET
 
@@ -2265,9 +2296,9 @@ TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop21102849check
+	JMP  loop21627137check
 
-loop21102849:
+loop21627137:
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (CX)(R8*8), Z0
 	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
@@ -2380,9 +2411,9 @@ loop21102849:
 	KMOVW           K1, 41608(AX)(R8*1)
 	ADDQ            $0x10, DI
 
-loop21102849check:
+loop21627137check:
 	CMPQ DI, SI
-	JLT  loop21102849
+	JLT  loop21627137
 	VZEROUPPER
 	RET
 
@@ -2396,9 +2427,9 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop22020353check
+	JMP  loop22544641check
 
-loop22020353:
+loop22544641:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
 	VMOVUPS         constants<>+3156(SB), Z2
@@ -2515,9 +2546,9 @@ loop22020353:
 	KMOVW           K1, 42248(AX)(R9*1)
 	ADDQ            $0x10, R8
 
-loop22020353check:
+loop22544641check:
 	CMPQ R8, DI
-	JLT  loop22020353
+	JLT  loop22544641
 	VZEROUPPER
 	RET
 
@@ -2532,9 +2563,9 @@ TEXT ·landAVX512(SB), NOSPLIT, $0-24
 	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop22675713check
+	JMP  loop23200001check
 
-loop22675713:
+loop23200001:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	MOVWLZX      (CX)(R10*1), R10
@@ -2671,9 +2702,9 @@ loop22675713:
 	VMOVUPS      Z12, 192(SI)(R10*8)
 	ADDQ         $0x10, R9
 
-loop22675713check:
+loop23200001check:
 	CMPQ R9, R8
-	JLT  loop22675713
+	JLT  loop23200001
 	VZEROUPPER
 	RET
 
@@ -2683,15 +2714,15 @@ TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ memory_base+0(FP), AX
 	MOVQ memory_len+8(FP), CX
 	XORL DX, DX
-	JMP  loop23068929check
+	JMP  loop23593217check
 
-loop23068929:
+loop23593217:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x40, DX
 
-loop23068929check:
+loop23593217check:
 	CMPQ DX, CX
-	JLT  loop23068929
+	JLT  loop23593217
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000100000000

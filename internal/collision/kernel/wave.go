@@ -68,6 +68,9 @@ type Wave struct {
 	PairNear            [PairColumn]float32
 	PairT               [PairColumn]float32 // from [Set.Cross]
 
+	// By vector in which test has found a pair, on AVX2: its first row of work, and a bit for each such lane.
+	AsideWork, AsideLanes [Column]int32
+
 	// Skipped lists the rays that are wider than Reach or longer than MaxCells.
 	Skipped [Column]int32
 

@@ -25,7 +25,7 @@ func test(v isa) {
 	v.begin("test", "func(w *Wave, work int) (pairs int)")
 	w := param[kernel.Wave]("w")
 	blocks := w.pointer("Grid", "Blocks")
-	work, pairs := Load(Param("work"), GP64()), zero()
+	work, listed := Load(Param("work"), GP64()), zero()
 
 	// Fill up the last vector with the empty block, for a walker not in use.
 	v.store(w.at("WorkWord", work), v.bits(0))
@@ -50,14 +50,64 @@ func test(v isa) {
 		near, far := q.clip(line, q.each(extra, 0), q.spread("WorkExit"))
 		met := v.compare(v.max(q.spread("WorkEntry"), near), atMost, far)
 		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
-		v.pack(v.unless(met, v.test(VPCMPEQD, tags, q.each(extra, 1))), pairs, func(put func(Mem, vec)) {
-			put(w.field("PairWalker"), q.spread("WorkWalker"))
-			put(w.field("PairTag"), tags)
-			put(w.field("PairNear"), near)
-		})
+		met = v.unless(met, v.test(VPCMPEQD, tags, q.each(extra, 1)))
+		if v.wide() {
+			q.listPairs(met, tags, near, listed)
+		} else {
+			q.setAside(met, tags, near, listed)
+		}
 	})
-	Store(pairs, Return("pairs"))
+	if !v.wide() {
+		listed = packAside(v, w, listed)
+	}
+	Store(listed, Return("pairs"))
 	finish()
+}
+
+// listPairs appends the lanes that are met to the wave's pairs.
+func (q quads) listPairs(met mask, tags, near vec, pairs Register) {
+	q.pack(met, pairs, func(put func(Mem, vec)) {
+		put(q.w.field("PairWalker"), q.spread("WorkWalker"))
+		put(q.w.field("PairTag"), tags)
+		put(q.w.field("PairNear"), near)
+	})
+}
+
+// setAside appends the whole vectors there instead, if any lane is met. On AVX2 a pack
+// takes long, and in a loop of its own it holds up no box test and is spared most vectors.
+func (q quads) setAside(met mask, tags, near vec, vectors Register) {
+	first := firstLane(q.isa, vectors)
+	q.store(q.w.at("PairTag", first), tags)
+	q.store(q.w.at("PairNear", first), near)
+	lanes := q.maskBits(met).As32()
+	MOVL(q.j.(GPVirtual).As32(), q.w.at("AsideWork", vectors))
+	MOVL(lanes, q.w.at("AsideLanes", vectors))
+	NEGL(lanes) // carries unless it is zero
+	ADCQ(U8(0), vectors)
+}
+
+// packAside makes pairs of those vectors, in place.
+func packAside(v isa, w record, vectors Register) (pairs GPVirtual) {
+	pairs = zero()
+	loop(vectors, 1, func(k Register) {
+		work, lanes := index(w.at("AsideWork", k)), index(w.at("AsideLanes", k))
+		first, order := firstLane(v, k), v.packing(lanes)
+		block := v.op(VPSRLD, U8(bits.TrailingZeros(kernel.Lanes)), order)
+		v.store(w.at("PairWalker", pairs), v.op(VPERMPS, w.at("WorkWalker", work), block))
+		v.store(w.at("PairTag", pairs), v.op(VPERMPS, w.at("PairTag", first), order))
+		v.store(w.at("PairNear", pairs), v.op(VPERMPS, w.at("PairNear", first), order))
+		POPCNTQ(lanes, lanes)
+		ADDQ(lanes, pairs)
+	})
+	return pairs
+}
+
+// firstLane returns the row at which a vector of a column starts.
+func firstLane(v isa, vector Register) Register {
+	row := GP64()
+	MOVQ(vector, row)
+	SHLQ(U8(bits.TrailingZeros(uint(v.lanes))), row)
+	return row
 }
 
 // scan is test for the blocks of one ray.

@@ -254,11 +254,16 @@ func (v isa) pack(m mask, count Register, emit func(put func(column Mem, a vec))
 			v.store(column.Idx(count, 4), packed)
 		})
 	} else {
-		table := GP64()
-		LEAQ(v.data.packings(), table)
-		order := v.op(VPMOVZXBD, Mem{Base: table}.Idx(set, 8))
+		order := v.packing(set)
 		emit(func(column Mem, a vec) { v.store(column.Idx(count, 4), v.op(VPERMPS, a, order)) })
 	}
 	POPCNTQ(set, set)
 	ADDQ(set, count)
+}
+
+// packing returns, on AVX2, the lanes whose bits are set, and then some others.
+func (v isa) packing(set Register) vec {
+	table := GP64()
+	LEAQ(v.data.packings(), table)
+	return v.op(VPMOVZXBD, Mem{Base: table}.Idx(set, 8))
 }

@@ -62,7 +62,10 @@ func launch(v isa) {
 
 		short := v.compare(v.mul(length, grid("PerUnit")), atMost, v.float(kernel.MaxCells))
 		taken := v.both(short, v.compare(radius, atMost, grid("Reach")))
+		CMPL(v.maskBits(taken).As32(), U32(1<<v.lanes-1))
+		JEQ(LabelRef("allTaken"))
 		v.pack(v.not(taken), skipped, func(put func(Mem, vec)) { put(w.field("Skipped"), v.rows(i)) })
+		Label("allTaken")
 		plane := planeOf(v, planes, floors.Idx(i, 1))
 
 		axis := func(name string, origin, d vec) (cell vec) {
