@@ -27,7 +27,8 @@ type Find struct {
 // a field at a time: a literal is built on the stack, and the CPU stalls when that is copied.
 func (c *Caster) keep(f *Find, k, ray int32) {
 	f.next, f.Crowded = c.first[ray], false
-	c.first[ray], c.count[ray] = k, 1
+	c.first[ray] = k
+	c.count[ray]++
 	c.tally[ray] = c.tally[ray]<<1 | 1
 }
 
@@ -99,7 +100,10 @@ func lesser(a, b float32) float32 { return math.Float32frombits(min(ordinal(a), 
 
 // order puts the finds of a ray that has several side by side, in order and each once.
 func (c *Caster) order(i int32) {
-	count := c.dropBeyondLimit(i)
+	if !c.rays.Deep.Has(i) {
+		c.dropBeyondLimit(i)
+	}
+	count := int(c.count[i])
 	if count == 1 {
 		return
 	}
@@ -134,22 +138,21 @@ func (c *Caster) order(i int32) {
 	c.first[i], c.count[i] = int32(start), int32(len(own))
 }
 
-// dropBeyondLimit unchains what a ray found before it was cut short of that, and returns how many finds are left.
-func (c *Caster) dropBeyondLimit(i int32) (count int) {
+// dropBeyondLimit unchains what a ray found before it was cut short of that.
+func (c *Caster) dropBeyondLimit(i int32) {
 	limit := c.batch.Wave.Limit[i]
 	for link := &c.first[i]; *link != 0; {
 		f := &c.finds[*link]
 		if ordinal(f.Enter()) <= ordinal(limit) {
 			link = &f.next
-			count++
 			continue
 		}
 		*link = f.next
+		c.count[i]--
 		if f.Seals() {
 			c.clearances[i].To = lesser(c.clearances[i].To, f.near)
 		}
 	}
-	return count
 }
 
 // sortFinds puts finds in order of where they begin and then of collider, and drops repeats.

@@ -111,7 +111,7 @@ func (x *Index) Commit() {
 	}
 }
 
-func upright(box kernel.Box) bool { return box.UY == 0 }
+func upright(box kernel.Box) bool { return box.UX == 1 && box.UY == 0 }
 
 // cover returns, in cells, the area in which a proxy is entered.
 func (x *Index) cover(p *Proxy) band {
@@ -126,6 +126,7 @@ func (x *Index) enter(id ID, cover band) {
 		return
 	}
 	e.cells = cover.rect()
+	g.Slanted = g.Slanted || !upright(e.Box)
 	for floor := range e.Mask.Floors() {
 		plane := g.plane(classOf(e.Mask), floor)
 		cover.strips(func(r rect, _ float64) bool {

@@ -10,19 +10,20 @@ func avx2() *Set {
 		return nil
 	}
 	return &Set{
-		width:    8,
-		aim:      aimAVX2,
-		launch:   launchAVX2,
-		look:     lookAVX2,
-		test:     testAVX2,
-		advance:  advanceAVX2,
-		cross:    crossAVX2,
-		survey:   surveyAVX2,
-		move:     moveAVX2,
-		land:     landAVX2,
-		list:     listAVX2,
-		headings: headingsAVX2,
-		lifts:    liftsAVX2,
+		width:       8,
+		aim:         aimAVX2,
+		launch:      launchAVX2,
+		look:        lookAVX2,
+		test:        testAVX2,
+		testUpright: testUprightAVX2,
+		advance:     advanceAVX2,
+		cross:       crossAVX2,
+		survey:      surveyAVX2,
+		move:        moveAVX2,
+		land:        landAVX2,
+		list:        listAVX2,
+		headings:    headingsAVX2,
+		lifts:       liftsAVX2,
 	}
 }
 
@@ -32,19 +33,20 @@ func avx512() *Set {
 		return nil
 	}
 	return &Set{
-		width:    16,
-		aim:      aimAVX512,
-		launch:   launchAVX512,
-		look:     lookAVX512,
-		test:     testAVX512,
-		advance:  advanceAVX512,
-		cross:    crossAVX512,
-		survey:   surveyAVX512,
-		move:     moveAVX512,
-		land:     landAVX512,
-		list:     listAVX2,
-		headings: headingsAVX2,
-		lifts:    liftsAVX2,
+		width:       16,
+		aim:         aimAVX512,
+		launch:      launchAVX512,
+		look:        lookAVX512,
+		test:        testAVX512,
+		testUpright: testUprightAVX512,
+		advance:     advanceAVX512,
+		cross:       crossAVX512,
+		survey:      surveyAVX512,
+		move:        moveAVX512,
+		land:        landAVX512,
+		list:        listAVX2,
+		headings:    headingsAVX2,
+		lifts:       liftsAVX2,
 	}
 }
 

@@ -13,19 +13,20 @@ import "unsafe"
 
 // A Set is one instruction set's implementation of every pass.
 type Set struct {
-	width    int // the passes that go by row take a multiple of this many, and leave the rest to their twins
-	aim      func(w *Wave, from, to []float32)
-	launch   func(w *Wave, from, to []float32, floors []uint8) (skipped int)
-	look     func(w *Wave, walkers int) (work int)
-	test     func(w *Wave, work int) (pairs int)
-	advance  func(w *Wave, walkers int) (left int)
-	cross    func(w *Wave, segments []Segment, from, to []float32, pairs int)
-	survey   func(m *Motion, rows int)
-	move     func(m *Motion, rows int)
-	land     func(m *Motion, set *Rows, rows int)
-	list     func(dst []int32, rows Rows, first int32)
-	headings func(directions []float32, speed, x, y float32)
-	lifts    func(points, to, t, normals []float32)
+	width       int // the passes that go by row take a multiple of this many, and leave the rest to their twins
+	aim         func(w *Wave, from, to []float32)
+	launch      func(w *Wave, from, to []float32, floors []uint8) (skipped int)
+	look        func(w *Wave, walkers int) (work int)
+	test        func(w *Wave, work int) (pairs int)
+	testUpright func(w *Wave, work int) (pairs int)
+	advance     func(w *Wave, walkers int) (left int)
+	cross       func(w *Wave, segments []Segment, from, to []float32, pairs int)
+	survey      func(m *Motion, rows int)
+	move        func(m *Motion, rows int)
+	land        func(m *Motion, set *Rows, rows int)
+	list        func(dst []int32, rows Rows, first int32)
+	headings    func(directions []float32, speed, x, y float32)
+	lifts       func(points, to, t, normals []float32)
 }
 
 // Portable returns the implementation in plain Go.

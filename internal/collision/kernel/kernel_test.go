@@ -58,6 +58,7 @@ func equal[E int32 | Line | Extra](t *testing.T, name string, got, want []E) {
 // so far within it that no ray of the grid's reach touches them from another cell.
 func randomGrid(random *rand.Rand) (g Grid, planes Planes) {
 	g = Grid{Cells: make([]int32, 3*side*side), PerUnit: 1, Reach: 0.125, MaskX: side - 1, MaskY: (side - 1) * side, Width: side}
+	g.Slanted = random.IntN(2) == 0
 	planes[0], planes[31] = side*side, 2*side*side
 	var empty Block
 	for lane := range Lanes {
@@ -68,7 +69,7 @@ func randomGrid(random *rand.Rand) (g Grid, planes Planes) {
 		for range random.IntN(6) - 2 {
 			b := empty
 			for lane := range 1 + random.IntN(Lanes) {
-				sin, cos := math.Sincos(random.Float64() * 7)
+				sin, cos := math.Sincos(random.Float64() * 7 * float64(OneIf(g.Slanted)))
 				x, y := float64(cell%side)+0.45+random.Float64()/10, float64(cell/side%side)+0.45+random.Float64()/10
 				box := Box{float32(cos), float32(sin), float32(x*cos + y*sin), float32(y*cos - x*sin), random.Float32() / 5, random.Float32() / 20}
 				b.Set(lane, box, int32(len(g.Blocks)*Lanes+lane))

@@ -17,6 +17,9 @@ func lookAVX2(w *Wave, walkers int) (work int)
 func testAVX2(w *Wave, work int) (pairs int)
 
 //go:noescape
+func testUprightAVX2(w *Wave, work int) (pairs int)
+
+//go:noescape
 func advanceAVX2(w *Wave, walkers int) (left int)
 
 //go:noescape
@@ -54,6 +57,9 @@ func lookAVX512(w *Wave, walkers int) (work int)
 
 //go:noescape
 func testAVX512(w *Wave, work int) (pairs int)
+
+//go:noescape
+func testUprightAVX512(w *Wave, work int) (pairs int)
 
 //go:noescape
 func advanceAVX512(w *Wave, walkers int) (left int)

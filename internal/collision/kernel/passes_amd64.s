@@ -430,74 +430,74 @@ loop3997953:
 	MOVL           112(CX)(R8*8), R9
 	MOVL           79044(AX)(SI*4), R10
 	MOVL           R9, 49920(AX)(R10*4)
-	VPSHUFD        $0x00, Y1, Y2
-	VMOVUPS        constants<>+2164(SB), Y3
-	VPERMPS        95680(AX)(SI*4), Y3, Y3
-	VBROADCASTF128 (CX)(DI*8), Y4
-	VINSERTF128    $0x01, (CX)(R8*8), Y4, Y4
-	VBROADCASTF128 16(CX)(DI*8), Y5
-	VINSERTF128    $0x01, 16(CX)(R8*8), Y5, Y5
-	VPSHUFD        $0xaa, Y0, Y6
-	VPSHUFD        $0xff, Y0, Y7
-	VBROADCASTSS   constants<>+48(SB), Y8
-	VMOVAPS        Y8, Y8
-	VFMADD231PS    Y4, Y6, Y8
-	VFMADD231PS    Y5, Y7, Y8
-	VBROADCASTSS   constants<>+48(SB), Y9
-	VMOVAPS        Y9, Y9
-	VFMADD231PS    Y4, Y7, Y9
-	VFNMADD231PS   Y5, Y6, Y9
-	VBROADCASTSS   constants<>+2140(SB), Y6
-	VDIVPS         Y8, Y6, Y6
-	VBROADCASTSS   constants<>+2140(SB), Y7
-	VDIVPS         Y9, Y7, Y7
-	VPSHUFD        $0x00, Y0, Y8
+	VBROADCASTF128 (CX)(DI*8), Y2
+	VINSERTF128    $0x01, (CX)(R8*8), Y2, Y2
+	VBROADCASTF128 16(CX)(DI*8), Y3
+	VINSERTF128    $0x01, 16(CX)(R8*8), Y3, Y3
+	VPSHUFD        $0xaa, Y0, Y4
+	VPSHUFD        $0xff, Y0, Y5
+	VBROADCASTSS   constants<>+48(SB), Y6
+	VMOVAPS        Y6, Y6
+	VFMADD231PS    Y2, Y4, Y6
+	VFMADD231PS    Y3, Y5, Y6
+	VBROADCASTSS   constants<>+48(SB), Y7
+	VMOVAPS        Y7, Y7
+	VFMADD231PS    Y2, Y5, Y7
+	VFNMADD231PS   Y3, Y4, Y7
+	VBROADCASTSS   constants<>+2140(SB), Y4
+	VDIVPS         Y6, Y4, Y4
+	VBROADCASTSS   constants<>+2140(SB), Y5
+	VDIVPS         Y7, Y5, Y5
+	VPSHUFD        $0x00, Y0, Y6
 	VPSHUFD        $0x55, Y0, Y0
-	VBROADCASTF128 32(CX)(DI*8), Y9
-	VINSERTF128    $0x01, 32(CX)(R8*8), Y9, Y9
-	VBROADCASTF128 48(CX)(DI*8), Y10
-	VINSERTF128    $0x01, 48(CX)(R8*8), Y10, Y10
-	VFNMADD231PS   Y4, Y8, Y9
-	VFNMADD231PS   Y5, Y0, Y9
-	VFNMADD231PS   Y4, Y0, Y10
-	VFMADD231PS    Y5, Y8, Y10
-	VBROADCASTSS   constants<>+84(SB), Y0
-	VBROADCASTF128 64(CX)(DI*8), Y4
-	VINSERTF128    $0x01, 64(CX)(R8*8), Y4, Y4
-	VBROADCASTF128 80(CX)(DI*8), Y5
-	VINSERTF128    $0x01, 80(CX)(R8*8), Y5, Y5
-	VMULPS         Y6, Y9, Y8
-	VADDPS         Y4, Y2, Y4
-	VBROADCASTSS   constants<>+32(SB), Y9
-	VANDPS         Y6, Y9, Y6
-	VMOVAPS        Y8, Y9
-	VFNMADD231PS   Y6, Y4, Y9
-	VMAXPS         Y0, Y9, Y0
-	VFMADD231PS    Y6, Y4, Y8
-	VMINPS         Y3, Y8, Y3
-	VMULPS         Y7, Y10, Y4
-	VADDPS         Y5, Y2, Y2
-	VBROADCASTSS   constants<>+32(SB), Y5
-	VANDPS         Y7, Y5, Y5
+	VBROADCASTF128 32(CX)(DI*8), Y7
+	VINSERTF128    $0x01, 32(CX)(R8*8), Y7, Y7
+	VBROADCASTF128 48(CX)(DI*8), Y8
+	VINSERTF128    $0x01, 48(CX)(R8*8), Y8, Y8
+	VFNMADD231PS   Y2, Y6, Y7
+	VFNMADD231PS   Y3, Y0, Y7
+	VFNMADD231PS   Y2, Y0, Y8
+	VFMADD231PS    Y3, Y6, Y8
+	VPSHUFD        $0x00, Y1, Y0
+	VMOVUPS        constants<>+2164(SB), Y2
+	VPERMPS        95680(AX)(SI*4), Y2, Y2
+	VBROADCASTSS   constants<>+84(SB), Y3
+	VBROADCASTF128 64(CX)(DI*8), Y6
+	VINSERTF128    $0x01, 64(CX)(R8*8), Y6, Y6
+	VBROADCASTF128 80(CX)(DI*8), Y9
+	VINSERTF128    $0x01, 80(CX)(R8*8), Y9, Y9
+	VMULPS         Y4, Y7, Y7
+	VADDPS         Y6, Y0, Y6
+	VBROADCASTSS   constants<>+32(SB), Y10
+	VANDPS         Y4, Y10, Y4
+	VMOVAPS        Y7, Y10
+	VFNMADD231PS   Y4, Y6, Y10
+	VMAXPS         Y3, Y10, Y3
+	VFMADD231PS    Y4, Y6, Y7
+	VMINPS         Y2, Y7, Y2
+	VMULPS         Y5, Y8, Y4
+	VADDPS         Y9, Y0, Y0
+	VBROADCASTSS   constants<>+32(SB), Y6
+	VANDPS         Y5, Y6, Y5
 	VMOVAPS        Y4, Y6
-	VFNMADD231PS   Y5, Y2, Y6
-	VMAXPS         Y0, Y6, Y0
-	VFMADD231PS    Y5, Y2, Y4
-	VMINPS         Y3, Y4, Y2
-	VMOVUPS        constants<>+2164(SB), Y3
-	VPERMPS        91520(AX)(SI*4), Y3, Y3
-	VMAXPS         Y0, Y3, Y3
-	VCMPPS         $0x12, Y2, Y3, Y2
-	VBROADCASTF128 96(CX)(DI*8), Y3
-	VINSERTF128    $0x01, 96(CX)(R8*8), Y3, Y3
+	VFNMADD231PS   Y5, Y0, Y6
+	VMAXPS         Y3, Y6, Y3
+	VFMADD231PS    Y5, Y0, Y4
+	VMINPS         Y2, Y4, Y0
+	VMOVUPS        constants<>+2164(SB), Y2
+	VPERMPS        91520(AX)(SI*4), Y2, Y2
+	VMAXPS         Y3, Y2, Y2
+	VCMPPS         $0x12, Y0, Y2, Y0
+	VBROADCASTF128 96(CX)(DI*8), Y2
+	VINSERTF128    $0x01, 96(CX)(R8*8), Y2, Y2
 	VPSHUFD        $0x55, Y1, Y1
-	VPCMPEQD       Y3, Y1, Y1
-	VANDNPS        Y2, Y1, Y1
+	VPCMPEQD       Y2, Y1, Y1
+	VANDNPS        Y0, Y1, Y0
 	MOVQ           BX, DI
 	SHLQ           $0x03, DI
-	VMOVUPS        Y3, 116288(AX)(DI*4)
-	VMOVUPS        Y0, 132736(AX)(DI*4)
-	VMOVMSKPS      Y1, DI
+	VMOVUPS        Y2, 116288(AX)(DI*4)
+	VMOVUPS        Y3, 132736(AX)(DI*4)
+	VMOVMSKPS      Y0, DI
 	MOVL           SI, 165632(AX)(BX*4)
 	MOVL           DI, 169792(AX)(BX*4)
 	NEGL           DI
@@ -536,6 +536,163 @@ loop5046529check:
 	VZEROUPPER
 	RET
 
+// func testUprightAVX2(w *Wave, work int) (pairs int)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+, POPCNT
+TEXT ·testUprightAVX2(SB), NOSPLIT, $0-24
+	MOVQ         w+0(FP), AX
+	MOVQ         251880(AX), CX
+	MOVQ         work+8(FP), DX
+	XORL         BX, BX
+	VBROADCASTSS constants<>+84(SB), Y0
+	VMOVUPS      Y0, 87360(AX)(DX*4)
+	VBROADCASTSS constants<>+84(SB), Y0
+	VMOVUPS      Y0, 83200(AX)(DX*4)
+	VBROADCASTSS constants<>+2160(SB), Y0
+	VMOVUPS      Y0, 79040(AX)(DX*4)
+	VBROADCASTSS constants<>+2144(SB), Y0
+	VMOVUPS      Y0, 95680(AX)(DX*4)
+	MOVQ         $0x00000020, SI
+	CMPQ         DX, SI
+	CMOVQLT      DX, SI
+	XORL         DI, DI
+	JMP          loop5701889check
+
+loop5701889:
+	MOVL       87360(AX)(DI*4), R8
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	MOVL       87364(AX)(DI*4), R8
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	MOVL       87368(AX)(DI*4), R8
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	MOVL       87372(AX)(DI*4), R8
+	PREFETCHT0 (CX)(R8*8)
+	PREFETCHT0 64(CX)(R8*8)
+	ADDQ       $0x04, DI
+
+loop5701889check:
+	CMPQ DI, SI
+	JLT  loop5701889
+	XORL SI, SI
+	JMP  loop6029569check
+
+loop6029569:
+	MOVL           83200(AX)(SI*4), DI
+	MOVL           83204(AX)(SI*4), R8
+	LEAQ           (DI)(DI*1), R9
+	VBROADCASTF128 12480(AX)(R9*8), Y0
+	LEAQ           (R8)(R8*1), R9
+	VINSERTF128    $0x01, 12480(AX)(R9*8), Y0, Y0
+	VBROADCASTF128 29120(AX)(DI*8), Y1
+	VINSERTF128    $0x01, 29120(AX)(R8*8), Y1, Y1
+	MOVL           87488(AX)(SI*4), DI
+	PREFETCHT0     (CX)(DI*8)
+	PREFETCHT0     64(CX)(DI*8)
+	MOVL           87360(AX)(SI*4), DI
+	MOVL           112(CX)(DI*8), R8
+	MOVL           79040(AX)(SI*4), R9
+	MOVL           R8, 49920(AX)(R9*4)
+	MOVL           87492(AX)(SI*4), R8
+	PREFETCHT0     (CX)(R8*8)
+	PREFETCHT0     64(CX)(R8*8)
+	MOVL           87364(AX)(SI*4), R8
+	MOVL           112(CX)(R8*8), R9
+	MOVL           79044(AX)(SI*4), R10
+	MOVL           R9, 49920(AX)(R10*4)
+	VBROADCASTSS   constants<>+2140(SB), Y2
+	VBROADCASTSS   constants<>+48(SB), Y3
+	VADDPS         Y3, Y0, Y3
+	VDIVPS         Y3, Y2, Y2
+	VBROADCASTF128 32(CX)(DI*8), Y3
+	VINSERTF128    $0x01, 32(CX)(R8*8), Y3, Y3
+	VBROADCASTF128 48(CX)(DI*8), Y4
+	VINSERTF128    $0x01, 48(CX)(R8*8), Y4, Y4
+	VPSHUFD        $0x00, Y0, Y5
+	VSUBPS         Y5, Y3, Y3
+	VPSHUFD        $0x55, Y0, Y0
+	VSUBPS         Y0, Y4, Y0
+	VPSHUFD        $0xaa, Y2, Y4
+	VPSHUFD        $0xff, Y2, Y2
+	VPSHUFD        $0x00, Y1, Y5
+	VMOVUPS        constants<>+2164(SB), Y6
+	VPERMPS        95680(AX)(SI*4), Y6, Y6
+	VBROADCASTSS   constants<>+84(SB), Y7
+	VBROADCASTF128 64(CX)(DI*8), Y8
+	VINSERTF128    $0x01, 64(CX)(R8*8), Y8, Y8
+	VBROADCASTF128 80(CX)(DI*8), Y9
+	VINSERTF128    $0x01, 80(CX)(R8*8), Y9, Y9
+	VMULPS         Y4, Y3, Y3
+	VADDPS         Y8, Y5, Y8
+	VBROADCASTSS   constants<>+32(SB), Y10
+	VANDPS         Y4, Y10, Y4
+	VMOVAPS        Y3, Y10
+	VFNMADD231PS   Y4, Y8, Y10
+	VMAXPS         Y7, Y10, Y7
+	VFMADD231PS    Y4, Y8, Y3
+	VMINPS         Y6, Y3, Y3
+	VMULPS         Y2, Y0, Y0
+	VADDPS         Y9, Y5, Y4
+	VBROADCASTSS   constants<>+32(SB), Y5
+	VANDPS         Y2, Y5, Y2
+	VMOVAPS        Y0, Y5
+	VFNMADD231PS   Y2, Y4, Y5
+	VMAXPS         Y7, Y5, Y5
+	VFMADD231PS    Y2, Y4, Y0
+	VMINPS         Y3, Y0, Y0
+	VMOVUPS        constants<>+2164(SB), Y2
+	VPERMPS        91520(AX)(SI*4), Y2, Y2
+	VMAXPS         Y5, Y2, Y2
+	VCMPPS         $0x12, Y0, Y2, Y0
+	VBROADCASTF128 96(CX)(DI*8), Y2
+	VINSERTF128    $0x01, 96(CX)(R8*8), Y2, Y2
+	VPSHUFD        $0x55, Y1, Y1
+	VPCMPEQD       Y2, Y1, Y1
+	VANDNPS        Y0, Y1, Y0
+	MOVQ           BX, DI
+	SHLQ           $0x03, DI
+	VMOVUPS        Y2, 116288(AX)(DI*4)
+	VMOVUPS        Y5, 132736(AX)(DI*4)
+	VMOVMSKPS      Y0, DI
+	MOVL           SI, 165632(AX)(BX*4)
+	MOVL           DI, 169792(AX)(BX*4)
+	NEGL           DI
+	ADCQ           $0x00, BX
+	ADDQ           $0x02, SI
+
+loop6029569check:
+	CMPQ SI, DX
+	JLT  loop6029569
+	XORL CX, CX
+	XORL DX, DX
+	JMP  loop7078145check
+
+loop7078145:
+	MOVL      165632(AX)(DX*4), SI
+	MOVL      169792(AX)(DX*4), DI
+	MOVQ      DX, R8
+	SHLQ      $0x03, R8
+	LEAQ      constants<>+92(SB), R9
+	VPMOVZXBD (R9)(DI*8), Y0
+	VPSRLD    $0x02, Y0, Y1
+	VPERMPS   79040(AX)(SI*4), Y1, Y1
+	VMOVUPS   Y1, 99840(AX)(CX*4)
+	VPERMPS   116288(AX)(R8*4), Y0, Y1
+	VMOVUPS   Y1, 116288(AX)(CX*4)
+	VPERMPS   132736(AX)(R8*4), Y0, Y0
+	VMOVUPS   Y0, 132736(AX)(CX*4)
+	POPCNTQ   DI, DI
+	ADDQ      DI, CX
+	ADDQ      $0x01, DX
+
+loop7078145check:
+	CMPQ DX, BX
+	JLT  loop7078145
+	MOVQ CX, pairs+16(FP)
+	VZEROUPPER
+	RET
+
 // func advanceAVX2(w *Wave, walkers int) (left int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
@@ -549,9 +706,9 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X1
 	VPBROADCASTD X1, Y1
 	XORL         BX, BX
-	JMP          loop5636353check
+	JMP          loop7667969check
 
-loop5636353:
+loop7667969:
 	VPCMPGTD     Y0, Y1, Y2
 	VBROADCASTSS constants<>+32(SB), Y3
 	VANDPS       66560(AX)(BX*4), Y3, Y3
@@ -622,9 +779,9 @@ loop5636353:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x08, BX
 
-loop5636353check:
+loop7667969check:
 	CMPQ BX, DX
-	JLT  loop5636353
+	JLT  loop7667969
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -641,9 +798,9 @@ TEXT ·crossAVX2(SB), NOSPLIT, $0-88
 	CMPQ    SI, DI
 	CMOVQLT SI, DI
 	XORL    R8, R8
-	JMP     loop6226177check
+	JMP     loop8257793check
 
-loop6226177:
+loop8257793:
 	MOVL       116288(AX)(R8*4), R9
 	SHLL       $0x06, R9
 	PREFETCHT0 (CX)(R9*1)
@@ -658,13 +815,13 @@ loop6226177:
 	PREFETCHT0 (CX)(R9*1)
 	ADDQ       $0x04, R8
 
-loop6226177check:
+loop8257793check:
 	CMPQ R8, DI
-	JLT  loop6226177
+	JLT  loop8257793
 	XORL DI, DI
-	JMP  loop6553857check
+	JMP  loop8585473check
 
-loop6553857:
+loop8585473:
 	MOVL         116416(AX)(DI*4), R8
 	SHLL         $0x06, R8
 	PREFETCHT0   (CX)(R8*1)
@@ -789,9 +946,9 @@ loop6553857:
 	VMOVUPS      X0, 149184(AX)(DI*4)
 	ADDQ         $0x04, DI
 
-loop6553857check:
+loop8585473check:
 	CMPQ DI, SI
-	JLT  loop6553857
+	JLT  loop8585473
 	VZEROUPPER
 	RET
 
@@ -804,9 +961,9 @@ TEXT ·surveyAVX2(SB), NOSPLIT, $0-16
 	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop7995649check
+	JMP  loop10027265check
 
-loop7995649:
+loop10027265:
 	LEAQ           (DI)(DI*1), R8
 	VBROADCASTF128 (CX)(R8*8), Y0
 	VINSERTF128    $0x01, 64(CX)(R8*8), Y0, Y0
@@ -908,9 +1065,9 @@ loop7995649:
 	MOVB           R8, 41608(AX)(R9*1)
 	ADDQ           $0x08, DI
 
-loop7995649check:
+loop10027265check:
 	CMPQ DI, SI
-	JLT  loop7995649
+	JLT  loop10027265
 	VZEROUPPER
 	RET
 
@@ -924,9 +1081,9 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-16
 	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop9240833check
+	JMP  loop11272449check
 
-loop9240833:
+loop11272449:
 	VMOVUPS        (CX)(R8*8), Y0
 	VMOVUPS        (DX)(R8*8), Y1
 	VMOVUPS        constants<>+2228(SB), Y2
@@ -1036,9 +1193,9 @@ loop9240833:
 	MOVB           R9, 42248(AX)(R10*1)
 	ADDQ           $0x08, R8
 
-loop9240833check:
+loop11272449check:
 	CMPQ R8, DI
-	JLT  loop9240833
+	JLT  loop11272449
 	VZEROUPPER
 	RET
 
@@ -1053,9 +1210,9 @@ TEXT ·landAVX2(SB), NOSPLIT, $0-24
 	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop9961729check
+	JMP  loop11993345check
 
-loop9961729:
+loop11993345:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	MOVBLZX      (CX)(R10*1), R10
@@ -1192,9 +1349,9 @@ loop9961729:
 	VMOVUPS      Y0, 96(SI)(R10*8)
 	ADDQ         $0x08, R9
 
-loop9961729check:
+loop11993345check:
 	CMPQ R9, R8
-	JLT  loop9961729
+	JLT  loop11993345
 	VZEROUPPER
 	RET
 
@@ -1212,9 +1369,9 @@ TEXT ·listAVX2(SB), NOSPLIT, $0-156
 	XORL         SI, SI
 	MOVQ         $0x00000080, BX
 	XORL         DI, DI
-	JMP          loop10617089check
+	JMP          loop12648705check
 
-loop10617089:
+loop12648705:
 	MOVBLZX   (CX)(DI*1), R8
 	VPMOVZXBD (DX)(R8*8), Y2
 	VPADDD    Y0, Y2, Y2
@@ -1224,9 +1381,9 @@ loop10617089:
 	ADDQ      R8, SI
 	ADDQ      $0x01, DI
 
-loop10617089check:
+loop12648705check:
 	CMPQ DI, BX
-	JLT  loop10617089
+	JLT  loop12648705
 	VZEROUPPER
 	RET
 
@@ -1243,9 +1400,9 @@ TEXT ·headingsAVX2(SB), NOSPLIT, $0-36
 	VCVTPS2PD    X1, Y1
 	MOVQ         directions_len+8(FP), CX
 	XORL         DX, DX
-	JMP          loop10879233check
+	JMP          loop12910849check
 
-loop10879233:
+loop12910849:
 	VCVTPS2PD  (AX)(DX*4), Y2
 	VCVTPS2PD  16(AX)(DX*4), Y3
 	VMULPD     Y3, Y3, Y4
@@ -1265,9 +1422,9 @@ loop10879233:
 	VMOVUPS    X2, 16(AX)(DX*4)
 	ADDQ       $0x08, DX
 
-loop10879233check:
+loop12910849check:
 	CMPQ DX, CX
-	JLT  loop10879233
+	JLT  loop12910849
 	VZEROUPPER
 	RET
 
@@ -1283,9 +1440,9 @@ TEXT ·liftsAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD constants<>+2888(SB), Y2
 	MOVQ         points_len+8(FP), SI
 	XORL         DI, DI
-	JMP          loop11272449check
+	JMP          loop13304065check
 
-loop11272449:
+loop13304065:
 	VMOVQ      (DX)(DI*2), X3
 	VUNPCKLPS  X3, X3, X3
 	VCVTPS2PD  (AX)(DI*4), Y4
@@ -1312,9 +1469,9 @@ loop11272449:
 	VMOVUPS    X3, (AX)(DI*4)
 	ADDQ       $0x04, DI
 
-loop11272449check:
+loop13304065check:
 	CMPQ DI, SI
-	JLT  loop11272449
+	JLT  loop13304065
 	VZEROUPPER
 	RET
 
@@ -1399,64 +1556,64 @@ next:
 	PREFETCHT0 (BX)(R11*1)
 
 fetched:
+	VBROADCASTF128 (DX)(R9*8), Y1
+	VINSERTF128    $0x01, (DX)(R10*8), Y1, Y1
+	VBROADCASTF128 16(DX)(R9*8), Y2
+	VINSERTF128    $0x01, 16(DX)(R10*8), Y2, Y2
+	VPSHUFD        $0xaa, Y0, Y3
+	VPSHUFD        $0xff, Y0, Y4
+	VBROADCASTSS   constants<>+48(SB), Y5
+	VMOVAPS        Y5, Y5
+	VFMADD231PS    Y1, Y3, Y5
+	VFMADD231PS    Y2, Y4, Y5
+	VBROADCASTSS   constants<>+48(SB), Y6
+	VMOVAPS        Y6, Y6
+	VFMADD231PS    Y1, Y4, Y6
+	VFNMADD231PS   Y2, Y3, Y6
+	VBROADCASTSS   constants<>+2140(SB), Y3
+	VDIVPS         Y5, Y3, Y3
+	VBROADCASTSS   constants<>+2140(SB), Y4
+	VDIVPS         Y6, Y4, Y4
+	VPSHUFD        $0x00, Y0, Y5
+	VPSHUFD        $0x55, Y0, Y6
+	VBROADCASTF128 32(DX)(R9*8), Y7
+	VINSERTF128    $0x01, 32(DX)(R10*8), Y7, Y7
+	VBROADCASTF128 48(DX)(R9*8), Y8
+	VINSERTF128    $0x01, 48(DX)(R10*8), Y8, Y8
+	VFNMADD231PS   Y1, Y5, Y7
+	VFNMADD231PS   Y2, Y6, Y7
+	VFNMADD231PS   Y1, Y6, Y8
+	VFMADD231PS    Y2, Y5, Y8
 	VBROADCASTSS   16(AX), Y1
 	VBROADCASTSS   24(AX), Y2
-	VBROADCASTF128 (DX)(R9*8), Y3
-	VINSERTF128    $0x01, (DX)(R10*8), Y3, Y3
-	VBROADCASTF128 16(DX)(R9*8), Y4
-	VINSERTF128    $0x01, 16(DX)(R10*8), Y4, Y4
-	VPSHUFD        $0xaa, Y0, Y5
-	VPSHUFD        $0xff, Y0, Y6
-	VBROADCASTSS   constants<>+48(SB), Y7
-	VMOVAPS        Y7, Y7
-	VFMADD231PS    Y3, Y5, Y7
-	VFMADD231PS    Y4, Y6, Y7
-	VBROADCASTSS   constants<>+48(SB), Y8
-	VMOVAPS        Y8, Y8
-	VFMADD231PS    Y3, Y6, Y8
-	VFNMADD231PS   Y4, Y5, Y8
-	VBROADCASTSS   constants<>+2140(SB), Y5
-	VDIVPS         Y7, Y5, Y5
-	VBROADCASTSS   constants<>+2140(SB), Y6
-	VDIVPS         Y8, Y6, Y6
-	VPSHUFD        $0x00, Y0, Y7
-	VPSHUFD        $0x55, Y0, Y8
-	VBROADCASTF128 32(DX)(R9*8), Y9
-	VINSERTF128    $0x01, 32(DX)(R10*8), Y9, Y9
-	VBROADCASTF128 48(DX)(R9*8), Y10
-	VINSERTF128    $0x01, 48(DX)(R10*8), Y10, Y10
-	VFNMADD231PS   Y3, Y7, Y9
-	VFNMADD231PS   Y4, Y8, Y9
-	VFNMADD231PS   Y3, Y8, Y10
-	VFMADD231PS    Y4, Y7, Y10
-	VBROADCASTSS   constants<>+84(SB), Y3
-	VBROADCASTF128 64(DX)(R9*8), Y4
-	VINSERTF128    $0x01, 64(DX)(R10*8), Y4, Y4
-	VBROADCASTF128 80(DX)(R9*8), Y7
-	VINSERTF128    $0x01, 80(DX)(R10*8), Y7, Y7
-	VMULPS         Y5, Y9, Y8
-	VADDPS         Y4, Y1, Y4
-	VBROADCASTSS   constants<>+32(SB), Y9
-	VANDPS         Y5, Y9, Y5
-	VMOVAPS        Y8, Y9
-	VFNMADD231PS   Y5, Y4, Y9
-	VMAXPS         Y3, Y9, Y3
-	VFMADD231PS    Y5, Y4, Y8
-	VMINPS         Y2, Y8, Y2
-	VMULPS         Y6, Y10, Y4
-	VADDPS         Y7, Y1, Y1
-	VBROADCASTSS   constants<>+32(SB), Y5
-	VANDPS         Y6, Y5, Y5
-	VMOVAPS        Y4, Y6
-	VFNMADD231PS   Y5, Y1, Y6
-	VMAXPS         Y3, Y6, Y3
-	VFMADD231PS    Y5, Y1, Y4
-	VMINPS         Y2, Y4, Y1
-	VCMPPS         $0x12, Y1, Y3, Y1
+	VBROADCASTSS   constants<>+84(SB), Y5
+	VBROADCASTF128 64(DX)(R9*8), Y6
+	VINSERTF128    $0x01, 64(DX)(R10*8), Y6, Y6
+	VBROADCASTF128 80(DX)(R9*8), Y9
+	VINSERTF128    $0x01, 80(DX)(R10*8), Y9, Y9
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y6, Y1, Y6
+	VBROADCASTSS   constants<>+32(SB), Y10
+	VANDPS         Y3, Y10, Y3
+	VMOVAPS        Y7, Y10
+	VFNMADD231PS   Y3, Y6, Y10
+	VMAXPS         Y5, Y10, Y5
+	VFMADD231PS    Y3, Y6, Y7
+	VMINPS         Y2, Y7, Y2
+	VMULPS         Y4, Y8, Y3
+	VADDPS         Y9, Y1, Y1
+	VBROADCASTSS   constants<>+32(SB), Y6
+	VANDPS         Y4, Y6, Y4
+	VMOVAPS        Y3, Y6
+	VFNMADD231PS   Y4, Y1, Y6
+	VMAXPS         Y5, Y6, Y5
+	VFMADD231PS    Y4, Y1, Y3
+	VMINPS         Y2, Y3, Y1
+	VCMPPS         $0x12, Y1, Y5, Y1
 	VBROADCASTF128 96(DX)(R9*8), Y2
 	VINSERTF128    $0x01, 96(DX)(R10*8), Y2, Y2
 	VMOVUPS        Y2, 136(AX)(CX*4)
-	VMOVUPS        Y3, 264(AX)(CX*4)
+	VMOVUPS        Y5, 264(AX)(CX*4)
 	VBROADCASTSS   28(AX), Y3
 	VPCMPEQD       Y2, Y3, Y2
 	VANDNPS        Y1, Y2, Y1
@@ -1485,9 +1642,9 @@ TEXT ·aimAVX512(SB), NOSPLIT, $0-56
 	MOVQ from_len+16(FP), BX
 	SHRQ $0x01, BX
 	XORL SI, SI
-	JMP  loop13107457check
+	JMP  loop15139073check
 
-loop13107457:
+loop15139073:
 	VMOVUPS      (CX)(SI*8), Z0
 	VMOVUPS      (DX)(SI*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1559,9 +1716,9 @@ loop13107457:
 	VMOVUPS      Z0, 37440(AX)(SI*4)
 	ADDQ         $0x10, SI
 
-loop13107457check:
+loop15139073check:
 	CMPQ SI, BX
-	JLT  loop13107457
+	JLT  loop15139073
 	VZEROUPPER
 	RET
 
@@ -1576,9 +1733,9 @@ TEXT ·launchAVX512(SB), NOSPLIT, $0-88
 	XORL DI, DI
 	MOVQ floors_len+64(FP), R8
 	XORL R9, R9
-	JMP  loop13762817check
+	JMP  loop15794433check
 
-loop13762817:
+loop15794433:
 	VMOVUPS      (CX)(R9*8), Z0
 	VMOVUPS      (DX)(R9*8), Z1
 	VSUBPS       Z0, Z1, Z1
@@ -1704,9 +1861,9 @@ allTaken:
 	VMOVUPS      Z10, 45760(AX)(R9*4)
 	ADDQ         $0x10, R9
 
-loop13762817check:
+loop15794433check:
 	CMPQ R9, R8
-	JLT  loop13762817
+	JLT  loop15794433
 	MOVQ DI, skipped+80(FP)
 	VZEROUPPER
 	RET
@@ -1721,9 +1878,9 @@ TEXT ·lookAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+84(SB), Z0
 	VMOVUPS      Z0, 45760(AX)(BX*4)
 	XORL         SI, SI
-	JMP          loop14221569check
+	JMP          loop16253185check
 
-loop14221569:
+loop16253185:
 	MOVL 45760(AX)(SI*4), DI
 	MOVL (CX)(DI*4), DI
 	MOVL DI, 54080(AX)(SI*4)
@@ -1774,9 +1931,9 @@ loop14221569:
 	MOVL DI, 54140(AX)(SI*4)
 	ADDQ $0x10, SI
 
-loop14221569check:
+loop16253185check:
 	CMPQ         SI, BX
-	JLT          loop14221569
+	JLT          loop16253185
 	XORL         CX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Z0
@@ -1784,9 +1941,9 @@ loop14221569check:
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
 	XORL         CX, CX
-	JMP          loop16449793check
+	JMP          loop18481409check
 
-loop16449793:
+loop18481409:
 	VPCMPGTD     Z0, Z2, K1
 	VMOVUPS      49920(AX)(CX*4), Z3
 	VBROADCASTSS constants<>+84(SB), Z4
@@ -1840,9 +1997,9 @@ loop16449793:
 	VPADDD       Z3, Z0, Z0
 	ADDQ         $0x10, CX
 
-loop16449793check:
+loop18481409check:
 	CMPQ CX, BX
-	JLT  loop16449793
+	JLT  loop18481409
 	MOVQ DX, work+16(FP)
 	VZEROUPPER
 	RET
@@ -1863,9 +2020,9 @@ TEXT ·testAVX512(SB), NOSPLIT, $0-24
 	VBROADCASTSS constants<>+2144(SB), Z0
 	VMOVUPS      Z0, 95680(AX)(DX*4)
 	XORL         SI, SI
-	JMP          loop16843009check
+	JMP          loop18874625check
 
-loop16843009:
+loop18874625:
 	MOVL       87360(AX)(SI*4), DI
 	PREFETCHT0 (CX)(DI*8)
 	PREFETCHT0 64(CX)(DI*8)
@@ -1880,17 +2037,17 @@ loop16843009:
 	PREFETCHT0 64(CX)(DI*8)
 	ADDQ       $0x04, SI
 
-loop16843009check:
+loop18874625check:
 	CMPQ         SI, DX
-	JLT          loop16843009
+	JLT          loop18874625
 	VBROADCASTSS constants<>+84(SB), Z0
 	VBROADCASTSS constants<>+32(SB), Z1
 	VBROADCASTSS constants<>+2140(SB), Z2
 	VBROADCASTSS constants<>+48(SB), Z3
 	XORL         SI, SI
-	JMP          loop17170689check
+	JMP          loop19202305check
 
-loop17170689:
+loop19202305:
 	MOVL            83200(AX)(SI*4), DI
 	MOVL            83204(AX)(SI*4), R8
 	MOVL            83208(AX)(SI*4), R9
@@ -1923,59 +2080,59 @@ loop17170689:
 	MOVL            112(CX)(R10*8), R11
 	MOVL            79052(AX)(SI*4), R12
 	MOVL            R11, 49920(AX)(R12*4)
-	VPSHUFD         $0x00, Z5, Z6
-	VMOVUPS         constants<>+3092(SB), Z7
-	VPERMPS         95680(AX)(SI*4), Z7, Z7
-	VBROADCASTF64X4 (CX)(DI*8), Z8
-	VINSERTF64X4    $0x01, (CX)(R8*8), Z8, Z8
-	VBROADCASTF64X4 (CX)(R9*8), Z9
-	VINSERTF64X4    $0x01, (CX)(R10*8), Z9, Z9
-	VSHUFF32X4      $0x88, Z9, Z8, Z10
-	VSHUFF32X4      $0xdd, Z9, Z8, Z8
-	VPSHUFD         $0xaa, Z4, Z9
-	VPSHUFD         $0xff, Z4, Z11
-	VMOVAPS         Z3, Z12
-	VFMADD231PS     Z10, Z9, Z12
-	VFMADD231PS     Z8, Z11, Z12
-	VMOVAPS         Z3, Z13
-	VFMADD231PS     Z10, Z11, Z13
-	VFNMADD231PS    Z8, Z9, Z13
-	VDIVPS          Z12, Z2, Z9
-	VDIVPS          Z13, Z2, Z11
-	VPSHUFD         $0x00, Z4, Z12
+	VBROADCASTF64X4 (CX)(DI*8), Z6
+	VINSERTF64X4    $0x01, (CX)(R8*8), Z6, Z6
+	VBROADCASTF64X4 (CX)(R9*8), Z7
+	VINSERTF64X4    $0x01, (CX)(R10*8), Z7, Z7
+	VSHUFF32X4      $0x88, Z7, Z6, Z8
+	VSHUFF32X4      $0xdd, Z7, Z6, Z6
+	VPSHUFD         $0xaa, Z4, Z7
+	VPSHUFD         $0xff, Z4, Z9
+	VMOVAPS         Z3, Z10
+	VFMADD231PS     Z8, Z7, Z10
+	VFMADD231PS     Z6, Z9, Z10
+	VMOVAPS         Z3, Z11
+	VFMADD231PS     Z8, Z9, Z11
+	VFNMADD231PS    Z6, Z7, Z11
+	VDIVPS          Z10, Z2, Z7
+	VDIVPS          Z11, Z2, Z9
+	VPSHUFD         $0x00, Z4, Z10
 	VPSHUFD         $0x55, Z4, Z4
-	VBROADCASTF64X4 32(CX)(DI*8), Z13
-	VINSERTF64X4    $0x01, 32(CX)(R8*8), Z13, Z13
-	VBROADCASTF64X4 32(CX)(R9*8), Z14
-	VINSERTF64X4    $0x01, 32(CX)(R10*8), Z14, Z14
-	VSHUFF32X4      $0x88, Z14, Z13, Z15
-	VSHUFF32X4      $0xdd, Z14, Z13, Z13
-	VFNMADD231PS    Z10, Z12, Z15
-	VFNMADD231PS    Z8, Z4, Z15
-	VFNMADD231PS    Z10, Z4, Z13
-	VFMADD231PS     Z8, Z12, Z13
-	VBROADCASTF64X4 64(CX)(DI*8), Z4
-	VINSERTF64X4    $0x01, 64(CX)(R8*8), Z4, Z4
-	VBROADCASTF64X4 64(CX)(R9*8), Z8
-	VINSERTF64X4    $0x01, 64(CX)(R10*8), Z8, Z8
-	VSHUFF32X4      $0x88, Z8, Z4, Z10
-	VSHUFF32X4      $0xdd, Z8, Z4, Z4
-	VMULPS          Z9, Z15, Z8
-	VADDPS          Z10, Z6, Z10
-	VANDPS          Z9, Z1, Z9
-	VMOVAPS         Z8, Z12
-	VFNMADD231PS    Z9, Z10, Z12
-	VMAXPS          Z0, Z12, Z12
-	VFMADD231PS     Z9, Z10, Z8
-	VMINPS          Z7, Z8, Z7
-	VMULPS          Z11, Z13, Z8
-	VADDPS          Z4, Z6, Z4
-	VANDPS          Z11, Z1, Z6
-	VMOVAPS         Z8, Z9
-	VFNMADD231PS    Z6, Z4, Z9
-	VMAXPS          Z12, Z9, Z9
-	VFMADD231PS     Z6, Z4, Z8
-	VMINPS          Z7, Z8, Z4
+	VBROADCASTF64X4 32(CX)(DI*8), Z11
+	VINSERTF64X4    $0x01, 32(CX)(R8*8), Z11, Z11
+	VBROADCASTF64X4 32(CX)(R9*8), Z12
+	VINSERTF64X4    $0x01, 32(CX)(R10*8), Z12, Z12
+	VSHUFF32X4      $0x88, Z12, Z11, Z13
+	VSHUFF32X4      $0xdd, Z12, Z11, Z11
+	VFNMADD231PS    Z8, Z10, Z13
+	VFNMADD231PS    Z6, Z4, Z13
+	VFNMADD231PS    Z8, Z4, Z11
+	VFMADD231PS     Z6, Z10, Z11
+	VPSHUFD         $0x00, Z5, Z4
+	VMOVUPS         constants<>+3092(SB), Z6
+	VPERMPS         95680(AX)(SI*4), Z6, Z6
+	VBROADCASTF64X4 64(CX)(DI*8), Z8
+	VINSERTF64X4    $0x01, 64(CX)(R8*8), Z8, Z8
+	VBROADCASTF64X4 64(CX)(R9*8), Z10
+	VINSERTF64X4    $0x01, 64(CX)(R10*8), Z10, Z10
+	VSHUFF32X4      $0x88, Z10, Z8, Z12
+	VSHUFF32X4      $0xdd, Z10, Z8, Z8
+	VMULPS          Z7, Z13, Z10
+	VADDPS          Z12, Z4, Z12
+	VANDPS          Z7, Z1, Z7
+	VMOVAPS         Z10, Z13
+	VFNMADD231PS    Z7, Z12, Z13
+	VMAXPS          Z0, Z13, Z13
+	VFMADD231PS     Z7, Z12, Z10
+	VMINPS          Z6, Z10, Z6
+	VMULPS          Z9, Z11, Z7
+	VADDPS          Z8, Z4, Z4
+	VANDPS          Z9, Z1, Z8
+	VMOVAPS         Z7, Z9
+	VFNMADD231PS    Z8, Z4, Z9
+	VMAXPS          Z13, Z9, Z9
+	VFMADD231PS     Z8, Z4, Z7
+	VMINPS          Z6, Z7, Z4
 	VMOVUPS         constants<>+3092(SB), Z6
 	VPERMPS         91520(AX)(SI*4), Z6, Z6
 	VMAXPS          Z9, Z6, Z6
@@ -2003,9 +2160,158 @@ loop17170689:
 	ADDQ            DI, BX
 	ADDQ            $0x04, SI
 
-loop17170689check:
+loop19202305check:
 	CMPQ SI, DX
-	JLT  loop17170689
+	JLT  loop19202305
+	MOVQ BX, pairs+16(FP)
+	VZEROUPPER
+	RET
+
+// func testUprightAVX512(w *Wave, work int) (pairs int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+, POPCNT
+TEXT ·testUprightAVX512(SB), NOSPLIT, $0-24
+	MOVQ         w+0(FP), AX
+	MOVQ         251880(AX), CX
+	MOVQ         work+8(FP), DX
+	XORL         BX, BX
+	VBROADCASTSS constants<>+84(SB), Z0
+	VMOVUPS      Z0, 87360(AX)(DX*4)
+	VBROADCASTSS constants<>+84(SB), Z0
+	VMOVUPS      Z0, 83200(AX)(DX*4)
+	VBROADCASTSS constants<>+2160(SB), Z0
+	VMOVUPS      Z0, 79040(AX)(DX*4)
+	VBROADCASTSS constants<>+2144(SB), Z0
+	VMOVUPS      Z0, 95680(AX)(DX*4)
+	XORL         SI, SI
+	JMP          loop20906241check
+
+loop20906241:
+	MOVL       87360(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       87364(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       87368(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	MOVL       87372(AX)(SI*4), DI
+	PREFETCHT0 (CX)(DI*8)
+	PREFETCHT0 64(CX)(DI*8)
+	ADDQ       $0x04, SI
+
+loop20906241check:
+	CMPQ         SI, DX
+	JLT          loop20906241
+	VBROADCASTSS constants<>+84(SB), Z0
+	VBROADCASTSS constants<>+32(SB), Z1
+	VBROADCASTSS constants<>+2140(SB), Z2
+	VBROADCASTSS constants<>+48(SB), Z3
+	XORL         SI, SI
+	JMP          loop21233921check
+
+loop21233921:
+	MOVL            83200(AX)(SI*4), DI
+	MOVL            83204(AX)(SI*4), R8
+	MOVL            83208(AX)(SI*4), R9
+	MOVL            83212(AX)(SI*4), R10
+	LEAQ            (DI)(DI*1), R11
+	VBROADCASTF32X4 12480(AX)(R11*8), Z4
+	LEAQ            (R8)(R8*1), R11
+	VINSERTF32X4    $0x01, 12480(AX)(R11*8), Z4, Z4
+	LEAQ            (R9)(R9*1), R11
+	VINSERTF32X4    $0x02, 12480(AX)(R11*8), Z4, Z4
+	LEAQ            (R10)(R10*1), R11
+	VINSERTF32X4    $0x03, 12480(AX)(R11*8), Z4, Z4
+	VBROADCASTF32X4 29120(AX)(DI*8), Z5
+	VINSERTF32X4    $0x01, 29120(AX)(R8*8), Z5, Z5
+	VINSERTF32X4    $0x02, 29120(AX)(R9*8), Z5, Z5
+	VINSERTF32X4    $0x03, 29120(AX)(R10*8), Z5, Z5
+	MOVL            87360(AX)(SI*4), DI
+	MOVL            112(CX)(DI*8), R8
+	MOVL            79040(AX)(SI*4), R9
+	MOVL            R8, 49920(AX)(R9*4)
+	MOVL            87364(AX)(SI*4), R8
+	MOVL            112(CX)(R8*8), R9
+	MOVL            79044(AX)(SI*4), R10
+	MOVL            R9, 49920(AX)(R10*4)
+	MOVL            87368(AX)(SI*4), R9
+	MOVL            112(CX)(R9*8), R10
+	MOVL            79048(AX)(SI*4), R11
+	MOVL            R10, 49920(AX)(R11*4)
+	MOVL            87372(AX)(SI*4), R10
+	MOVL            112(CX)(R10*8), R11
+	MOVL            79052(AX)(SI*4), R12
+	MOVL            R11, 49920(AX)(R12*4)
+	VADDPS          Z3, Z4, Z6
+	VDIVPS          Z6, Z2, Z6
+	VBROADCASTF64X4 32(CX)(DI*8), Z7
+	VINSERTF64X4    $0x01, 32(CX)(R8*8), Z7, Z7
+	VBROADCASTF64X4 32(CX)(R9*8), Z8
+	VINSERTF64X4    $0x01, 32(CX)(R10*8), Z8, Z8
+	VSHUFF32X4      $0x88, Z8, Z7, Z9
+	VSHUFF32X4      $0xdd, Z8, Z7, Z7
+	VPSHUFD         $0x00, Z4, Z8
+	VSUBPS          Z8, Z9, Z8
+	VPSHUFD         $0x55, Z4, Z4
+	VSUBPS          Z4, Z7, Z4
+	VPSHUFD         $0xaa, Z6, Z7
+	VPSHUFD         $0xff, Z6, Z6
+	VPSHUFD         $0x00, Z5, Z9
+	VMOVUPS         constants<>+3092(SB), Z10
+	VPERMPS         95680(AX)(SI*4), Z10, Z10
+	VBROADCASTF64X4 64(CX)(DI*8), Z11
+	VINSERTF64X4    $0x01, 64(CX)(R8*8), Z11, Z11
+	VBROADCASTF64X4 64(CX)(R9*8), Z12
+	VINSERTF64X4    $0x01, 64(CX)(R10*8), Z12, Z12
+	VSHUFF32X4      $0x88, Z12, Z11, Z13
+	VSHUFF32X4      $0xdd, Z12, Z11, Z11
+	VMULPS          Z7, Z8, Z8
+	VADDPS          Z13, Z9, Z12
+	VANDPS          Z7, Z1, Z7
+	VMOVAPS         Z8, Z13
+	VFNMADD231PS    Z7, Z12, Z13
+	VMAXPS          Z0, Z13, Z13
+	VFMADD231PS     Z7, Z12, Z8
+	VMINPS          Z10, Z8, Z7
+	VMULPS          Z6, Z4, Z4
+	VADDPS          Z11, Z9, Z8
+	VANDPS          Z6, Z1, Z6
+	VMOVAPS         Z4, Z9
+	VFNMADD231PS    Z6, Z8, Z9
+	VMAXPS          Z13, Z9, Z9
+	VFMADD231PS     Z6, Z8, Z4
+	VMINPS          Z7, Z4, Z4
+	VMOVUPS         constants<>+3092(SB), Z6
+	VPERMPS         91520(AX)(SI*4), Z6, Z6
+	VMAXPS          Z9, Z6, Z6
+	VCMPPS          $0x12, Z4, Z6, K1
+	VBROADCASTF32X4 96(CX)(DI*8), Z4
+	VINSERTF32X4    $0x01, 96(CX)(R8*8), Z4, Z4
+	VINSERTF32X4    $0x02, 96(CX)(R9*8), Z4, Z4
+	VINSERTF32X4    $0x03, 96(CX)(R10*8), Z4, Z4
+	VPSHUFD         $0x55, Z5, Z5
+	VPCMPEQD        Z4, Z5, K2
+	KANDNW          K1, K2, K1
+	KMOVW           K1, DI
+	VMOVUPS         constants<>+3092(SB), Z5
+	VPERMPS         79040(AX)(SI*4), Z5, Z5
+	VMOVAPS         Z5, Z5
+	VCOMPRESSPS     Z5, K1, Z5
+	VMOVUPS         Z5, 99840(AX)(BX*4)
+	VMOVAPS         Z4, Z4
+	VCOMPRESSPS     Z4, K1, Z4
+	VMOVUPS         Z4, 116288(AX)(BX*4)
+	VMOVAPS         Z9, Z4
+	VCOMPRESSPS     Z4, K1, Z4
+	VMOVUPS         Z4, 132736(AX)(BX*4)
+	POPCNTQ         DI, DI
+	ADDQ            DI, BX
+	ADDQ            $0x04, SI
+
+loop21233921check:
+	CMPQ SI, DX
+	JLT  loop21233921
 	MOVQ BX, pairs+16(FP)
 	VZEROUPPER
 	RET
@@ -2023,9 +2329,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-24
 	VMOVQ        DX, X7
 	VPBROADCASTD X7, Z7
 	XORL         BX, BX
-	JMP          loop18874625check
+	JMP          loop22937857check
 
-loop18874625:
+loop22937857:
 	VPCMPGTD     Z0, Z7, K1
 	VBROADCASTSS constants<>+32(SB), Z8
 	VANDPS       66560(AX)(BX*4), Z8, Z8
@@ -2102,9 +2408,9 @@ loop18874625:
 	VPADDD       Z8, Z0, Z0
 	ADDQ         $0x10, BX
 
-loop18874625check:
+loop22937857check:
 	CMPQ BX, DX
-	JLT  loop18874625
+	JLT  loop22937857
 	MOVQ CX, left+16(FP)
 	VZEROUPPER
 	RET
@@ -2118,9 +2424,9 @@ TEXT ·crossAVX512(SB), NOSPLIT, $0-88
 	MOVQ to_base+56(FP), BX
 	MOVQ pairs+80(FP), SI
 	XORL DI, DI
-	JMP  loop19333377check
+	JMP  loop23396609check
 
-loop19333377:
+loop23396609:
 	MOVL       116288(AX)(DI*4), R8
 	SHLL       $0x06, R8
 	PREFETCHT0 (CX)(R8*1)
@@ -2135,13 +2441,13 @@ loop19333377:
 	PREFETCHT0 (CX)(R8*1)
 	ADDQ       $0x04, DI
 
-loop19333377check:
+loop23396609check:
 	CMPQ DI, SI
-	JLT  loop19333377
+	JLT  loop23396609
 	XORL DI, DI
-	JMP  loop19661057check
+	JMP  loop23724289check
 
-loop19661057:
+loop23724289:
 	MOVL           116288(AX)(DI*4), R8
 	SHLL           $0x06, R8
 	VBROADCASTF128 (CX)(R8*1), Y0
@@ -2281,9 +2587,9 @@ loop19661057:
 	VMOVUPS        Y0, 149184(AX)(DI*4)
 	ADDQ           $0x08, DI
 
-loop19661057check:
+loop23724289check:
 	CMPQ DI, SI
-	JLT  loop19661057
+	JLT  loop23724289
 	VZEROUPPER
 	RET
 
@@ -2296,9 +2602,9 @@ TEXT ·surveyAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42432(AX), BX
 	MOVQ rows+8(FP), SI
 	XORL DI, DI
-	JMP  loop21627137check
+	JMP  loop25690369check
 
-loop21627137:
+loop25690369:
 	LEAQ            (DI)(DI*1), R8
 	VBROADCASTF32X4 (CX)(R8*8), Z0
 	VINSERTF32X4    $0x01, 64(CX)(R8*8), Z0, Z0
@@ -2411,9 +2717,9 @@ loop21627137:
 	KMOVW           K1, 41608(AX)(R8*1)
 	ADDQ            $0x10, DI
 
-loop21627137check:
+loop25690369check:
 	CMPQ DI, SI
-	JLT  loop21627137
+	JLT  loop25690369
 	VZEROUPPER
 	RET
 
@@ -2427,9 +2733,9 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-16
 	MOVQ 42504(AX), SI
 	MOVQ rows+8(FP), DI
 	XORL R8, R8
-	JMP  loop22544641check
+	JMP  loop26607873check
 
-loop22544641:
+loop26607873:
 	VMOVUPS         (CX)(R8*8), Z0
 	VMOVUPS         (DX)(R8*8), Z1
 	VMOVUPS         constants<>+3156(SB), Z2
@@ -2546,9 +2852,9 @@ loop22544641:
 	KMOVW           K1, 42248(AX)(R9*1)
 	ADDQ            $0x10, R8
 
-loop22544641check:
+loop26607873check:
 	CMPQ R8, DI
-	JLT  loop22544641
+	JLT  loop26607873
 	VZEROUPPER
 	RET
 
@@ -2563,9 +2869,9 @@ TEXT ·landAVX512(SB), NOSPLIT, $0-24
 	MOVQ 42480(AX), DI
 	MOVQ rows+16(FP), R8
 	XORL R9, R9
-	JMP  loop23200001check
+	JMP  loop27263233check
 
-loop23200001:
+loop27263233:
 	MOVQ         R9, R10
 	SHRQ         $0x03, R10
 	MOVWLZX      (CX)(R10*1), R10
@@ -2702,9 +3008,9 @@ loop23200001:
 	VMOVUPS      Z12, 192(SI)(R10*8)
 	ADDQ         $0x10, R9
 
-loop23200001check:
+loop27263233check:
 	CMPQ R9, R8
-	JLT  loop23200001
+	JLT  loop27263233
 	VZEROUPPER
 	RET
 
@@ -2714,15 +3020,15 @@ TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ memory_base+0(FP), AX
 	MOVQ memory_len+8(FP), CX
 	XORL DX, DX
-	JMP  loop23593217check
+	JMP  loop27656449check
 
-loop23593217:
+loop27656449:
 	PREFETCHT0 (AX)(DX*1)
 	ADDQ       $0x40, DX
 
-loop23593217check:
+loop27656449check:
 	CMPQ DX, CX
-	JLT  loop23593217
+	JLT  loop27656449
 	RET
 
 DATA constants<>+0(SB)/8, $0x0000000100000000

@@ -12,6 +12,9 @@ type Grid struct {
 	MaskX   int32   // the width, less one
 	MaskY   int32   // the height less one, times the width
 	Width   int32
+
+	// Slanted says that a box may have another axis than (1, 0). Without any, the test is shorter.
+	Slanted bool
 }
 
 // Planes gives the offset in [Grid.Cells] of each floor's plane.
@@ -110,8 +113,12 @@ func (s *Set) Walk(w *Wave, g *Grid, planes *Planes, from, to []float32, floors 
 	inVectors := s.inVectors(walkers)
 	skipped := s.launch(w, from, to, floors[:inVectors])
 	skipped = launch(w, floors, inVectors, skipped)
+	test := s.testUpright
+	if g.Slanted {
+		test = s.test
+	}
 	for walkers > 0 {
-		if pairs := s.test(w, s.look(w, walkers)); pairs > 0 {
+		if pairs := test(w, s.look(w, walkers)); pairs > 0 {
 			meet(pairs)
 		}
 		walkers = s.advance(w, walkers)

@@ -21,8 +21,8 @@ type quads struct {
 }
 
 // test takes a box to a lane, and so two or four blocks at once.
-func test(v isa) {
-	v.begin("test", "func(w *Wave, work int) (pairs int)")
+func test(v isa, name string, frame framing) {
+	v.begin(name, "func(w *Wave, work int) (pairs int)")
 	w := param[kernel.Wave]("w")
 	blocks := w.pointer("Grid", "Blocks")
 	work, listed := Load(Param("work"), GP64()), zero()
@@ -47,7 +47,7 @@ func test(v isa) {
 			MOVL(index(block.field("Next")).As32(), w.at("Block", q.work("WorkWalker", n)))
 			q.blocks = append(q.blocks, block)
 		}
-		near, far := q.clip(line, q.each(extra, 0), q.spread("WorkExit"))
+		near, far := q.clip(frame(q, line), q.each(extra, 0), q.spread("WorkExit"))
 		met := v.compare(v.max(q.spread("WorkEntry"), near), atMost, far)
 		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
 		met = v.unless(met, v.test(VPCMPEQD, tags, q.each(extra, 1)))
@@ -149,7 +149,7 @@ func scan(v isa) {
 		ADCQ(U8(0), waiting)
 	}
 	q.prefetchShapes(shapes)
-	near, far := q.clip(line, v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))
+	near, far := q.clip(q.turned(line), v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))
 	met := v.compare(near, atMost, far)
 	tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
 	v.store(s.at("Tags", lanes), tags)
@@ -169,8 +169,13 @@ func scan(v isa) {
 	finish()
 }
 
-// clip is Probe.Enter. It returns where each box is entered, and where it is left or the exit comes.
-func (q quads) clip(line, pad, exit vec) (near, far vec) {
+// A framed is a ray along each box's own axes: the way to the centre, and one over the displacement.
+type framed struct{ pu, pv, ru, rv vec }
+
+// A framing takes a ray's kernel.Line there.
+type framing func(q quads, line vec) framed
+
+func (q quads) turned(line vec) framed {
 	ux, uy := q.fields("UX", "UY")
 	dx, dy := q.each(line, 2), q.each(line, 3)
 	du := q.addProduct(q.plusProduct(q.float(kernel.Tiny), dx, ux), dy, uy)
@@ -180,7 +185,18 @@ func (q quads) clip(line, pad, exit vec) (near, far vec) {
 	cu, cv := q.fields("CU", "CV")
 	pu := q.subProduct(q.subProduct(cu, ox, ux), oy, uy)
 	pv := q.addProduct(q.subProduct(cv, oy, ux), ox, uy)
+	return framed{pu, pv, ru, rv}
+}
 
+// upright is turned for boxes whose axis is (1, 0).
+func (q quads) upright(line vec) framed {
+	inverse := q.div(q.float(1), q.add(line, q.float(kernel.Tiny)))
+	cu, cv := q.fields("CU", "CV")
+	return framed{q.sub(cu, q.each(line, 0)), q.sub(cv, q.each(line, 1)), q.each(inverse, 2), q.each(inverse, 3)}
+}
+
+// clip is Probe.Enter. It returns where each box is entered, and where it is left or the exit comes.
+func (q quads) clip(ray framed, pad, exit vec) (near, far vec) {
 	near, far = q.bits(0), exit
 	slab := func(centre, r, half vec) {
 		middle, reach, slowness := q.mul(centre, r), q.add(pad, half), q.abs(r)
@@ -189,8 +205,8 @@ func (q quads) clip(line, pad, exit vec) (near, far vec) {
 		far = q.min(q.addProduct(middle, reach, slowness), far)
 	}
 	hu, hv := q.fields("HU", "HV")
-	slab(pu, ru, hu)
-	slab(pv, rv, hv)
+	slab(ray.pu, ray.ru, hu)
+	slab(ray.pv, ray.rv, hv)
 	return near, far
 }
 
