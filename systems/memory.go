@@ -11,9 +11,12 @@ import (
 // A memory is the touches with which a chunk's rows come.
 type memory struct {
 	touches []Touch
-	spans   [kernel.Batch]struct{ start, end int32 } // by row: where its touches are, or would be
-	starts  []int32                                  // working memory: where each projectile's touches start
+	spans   [kernel.Batch]span // by row, if there are any touches
+	starts  []int32            // working memory: where each projectile's touches start
 }
+
+// A span is where the touches of a row are, or would be.
+type span struct{ start, end int32 }
 
 // begin takes those of some rows, of which there is at least one.
 func (m *memory) begin(all []Touch, ids []components.ID) {
@@ -34,7 +37,7 @@ func (m *memory) findStarts() {
 	for k := 1; k < len(touches); k++ {
 		id, before := &touches[k].ID, &touches[k-1].ID
 		starts[n] = int32(k)
-		n += kernel.OneIf(id.Tick()^before.Tick()|uint64(id.Index()^before.Index()) != 0)
+		n += kernel.OneIf((id.Tick()^before.Tick())|uint64(id.Index()^before.Index()) != 0)
 	}
 	starts[n] = int32(len(touches))
 	m.starts = starts[:n+1]
@@ -42,38 +45,32 @@ func (m *memory) findStarts() {
 
 // findSpans joins the projectiles that have touches with the rows. Both are in order of ID.
 func (m *memory) findSpans(ids []components.ID) {
-	row, start := int32(0), int32(0)
+	row, start := 0, int32(0)
 	for _, end := range m.starts[1:] {
 		id := m.touches[start].ID
-		for ; int(row) < len(ids) && !precedes(id, ids[row]); row++ {
-			span := &m.spans[kernel.Row(row)]
-			span.start, span.end = start, start
-			if ids[row] == id {
-				span.end = end
-				row++
-				break
-			}
+		for ; row < len(ids) && precedes(ids[row], id); row++ {
+			m.spans[row] = span{start, start}
+		}
+		if row < len(ids) && ids[row] == id {
+			m.spans[row] = span{start, end}
+			row++
 		}
 		start = end
 	}
-	for ; int(row) < len(ids); row++ {
-		m.spans[row].start, m.spans[row].end = start, start
-	}
+	kernel.Fill(m.spans[row:len(ids)], span{start, start})
 }
 
 // of returns the touches of one row.
 func (m *memory) of(row int32) []Touch {
-	start, end := m.span(row)
-	return m.touches[start:end]
+	own := m.spanOf(row)
+	return m.touches[own.start:own.end]
 }
 
-// span returns where a row's touches are, or would be.
-func (m *memory) span(row int32) (start, end int32) {
+func (m *memory) spanOf(row int32) span {
 	if len(m.touches) == 0 {
-		return 0, 0
+		return span{}
 	}
-	span := &m.spans[kernel.Row(row)]
-	return span.start, span.end
+	return m.spans[kernel.Row(row)]
 }
 
 func precedes(a, b components.ID) bool {

@@ -122,9 +122,9 @@ func (w *worker) reportTouches() {
 	}
 	copied := int32(0)
 	for i := range w.retouched.All() {
-		start, end := w.memory.span(i)
-		touches = append(touches, old[copied:start]...)
-		copied = end
+		own := w.memory.spanOf(i)
+		touches = append(touches, old[copied:own.start]...)
+		copied = own.end
 		if !w.ended.Has(i) && w.rows.Flight[i].Status&hasTouches != 0 {
 			touches = w.kept[i].appendTo(touches, w.rows.ID[i])
 		}
