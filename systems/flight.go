@@ -124,13 +124,18 @@ func (f *flight) store() {
 	f.show()
 }
 
+// spendTick takes from a life all of the tick that follows its wait.
+func spendTick(life *components.Life) {
+	life.Left -= 1 - life.Wait
+	life.Wait = 0
+}
+
 // takeMove starts a flight on the leg that move has given its row.
 func (f *flight) takeMove() {
 	w, i := f.w, f.row
 	life, m := &w.rows.Life[i], &w.motion
 	f.now, f.until = life.Wait, 1
-	life.Left -= 1 - life.Wait
-	life.Wait = 0
+	spendTick(life)
 
 	l := &f.leg
 	l.from, l.to = f.position, w.rays.to[i]

@@ -223,8 +223,7 @@ func (w *worker) showStop(e *components.Event, i int32, fraction float32) {
 	r := &w.rows
 	life, flight := &r.Life[i], &r.Flight[i]
 	r.Position[i], r.Velocity[i] = e.Position, e.Velocity
-	life.Left -= 1 - life.Wait
-	life.Wait = 0
+	spendTick(life)
 	life.Flown += float32(w.motion.Distance[i] * fraction)
 	flight.Carry = spatial.Vec{}
 	flight.Status |= components.Ended
