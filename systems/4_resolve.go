@@ -19,7 +19,7 @@ func (w *worker) resolveRows() {
 	if !w.steady {
 		w.excludeSkewed(rows)
 	}
-	w.excludeBoring()
+	w.excludePiercing()
 	if len(w.memory.touches) > 0 {
 		w.excludeRemembering(rows)
 	}

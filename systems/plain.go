@@ -43,11 +43,11 @@ func (w *worker) excludeSkewed(rows []int32) {
 	}
 }
 
-// excludeBoring leaves to flights the rows that may pierce and cross more than still segments. Few of them would prove plain.
-func (w *worker) excludeBoring() {
-	boring := w.caster.Detailed
-	boring.KeepAll(&w.rays.deep)
-	w.needsFlight.AddAll(&boring)
+// excludePiercing leaves to flights the rows that may pierce and cross more than still segments. Few of them would prove plain.
+func (w *worker) excludePiercing() {
+	piercing := w.caster.Detailed
+	piercing.KeepAll(&w.rays.deep)
+	w.needsFlight.AddAll(&piercing)
 }
 
 // excludeRemembering leaves to flights the rows whose touches bear on a still segment: one that was
@@ -58,7 +58,7 @@ func (w *worker) excludeRemembering(rows []int32) {
 			continue
 		}
 		touches := w.memory.of(i)
-		if len(touches) >= maxStays || remembersAny(touches, w.caster.Finds(i)) {
+		if len(touches) >= maxTouches || remembersAny(touches, w.caster.Finds(i)) {
 			w.needsFlight.Add(i)
 		}
 	}

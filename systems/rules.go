@@ -24,7 +24,7 @@ type Rules struct {
 
 func (r *Rules) asks(kind components.KindID) bool { return int(kind) < len(r.Asks) && r.Asks[kind] }
 
-// recalled returns what it does to fly in a material that a projectile remembers. If the
+// recalled returns the cost per metre and the drag of a material that a projectile remembers. If the
 // space has been replaced since by one that lacks it, it has no drag and costs nothing.
 func (r *Rules) recalled(material spatial.MaterialID) (costPerMetre, drag float32) {
 	if int(material) >= len(r.Surfaces) {

@@ -17,16 +17,16 @@ type stay struct {
 	ending     bool // it ends at the present tie
 }
 
-// Each stay adds to the cost of every later contact, so their number is bounded.
+// Each touch adds to the cost of every later contact, so their number is bounded.
 const (
 	maxSensors = 256  // that a projectile is in at once: a room full of puffs of smoke, several times over
-	maxStays   = 1024 // with the solids that it is in, and the bodies that it has been through
+	maxTouches = 1024 // with the solids that it is in, and the bodies that it has been through
 )
 
 // makeRoom reports whether there may be a stay in a crossing. If need be, it
 // forgets the bodies that the projectile left longest ago.
 func (f *flight) makeRoom(c *collision.Crossing) bool {
-	for f.touches() >= maxStays {
+	for f.touchCount() >= maxTouches {
 		if len(f.passages) == 0 {
 			return false
 		}

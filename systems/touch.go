@@ -35,8 +35,7 @@ const (
 
 func (s *stay) pierced() bool { return s.Flags&(inSensor|passing|leavingOwner|stuck) == 0 }
 
-// touches returns how many the flight has.
-func (f *flight) touches() int { return len(f.stays) + len(f.passages) }
+func (f *flight) touchCount() int { return len(f.stays) + len(f.passages) }
 
 // recall gives the flight the touches that the last step left.
 func (f *flight) recall(touches []Touch) {
@@ -53,7 +52,7 @@ func (f *flight) recall(touches []Touch) {
 // remember hands the flight's touches on to the next step.
 func (f *flight) remember() {
 	f.status &^= hasTouches
-	if f.touches() == 0 {
+	if f.touchCount() == 0 {
 		return
 	}
 	if f.tuning.rehit > 0 {
@@ -69,14 +68,14 @@ func (f *flight) remember() {
 	kept.stays, kept.passages = f.stays, f.passages
 }
 
-// A keepsake is the touches with which a flight has ended its tick.
-type keepsake struct {
+// keptTouches holds those with which a flight has ended its tick.
+type keptTouches struct {
 	stays    []stay
 	passages []passage
 }
 
 // appendTo appends them as the next step takes them.
-func (k *keepsake) appendTo(all []Touch, id components.ID) []Touch {
+func (k *keptTouches) appendTo(all []Touch, id components.ID) []Touch {
 	first := len(all)
 	all = slices.Grow(all, len(k.passages)+len(k.stays))[:first+len(k.passages)+len(k.stays)]
 	own := all[first:]

@@ -43,7 +43,7 @@ func (f *flight) beginLeg() {
 	f.at, f.passed = 0, -1
 	f.tieReach = collision.TieReach(f.leg.from, f.leg.to)
 	f.linkedAt, f.relinked = -1, false
-	f.deep = kernel.MayPierce(f.penetration, f.bounces) || f.touches() > 0 || f.leg.resting || f.arcing
+	f.deep = kernel.MayPierce(f.penetration, f.bounces) || f.touchCount() > 0 || f.leg.resting || f.arcing
 	f.state = needsCast
 }
 
@@ -208,14 +208,14 @@ func (f *flight) meet(c *collision.Crossing) {
 		f.pushedBy(c)
 	case c.Class&collision.Link != 0:
 		f.meetLink(c)
-	case f.touches() >= maxSensors && !f.makeRoom(c):
+	case f.touchCount() >= maxSensors && !f.makeRoom(c):
 		f.cap()
 	case c.Class&collision.Sensor != 0:
 		f.next++
 		f.enterSensor(c)
 	default:
 		f.next++
-		if f.touches() == 0 || !f.slipsThrough(c) {
+		if f.touchCount() == 0 || !f.slipsThrough(c) {
 			f.contact(c)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // battleHash is what a battle gives on every kernel, worker count and architecture.
-// It changes only when a result was wrong before.
+// It covers the events and the last snapshot. The events change only when a result was wrong before.
 const battleHash = 0x29527ebb6c25c100
 
 // A battle is a world that uses every feature. What happens in a tick depends

@@ -100,7 +100,7 @@ func lesser(a, b float32) float32 { return math.Float32frombits(min(ordinal(a), 
 
 // order puts the finds of a ray that has several side by side, in order and each once.
 func (c *Caster) order(i int32) {
-	if !c.rays.Deep.Has(i) {
+	if !c.rays.Deep.Has(i) { // a deep ray is never cut short
 		c.dropBeyondLimit(i)
 	}
 	count := int(c.count[i])

@@ -34,13 +34,13 @@ func (a axis) lines(fraction float32) int {
 // row's offset in the high half, so that one addition takes a step and one mask wraps it.
 type cursor struct {
 	place, mask  int64
-	lead         int64 // negative if the next step is along x
+	lead         int64 // the gap to the next column less that to the next row, each times the other axis's length: negative if the column is first
 	stepY, leadY int64 // what a step along y adds to those two
 	stepX, leadX int64 // and how much more one along x adds
 }
 
 func (c *cursor) start(g *grid, x, y axis) {
-	const guard = 1 << 30 // keeps a column that runs backwards from borrowing from the row
+	const guard = 1 << 30 // above any column (MaxCoordinate/smallestCell is 2^19), so that a negative one borrows nothing from the row
 	width := int64(g.Width) << 32
 	c.mask = int64(g.MaskY)<<32 | int64(g.MaskX)
 	c.place = y.cell*width + x.cell + guard

@@ -21,7 +21,7 @@ type quads struct {
 }
 
 // test takes a box to a lane, and so two or four blocks at once.
-func test(v isa, name string, frame framing) {
+func test(v isa, name string, toLocal transform) {
 	v.begin(name, "func(w *Wave, work int) (pairs int)")
 	w := param[kernel.Wave]("w")
 	blocks := w.pointer("Grid", "Blocks")
@@ -47,7 +47,7 @@ func test(v isa, name string, frame framing) {
 			MOVL(index(block.field("Next")).As32(), w.at("Block", q.work("WorkWalker", n)))
 			q.blocks = append(q.blocks, block)
 		}
-		near, far := q.clip(frame(q, line), q.each(extra, 0), q.spread("WorkExit"))
+		near, far := q.clip(toLocal(q, line), q.each(extra, 0), q.spread("WorkExit"))
 		met := v.compare(v.max(q.spread("WorkEntry"), near), atMost, far)
 		tags := q.assemble(func(n int) Op { return q.blocks[n].field("Tag") })
 		met = v.unless(met, v.test(VPCMPEQD, tags, q.each(extra, 1)))
@@ -73,8 +73,8 @@ func (q quads) listPairs(met mask, tags, near vec, pairs Register) {
 	})
 }
 
-// setAside appends the whole vectors there instead, if any lane is met. On AVX2 a pack
-// takes long, and in a loop of its own it holds up no box test and is spared most vectors.
+// setAside appends whole vectors to the columns of the pairs, if any lane is met, for packAside. On
+// AVX2 a pack takes long. In a loop of its own it holds up no box test, and is spared most vectors.
 func (q quads) setAside(met mask, tags, near vec, vectors Register) {
 	first := firstLane(q.isa, vectors)
 	q.store(q.w.at("PairTag", first), tags)
@@ -86,7 +86,7 @@ func (q quads) setAside(met mask, tags, near vec, vectors Register) {
 	ADCQ(U8(0), vectors)
 }
 
-// packAside makes pairs of those vectors, in place.
+// packAside makes pairs, in place, of the vectors that setAside has kept.
 func packAside(v isa, w record, vectors Register) (pairs GPVirtual) {
 	pairs = zero()
 	loop(vectors, 1, func(k Register) {
@@ -169,13 +169,13 @@ func scan(v isa) {
 	finish()
 }
 
-// A framed is a ray along each box's own axes: the way to the centre, and one over the displacement.
-type framed struct{ pu, pv, ru, rv vec }
+// A localRay is a ray along each box's own axes: the way to the centre, and one over the displacement.
+type localRay struct{ pu, pv, ru, rv vec }
 
-// A framing takes a ray's kernel.Line there.
-type framing func(q quads, line vec) framed
+// A transform makes a localRay of a kernel.Line.
+type transform func(q quads, line vec) localRay
 
-func (q quads) turned(line vec) framed {
+func (q quads) turned(line vec) localRay {
 	ux, uy := q.fields("UX", "UY")
 	dx, dy := q.each(line, 2), q.each(line, 3)
 	du := q.addProduct(q.plusProduct(q.float(kernel.Tiny), dx, ux), dy, uy)
@@ -185,18 +185,18 @@ func (q quads) turned(line vec) framed {
 	cu, cv := q.fields("CU", "CV")
 	pu := q.subProduct(q.subProduct(cu, ox, ux), oy, uy)
 	pv := q.addProduct(q.subProduct(cv, oy, ux), ox, uy)
-	return framed{pu, pv, ru, rv}
+	return localRay{pu, pv, ru, rv}
 }
 
 // upright is turned for boxes whose axis is (1, 0).
-func (q quads) upright(line vec) framed {
+func (q quads) upright(line vec) localRay {
 	inverse := q.div(q.float(1), q.add(line, q.float(kernel.Tiny)))
 	cu, cv := q.fields("CU", "CV")
-	return framed{q.sub(cu, q.each(line, 0)), q.sub(cv, q.each(line, 1)), q.each(inverse, 2), q.each(inverse, 3)}
+	return localRay{q.sub(cu, q.each(line, 0)), q.sub(cv, q.each(line, 1)), q.each(inverse, 2), q.each(inverse, 3)}
 }
 
 // clip is Probe.Enter. It returns where each box is entered, and where it is left or the exit comes.
-func (q quads) clip(ray framed, pad, exit vec) (near, far vec) {
+func (q quads) clip(ray localRay, pad, exit vec) (near, far vec) {
 	near, far = q.bits(0), exit
 	slab := func(centre, r, half vec) {
 		middle, reach, slowness := q.mul(centre, r), q.add(pad, half), q.abs(r)
