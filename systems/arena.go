@@ -14,3 +14,10 @@ func (a *arena[E]) take(n int) []E {
 	a.memory = a.memory[:first+n]
 	return a.memory[first : first : first+n]
 }
+
+// makeRoom moves a list that is full to a larger one.
+func (a *arena[E]) makeRoom(list *[]E) {
+	if len(*list) == cap(*list) {
+		*list = append(a.take(2*len(*list)+2), *list...)
+	}
+}

@@ -36,8 +36,7 @@ type flight struct {
 
 	now, until float32 // in the tick; its life or the tick ends at until
 	tally
-	stays    []stay
-	passages []passage
+	touchLists
 
 	leg leg
 	walk

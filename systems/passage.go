@@ -15,12 +15,8 @@ type passage struct {
 }
 
 func (f *flight) addPassage(whole spatial.Handle, rehit float32) {
-	n := len(f.passages)
-	if n == cap(f.passages) {
-		f.passages = append(f.w.passages.take(2*n+2), f.passages...)
-	}
-	f.passages = f.passages[:n+1]
-	f.passages[n] = passage{whole, rehit}
+	f.w.passages.makeRoom(&f.passages)
+	f.passages = append(f.passages, passage{whole, rehit})
 }
 
 // hasBeenThrough reports whether the projectile remembers a whole at all.

@@ -164,9 +164,10 @@ func (f *flight) inTheOpen() geom.Vec {
 }
 
 // nextRehit returns the stay in a body that may first be hit again and where, or -1.
+// The kind must have a re-hit time.
 func (f *flight) nextRehit() (first int, at float32) {
 	first, at = -1, beyond
-	for i := 0; i < len(f.stays) && f.tuning.rehit > 0 && !f.leg.resting; i++ {
+	for i := 0; i < len(f.stays) && !f.leg.resting; i++ {
 		if s := &f.stays[i]; s.pierced() && s.Rehit > 0 && f.fractionAt(s.Rehit) < min(at, s.exit) {
 			first, at = i, f.fractionAt(s.Rehit)
 		}

@@ -47,9 +47,7 @@ func (f *flight) makeRoom(c *collision.Crossing) bool {
 // newStay returns a new stay that does not end on this leg.
 func (f *flight) newStay() *stay {
 	n := len(f.stays)
-	if n == cap(f.stays) {
-		f.stays = append(f.w.stays.take(2*n+2), f.stays...)
-	}
+	f.w.stays.makeRoom(&f.stays)
 	f.stays = f.stays[:n+1]
 	s := &f.stays[n]
 	*s = stay{}

@@ -35,7 +35,13 @@ const (
 
 func (s *stay) pierced() bool { return s.Flags&(inSensor|passing|leavingOwner|stuck) == 0 }
 
-func (f *flight) touchCount() int { return len(f.stays) + len(f.passages) }
+// touchLists holds a flight's touches within a tick.
+type touchLists struct {
+	stays    []stay
+	passages []passage
+}
+
+func (l *touchLists) touchCount() int { return len(l.stays) + len(l.passages) }
 
 // recall gives the flight the touches that the last step left.
 func (f *flight) recall(touches []Touch) {
@@ -64,30 +70,23 @@ func (f *flight) remember() {
 	if len(f.passages) > 0 {
 		f.status |= components.Remembers
 	}
-	kept := &f.w.kept[f.row]
-	kept.stays, kept.passages = f.stays, f.passages
+	f.w.kept[f.row] = f.touchLists
 }
 
-// keptTouches holds those with which a flight has ended its tick.
-type keptTouches struct {
-	stays    []stay
-	passages []passage
-}
-
-// appendTo appends them as the next step takes them.
-func (k *keptTouches) appendTo(all []Touch, id components.ID) []Touch {
+// appendTo appends the touches as the next step takes them.
+func (l *touchLists) appendTo(all []Touch, id components.ID) []Touch {
 	first := len(all)
-	all = slices.Grow(all, len(k.passages)+len(k.stays))[:first+len(k.passages)+len(k.stays)]
+	all = slices.Grow(all, l.touchCount())[:first+l.touchCount()]
 	own := all[first:]
-	for i, p := range k.passages {
+	for i, p := range l.passages {
 		t := &own[i]
 		*t = Touch{}
 		t.ID, t.Whole, t.Rehit = id, p.whole, aTickLater(p.rehit)
 	}
-	for i := range k.stays {
-		t := &own[len(k.passages)+i]
-		*t = k.stays[i].Touch
-		t.ID, t.Rehit = id, aTickLater(k.stays[i].Rehit)
+	for i := range l.stays {
+		t := &own[len(l.passages)+i]
+		*t = l.stays[i].Touch
+		t.ID, t.Rehit = id, aTickLater(l.stays[i].Rehit)
 	}
 	return all
 }

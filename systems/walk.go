@@ -126,15 +126,15 @@ func (f *flight) attend(ahead *collision.Crossing, enter float32) bool {
 	if leaving >= 0 && ahead != nil && (exit >= enter || f.ties(exit, ahead)) {
 		exit = beyond // it is left as part of the tie
 	}
-	first, lapsing, change := exit, -1, float32(beyond)
-	if f.tuning.rehit > 0 || f.arcing {
-		var lapse float32
+	lapsing, lapse := -1, float32(beyond)
+	if f.tuning.rehit > 0 {
 		lapsing, lapse = f.nextRehit()
-		if f.arcing {
-			change = f.change.at
-		}
-		first = min(exit, lapse, change)
 	}
+	change := float32(beyond)
+	if f.arcing {
+		change = f.change.at
+	}
+	first := min(exit, lapse, change)
 	switch {
 	case first > enter || first > 1:
 		return false

@@ -40,10 +40,10 @@ type worker struct {
 	simple      kernel.Rows // it meets one still segment, and has no bounce left
 	flyingOn    kernel.Rows // it gets to the end of the leg that move gives, with no flight
 	ended       kernel.Rows
-	retouched   kernel.Rows               // its touches are not those that it came with
-	listed      [kernel.Column]int32      // working memory for a list of rows
-	flightOf    [kernel.Batch]*flight     // if it is planned
-	kept        [kernel.Batch]keptTouches // if it is retouched, and its status says that it has any
+	retouched   kernel.Rows              // its touches are not those that it came with
+	listed      [kernel.Column]int32     // working memory for a list of rows
+	flightOf    [kernel.Batch]*flight    // if it is planned
+	kept        [kernel.Batch]touchLists // if it is retouched, and its status says that it has any
 
 	flights          []flight // each for one row; the first few are in use
 	inUse            int

@@ -73,9 +73,7 @@ func (c *Caster) Normal(f *Find) geom.Vec {
 func (c *Caster) Crossings(ray int32) []Crossing {
 	finds, start := c.Finds(ray), len(c.listed)
 	end := start + len(finds)
-	if end > cap(c.listed) {
-		c.listed = withRoom(c.listed, len(finds))
-	}
+	makeRoom(&c.listed, len(finds))
 	c.listed = c.listed[:end]
 	crossings := c.listed[start:end:end]
 	for k := range crossings {
@@ -109,7 +107,8 @@ func (c *Caster) order(i int32) {
 	}
 	c.Lone.Remove(i)
 	start := len(c.finds)
-	c.finds = withRoom(c.finds, count)[:start+count]
+	makeRoom(&c.finds, count)
+	c.finds = c.finds[:start+count]
 	own := c.finds[start:]
 	for k, at := count-1, c.first[i]; k >= 0; k-- { // they were found roughly in order
 		own[k] = c.finds[at]
@@ -178,4 +177,12 @@ func sortFinds(all []Find) []Find {
 		n++
 	}
 	return all[:n]
+}
+
+// makeRoom is slices.Grow in place, but a list that is full at least doubles. Smaller steps
+// leave four times its size in garbage when a batch of rays crosses a pile.
+func makeRoom[T Find | Crossing](list *[]T, n int) {
+	if n > cap(*list)-len(*list) {
+		*list = append(make([]T, 0, 2*len(*list)+n), *list...)
+	}
 }

@@ -14,7 +14,7 @@ func (c *Caster) crossLines(pairs int) (others []int32) {
 	if !c.uniform {
 		c.dismissStrangers(pairs)
 	}
-	c.finds = withRoom(c.finds, pairs)
+	makeRoom(&c.finds, pairs)
 	return c.keepCrossed(pairs)
 }
 

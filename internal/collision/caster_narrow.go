@@ -137,9 +137,7 @@ func (c *Caster) missed(p *pair) {
 // add returns room for a crossing. The caller sets its span, and then calls crossed.
 func (c *Caster) add() *Crossing {
 	n := len(c.details)
-	if n == cap(c.details) {
-		c.details = withRoom(c.details, 1)
-	}
+	makeRoom(&c.details, 1)
 	return &c.details[:n+1][n]
 }
 
@@ -150,9 +148,7 @@ func (c *Caster) crossed(p *pair, x *Crossing) {
 	detail := len(c.details)
 	c.details = c.details[:detail+1]
 	n := len(c.finds)
-	if n == cap(c.finds) {
-		c.finds = withRoom(c.finds, 1)
-	}
+	makeRoom(&c.finds, 1)
 	c.finds = c.finds[:n+1]
 	find, i := &c.finds[n], kernel.Row(p.ray)
 	find.Fixture, find.detail = p.fixture, int32(detail)

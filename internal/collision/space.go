@@ -192,15 +192,6 @@ func resize[T any](s []T, n int) []T {
 	return append(s, make([]T, n-len(s))...)
 }
 
-// withRoom is slices.Grow, but a list that is full at least doubles. Smaller steps
-// leave four times its size in garbage when a batch of rays crosses a pile.
-func withRoom[T Find | Crossing](s []T, n int) []T {
-	if n > cap(s)-len(s) {
-		return append(make([]T, 0, 2*len(s)+n), s...)
-	}
-	return s
-}
-
 // Remove removes a collider. Removing a body's first hitbox removes them all.
 func (s *Space) Remove(h Handle) error {
 	r, err := s.find(h)

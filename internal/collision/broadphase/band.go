@@ -84,7 +84,7 @@ func bandOf(box kernel.Box) band {
 	short := long.Perp()
 	centre := long.Scale(float64(box.CU)).Add(short.Scale(float64(box.CV)))
 	long, short = long.Scale(float64(box.HU)), short.Scale(float64(box.HV))
-	if box.UY == 0 {
+	if upright(box) {
 		return band{centre, centre, long.Abs().Add(short.Abs())}
 	}
 	if box.HV > box.HU {

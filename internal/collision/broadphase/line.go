@@ -35,7 +35,7 @@ func (a axis) lines(fraction float32) int {
 type cursor struct {
 	place, mask  int64
 	lead         int64 // the gap to the next column less that to the next row, each times the other axis's length: negative if the column is first
-	stepY, leadY int64 // what a step along y adds to those two
+	stepY, leadY int64 // what a step along y adds to place and to lead
 	stepX, leadX int64 // and how much more one along x adds
 }
 

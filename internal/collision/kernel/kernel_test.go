@@ -16,7 +16,7 @@ func eachVectorSet(t *testing.T, test func(t *testing.T, set *Set, random *rand.
 			if Named(name) == nil {
 				t.Skip("this CPU or build lacks it")
 			}
-			for seed := range uint64(20) {
+			for seed := range uint64(40) {
 				test(t, Named(name), rand.New(rand.NewPCG(seed, 0)))
 			}
 		})

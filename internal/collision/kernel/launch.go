@@ -34,10 +34,10 @@ func launch(w *Wave, floors []uint8, first, skipped int) int {
 			w.GapY[i], w.RateY[i] = Never, 1
 			continue
 		}
-		x, gapX, rateX := Start(line.OX, line.DX, g.PerUnit)
-		y, gapY, rateY := Start(line.OY, line.DY, g.PerUnit)
-		w.GapX[i], w.RateX[i] = gapX, rateX*float32(Direction(line.DX))
-		w.GapY[i], w.RateY[i] = gapY, rateY*float32(Direction(line.DY))
+		x, gapX, rateX := startOnAxis(line.OX, line.DX, g.PerUnit)
+		y, gapY, rateY := startOnAxis(line.OY, line.DY, g.PerUnit)
+		w.GapX[i], w.RateX[i] = gapX, rateX*float32(direction(line.DX))
+		w.GapY[i], w.RateY[i] = gapY, rateY*float32(direction(line.DY))
 		w.Cell[i] = w.Planes[floors[n]] | x&g.MaskX | (y*g.Width)&g.MaskY
 	}
 	return skipped
@@ -48,13 +48,13 @@ func (g *Grid) takes(length, radius float32) bool {
 	return length*g.PerUnit <= MaxCells && radius <= g.Reach
 }
 
-// Start returns, along one axis, a ray's first cell, its gap, and its rate with no sign.
-func Start(origin, d, perUnit float32) (cell int32, gap, rate float32) {
+// startOnAxis returns, along one axis, a ray's first cell, its gap, and its rate with no sign.
+func startOnAxis(origin, d, perUnit float32) (cell int32, gap, rate float32) {
 	const shift = 1 << 20 // makes every cell positive, so that truncating rounds down
 	at := float32(origin * perUnit)
 	cell = int32(float64(at)+shift) - shift
 	return cell, abs(float32(cell+1+order(d)>>31) - at), 1 / (float32(abs(d)*perUnit) + Tiny)
 }
 
-// Direction returns the sign of a displacement, as -1 or 1.
-func Direction(d float32) int32 { return order(d)>>31 | 1 }
+// direction returns the sign of a displacement, as -1 or 1.
+func direction(d float32) int32 { return order(d)>>31 | 1 }

@@ -1360,30 +1360,30 @@ loop11993345check:
 TEXT ·listAVX2(SB), NOSPLIT, $0-156
 	MOVQ         dst_base+0(FP), AX
 	LEAQ         rows_0+24(FP), CX
-	LEAQ         constants<>+92(SB), DX
-	XORL         BX, BX
-	MOVL         first+152(FP), BX
-	VMOVQ        BX, X0
+	XORL         DX, DX
+	MOVL         first+152(FP), DX
+	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VBROADCASTSS constants<>+2156(SB), Y1
+	XORL         BX, BX
+	MOVQ         $0x00000080, DX
 	XORL         SI, SI
-	MOVQ         $0x00000080, BX
-	XORL         DI, DI
-	JMP          loop12648705check
+	JMP          loop12583169check
 
-loop12648705:
-	MOVBLZX   (CX)(DI*1), R8
-	VPMOVZXBD (DX)(R8*8), Y2
+loop12583169:
+	MOVBLZX   (CX)(SI*1), DI
+	LEAQ      constants<>+92(SB), R8
+	VPMOVZXBD (R8)(DI*8), Y2
 	VPADDD    Y0, Y2, Y2
-	VMOVUPS   Y2, (AX)(SI*4)
+	VMOVUPS   Y2, (AX)(BX*4)
 	VPADDD    Y1, Y0, Y0
-	POPCNTQ   R8, R8
-	ADDQ      R8, SI
-	ADDQ      $0x01, DI
+	POPCNTQ   DI, DI
+	ADDQ      DI, BX
+	ADDQ      $0x01, SI
 
-loop12648705check:
-	CMPQ DI, BX
-	JLT  loop12648705
+loop12583169check:
+	CMPQ SI, DX
+	JLT  loop12583169
 	VZEROUPPER
 	RET
 

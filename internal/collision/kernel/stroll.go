@@ -57,12 +57,12 @@ func (w *Wave) setOut(floors []uint8) (skipped int) {
 			skipped++
 			continue
 		}
-		x, gapX, rateX := Start(line.OX, line.DX, g.PerUnit)
-		y, gapY, rateY := Start(line.OY, line.DY, g.PerUnit)
+		x, gapX, rateX := startOnAxis(line.OX, line.DX, g.PerUnit)
+		y, gapY, rateY := startOnAxis(line.OY, line.DY, g.PerUnit)
 		a.gap[0], a.gap[1] = gapX, gapY
 		a.rate[0], a.rate[1] = rateX, rateY
 		a.crossing[0], a.crossing[1] = order(gapX*rateX), order(gapY*rateY)
-		a.stride[0], a.stride[1] = Direction(line.DX), Direction(line.DY)*g.Width
+		a.stride[0], a.stride[1] = direction(line.DX), direction(line.DY)*g.Width
 		a.cell = w.Planes[floor] | x&g.MaskX | (y*g.Width)&g.MaskY
 		a.block = g.Cells[a.cell]
 		a.entry, a.exit = 0, min(a.crossing[0], a.crossing[1])

@@ -82,8 +82,7 @@ func (q quads) setAside(met mask, tags, near vec, vectors Register) {
 	lanes := q.maskBits(met).As32()
 	MOVL(q.j.(GPVirtual).As32(), q.w.at("AsideWork", vectors))
 	MOVL(lanes, q.w.at("AsideLanes", vectors))
-	NEGL(lanes) // carries unless it is zero
-	ADCQ(U8(0), vectors)
+	countUnlessZero(lanes, vectors)
 }
 
 // packAside makes pairs, in place, of the vectors that setAside has kept.
@@ -145,8 +144,7 @@ func scan(v isa) {
 	for _, block := range q.blocks {
 		next := index(block.field("Next")).As32()
 		MOVL(next, s.at("Queue", waiting))
-		NEGL(next) // carries unless it is zero
-		ADCQ(U8(0), waiting)
+		countUnlessZero(next, waiting)
 	}
 	q.prefetchShapes(shapes)
 	near, far := q.clip(q.turned(line), v.splat(s.field("Probe", "Pad")), v.splat(s.field("Limit")))

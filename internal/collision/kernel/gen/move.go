@@ -164,13 +164,12 @@ func land(v isa) {
 // list is for AVX2 alone: a byte of the set picks its rows from a table.
 func list(v isa) {
 	v.begin("list", "func(dst []int32, rows Rows, first int32)")
-	dst, set, table := slice("dst"), GP64(), GP64()
+	dst, set := slice("dst"), GP64()
 	firstWord, err := Param("rows").Index(0).Resolve()
 	if err != nil {
 		panic(err)
 	}
 	LEAQ(firstWord.Addr, set)
-	LEAQ(v.data.packings(), table)
 	first, bytes := zero(), GP64()
 	Load(Param("first"), first.As32())
 	base, stride, count := v.broadcast(first), v.bits(uint32(v.lanes)), zero()
@@ -178,7 +177,7 @@ func list(v isa) {
 	loop(bytes, 1, func(i Register) {
 		chosen := GP64()
 		MOVBLZX(Mem{Base: set}.Idx(i, 1), chosen.As32())
-		v.store(dst.Idx(count, 4), v.op(VPADDD, base, v.op(VPMOVZXBD, Mem{Base: table}.Idx(chosen, 8))))
+		v.store(dst.Idx(count, 4), v.op(VPADDD, base, v.packing(chosen)))
 		VPADDD(stride, base, base)
 		POPCNTQ(chosen, chosen)
 		ADDQ(chosen, count)
