@@ -152,7 +152,7 @@ func (f *flight) enter(p passage) bool {
 	}
 	if p.single() {
 		wait := cmp.Or(float64(f.kind.Rehit), math.Inf(1)) / f.seconds
-		f.passed = append(f.passed, victim{p.Whole, f.now + wait + 1e-6*f.noise()})
+		f.passed = append(f.passed, victim{p.Whole, f.now + wait + 1e-6*f.noise(), len(f.story)})
 	}
 	f.pay(cost + entered.spent)
 	f.owe(cost)
@@ -181,7 +181,7 @@ func (f *flight) lastInTheOpen() r2.Vec {
 func (f *flight) changeFloor(p passage) {
 	f.floor = p.ToFloor
 	f.emit(components.FloorChange, p.Collider, p.in)
-	f.position, f.linkedAt = along(f.position, p.in, math.Copysign(1e-9, f.noise()-0.1)), f.flown
+	f.position, f.linkedAt = along(f.position, p.in, math.Copysign(10*sweepStray, f.noise()-0.1)), f.flown
 	f.count()
 }
 

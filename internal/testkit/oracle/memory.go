@@ -20,8 +20,9 @@ type memory struct {
 
 // A victim is a body that is not to be hit again until some time.
 type victim struct {
-	whole spatial.Handle
-	until float64
+	whole  spatial.Handle
+	until  float64
+	record int // as in a wayIn
 }
 
 func (m *memory) recall(to *memory) {
@@ -44,6 +45,13 @@ func (f *flight) handOver(got []record) (m memory) {
 			in.wayIn.offset = r2.Add(in.wayIn.offset, r2.Sub(theirs.offset, ours.offset))
 		}
 		in.wayIn.record = 0
+	}
+	for i := range m.passed {
+		v := &m.passed[i]
+		if n := v.record - 1; n >= 0 && n < min(len(got), len(f.story)) {
+			v.until += got[n].values[moment] - f.story[n].time
+		}
+		v.record = 0
 	}
 	if host := f.find(m.stuck.to); host != nil {
 		m.stuck = host.anchor(last.vec(position), 1)

@@ -152,7 +152,7 @@ func (f *flight) resume(passages []passage, near float64) []passage {
 			was := in.single()
 			in.span, in.Collider = passages[j].span, *passages[j].Collider
 			if in.single() && !was && !in.Sensor {
-				f.passed = append(f.passed, victim{in.Whole, math.Inf(1)})
+				f.passed = append(f.passed, victim{whole: in.Whole, until: math.Inf(1)})
 			}
 			in.Moved = in.Moved || was // a wall that is met on the move is hit once, even if it halts
 			in.solid = in.Solid() && !in.Sensor
