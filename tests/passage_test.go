@@ -41,6 +41,30 @@ func TestAWallThatIsHitOnTheMoveIsHitOnceThoughItHalts(t *testing.T) {
 	}
 }
 
+func TestAWallThatHasBeenPiercedOnTheMoveDoesNotGuardALink(t *testing.T) {
+	w := probeWorld(t, salvo.Config{}, 60, func(k *salvo.Kind) { k.Penetration = 1.5 })
+	const stairs = 10.5
+	add(w, spatial.Collider{Shape: wall(stairs), Link: true, ToFloor: 1})
+	door := add(w, spatial.Collider{Shape: wall(0), Position: salvo.V(-1, 0)})
+	must(w.Fire(east("probe")))
+	check(w.Space().Move(door, salvo.V(stairs+0x1p-16, 0))) // three tolerances: flush, but not in the link's tie
+	if got := outcomesOf(finish(w)); !slices.Equal(got, []string{"pierced", "floor", "end"}) {
+		t.Errorf("%v, want one hit and a change of floor", got)
+	}
+}
+
+func TestAGrenadeThatIsKickedBackHitsAgainWhatItWentThrough(t *testing.T) {
+	w := probeWorld(t, salvo.Config{}, 60, func(k *salvo.Kind) { k.Penetration, k.Fuse = 2, 0.4 })
+	add(w, spatial.Collider{Shape: wall(1.5), Body: true})
+	add(w, spatial.Collider{Shape: wall(2.5)})
+	must(w.Fire(east("probe")))
+	events := slices.Concat(step(w), step(w), step(w))
+	w.Projectiles().Velocity[0] = salvo.V(-60, 0)
+	if got := outcomesOf(append(events, finish(w)...)); !slices.Equal(got, []string{"pierced", "stopped", "stopped", "end"}) {
+		t.Errorf("%v, want a second hit on the body", got)
+	}
+}
+
 func TestARoundThatSlowsDownStaysInTheMoverThatItHasEntered(t *testing.T) {
 	eachSetup(t, func(t *testing.T, c salvo.Config) {
 		for i := range 20 {
