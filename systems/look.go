@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/salvo-sim/salvo/internal/collision"
-	"github.com/salvo-sim/salvo/internal/collision/kernel"
 	"github.com/salvo-sim/salvo/internal/collision/narrowphase"
 	"github.com/salvo-sim/salvo/internal/geom"
 	"github.com/salvo-sim/salvo/layers"
@@ -22,7 +21,9 @@ func (f *flight) look(crossings []collision.Crossing, complete bool, clearance c
 		f.recast()
 		return
 	}
-	if f.passed < 0 && f.leg.glide.keep < 1 && f.halve() {
+	slows := f.leg.glide.keep < 1
+	if f.passed < 0 && slows && f.skewed() {
+		f.planLeg((f.leg.start + f.leg.finish) / 2)
 		return
 	}
 	if len(f.stays) > 0 && !f.leg.resting {
@@ -42,18 +43,14 @@ func (f *flight) look(crossings []collision.Crossing, complete bool, clearance c
 	}
 	if f.passed >= 0 {
 		f.skipPassed()
+		f.tooLong = slows && f.skewed()
 	}
 }
 
-// halve plans half of the leg, if that is too long for a mover that it crosses.
-func (f *flight) halve() bool {
-	considered := f.crossings
-	if !kernel.MayPierce(f.penetration, f.bounces) { // the cast may or may not have looked further
-		considered = considered[:min(len(considered), 1)]
-	}
-	for k := range considered {
+// skewed reports whether the leg is too long for a mover that lies ahead on it.
+func (f *flight) skewed() bool {
+	for k := f.next; k < len(f.crossings); k++ {
 		if c := &f.crossings[k]; c.Moved && f.leg.skews(f.surfaceVelocity(c, f.leg.from.Lerp(f.leg.to, c.Enter))) {
-			f.planLeg((f.leg.start + f.leg.finish) / 2)
 			return true
 		}
 	}

@@ -34,7 +34,7 @@ func (p *plainHits) set(hit int, row, find int32, outcome components.Outcome, da
 	p.outcome[h], p.damage[h] = outcome, damage
 }
 
-// excludeSkewed leaves to flights the rows that slow down and cross a mover, since [flight.halve] may give them another leg.
+// excludeSkewed leaves to flights the rows that slow down and cross a mover, since their leg may be too long for it.
 func (w *worker) excludeSkewed(rows []int32) {
 	for _, i := range rows {
 		if w.motion.Keep[kernel.Row(i)] != 1 && w.caster.CrossesMover(i) {

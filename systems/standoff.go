@@ -65,7 +65,16 @@ func (f *flight) goTo(fraction float32, normal geom.Vec) {
 
 // tryGoTo is like goTo, but does nothing if something is in the way.
 func (f *flight) tryGoTo(fraction float32, normal geom.Vec) bool {
-	point := f.lifted(fraction, normal)
+	point, found := f.standOff(fraction, normal)
+	if found {
+		f.pass(fraction, point)
+	}
+	return found
+}
+
+// standOff returns the point for a fraction of the leg, on the side of a normal, unless something is in the way.
+func (f *flight) standOff(fraction float32, normal geom.Vec) (point geom.Vec, found bool) {
+	point = f.lifted(fraction, normal)
 	unsure := f.crowded(fraction, f.next)
 	if lag := f.lag(fraction); lag != 0 && !normal.IsZero() && !f.w.rules.Frozen && f.w.view.Fixture(f.beside) != nil {
 		if motion := f.w.view.Motion(f.beside); !motion.Still() { // it has come further than the sweep says
@@ -75,11 +84,7 @@ func (f *flight) tryGoTo(fraction float32, normal geom.Vec) bool {
 	if f.newMedium { // a sensor is not remembered once left, so rounding must not put it back in
 		point, unsure = point.Add(normal.Scale(f.leg.tolerance())), true
 	}
-	found := !unsure && point.InWorld() || f.clearTo(point, fraction, nil)
-	if found {
-		f.pass(fraction, point)
-	}
-	return found
+	return point, !unsure && point.InWorld() || f.clearTo(point, fraction, nil)
 }
 
 // crowded reports whether the leg may come near anything before a fraction,
@@ -191,22 +196,4 @@ func (f *flight) arrivedBeyond(c *collision.Crossing, enter float32) bool {
 func (f *flight) hasPierced(whole collision.Handle) bool {
 	isIn := func(s stay) bool { return s.pierced() && collision.Handle(s.Whole) == whole }
 	return slices.ContainsFunc(f.stays, isIn) || f.hasBeenThrough(whole)
-}
-
-// restart begins a new leg just past the surface last entered or left, since the
-// projectile's speed or drag has changed there. If something else is too close
-// for that, it reports false: the change then waits for the next chance.
-func (f *flight) restart() bool {
-	const maxMedia = 1024 // in a tick: a crawling projectile could go in and out of a sensor's edge without end
-	if f.newMedium {
-		if f.media == maxMedia {
-			return false
-		}
-		f.media++
-	}
-	if !f.tryGoTo(max(f.at, f.passed), f.onwards) {
-		return false
-	}
-	f.proceed()
-	return true
 }

@@ -166,22 +166,6 @@ func (f *flight) nextExit() (first int, exit float32) {
 	return first, exit
 }
 
-// leavesAtOnce reports whether a solid or a sensor that the projectile is in ends where it is.
-// A new leg would start beyond so thin a thing, and not know its far side.
-func (f *flight) leavesAtOnce() bool {
-	first, exit := f.nextExit()
-	if first < 0 || !f.stays[first].Solid && f.stays[first].Flags&inSensor == 0 {
-		return false
-	}
-	s, left := &f.stays[first], exit-max(f.at, f.passed)
-	if s.exitNormal.IsZero() {
-		return left*f.leg.length <= f.leg.tolerance()
-	}
-	// A new leg starts up to a tolerance further in, whatever its angle.
-	way := f.wayPast(collision.Handle(s.Collider), exit)
-	return left*across(way, s.exitNormal) <= 2*f.leg.tolerance()
-}
-
 // markEndingStays marks those that end at the tie that has just begun.
 func (f *flight) markEndingStays() {
 	for i := range f.stays {

@@ -35,6 +35,7 @@ type walk struct {
 	arrivedAt geom.Vec     // the point that linkedAt stands for
 	oldFloor  layers.Floor // which it has just left, if relinked
 	relinked  bool
+	tooLong   bool // for a mover that was only found on the way
 	deep      bool // the cast must find all its crossings
 	complete  bool // and it has
 }
@@ -43,7 +44,8 @@ func (f *flight) beginLeg() {
 	f.at, f.passed = 0, -1
 	f.tieReach = collision.TieReach(f.leg.from, f.leg.to)
 	f.linkedAt, f.relinked = -1, false
-	f.deep = kernel.MayPierce(f.penetration, f.bounces) || f.touchCount() > 0 || f.leg.resting || f.arcing
+	f.tooLong = false
+	f.deep = kernel.MayPierce(f.penetration, f.bounces) || len(f.stays) > 0 || f.leg.resting || f.arcing
 	f.state = needsCast
 }
 
@@ -91,7 +93,7 @@ func (f *flight) follow() {
 // height, or the end of the leg.
 func (f *flight) advance() {
 	f.tie = f.next
-	if (f.owed > 0 || f.newMedium) && !f.leavesAtOnce() && f.restart() {
+	if f.outdated() && f.restart() {
 		return
 	}
 	if !f.complete && f.passed >= 0 {

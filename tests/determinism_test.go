@@ -16,7 +16,7 @@ import (
 
 // battleHash is what a battle gives on every kernel, worker count and architecture.
 // It covers the events and the last snapshot. The events change only when a result was wrong before.
-const battleHash = 0x29527ebb6c25c100
+const battleHash = 0x209b3bcf8f4b79ca
 
 // A battle is a world that uses every feature. What happens in a tick depends
 // only on the tick's number and the world's state, so it survives a restore.
