@@ -16,8 +16,8 @@ func (f *flight) outdated() bool { return f.owed > 0 || f.newMedium || f.tooLong
 // restart begins a new leg just past the surface last entered or left. If something
 // else is too close for that, it reports false: the change then waits for the next chance.
 func (f *flight) restart() bool {
-	const maxMedia = 1024 // in a tick: a crawling projectile could go in and out of a sensor's edge without end
-	if f.leavesAtOnce() || f.newMedium && f.media == maxMedia {
+	const maxRestarts = 1024 // in a tick: a crawling projectile could go in and out of an edge without end
+	if f.restarts == maxRestarts || f.leavesAtOnce() {
 		return false
 	}
 	at := max(f.at, f.passed)
@@ -28,9 +28,7 @@ func (f *flight) restart() bool {
 	if !found {
 		return false
 	}
-	if f.newMedium {
-		f.media++
-	}
+	f.restarts++
 	f.pass(at, point)
 	f.proceed()
 	return true
@@ -79,7 +77,7 @@ func (f *flight) freshStart(fraction float32, normal geom.Vec) (point geom.Vec, 
 	for k := 0; k < f.next && found; k++ {
 		c := &f.crossings[k]
 		justLeft := !c.Open && c.Exit <= fraction && fraction-c.Exit <= f.tieReach
-		liftedOff := c.Handle == f.beside && c.ExitNormal == normal && !c.Intricate
+		liftedOff := c.Handle == f.beside && c.ExitNormal == normal && !normal.IsZero() && !c.Intricate
 		if justLeft && !liftedOff && !f.staysIn(c.Handle) {
 			found = !f.touchesAtOnce(c, point, fraction)
 		}

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"math"
+
 	"github.com/salvo-sim/salvo/components"
 	"github.com/salvo-sim/salvo/internal/collision"
 	"github.com/salvo-sim/salvo/internal/geom"
@@ -265,7 +267,7 @@ func (f *flight) drag() float32 {
 	for i := range f.stays {
 		if s := &f.stays[i]; s.Flags&inSensor != 0 && !inMedium(f.stays[:i], s.Material) {
 			_, own := f.w.rules.recalled(s.Material)
-			drag += own
+			drag = min(drag+own, math.MaxFloat32)
 		}
 	}
 	return drag

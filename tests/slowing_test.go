@@ -84,6 +84,30 @@ func TestARoundThatPiercesACornerSlowsDownThere(t *testing.T) {
 	})
 }
 
+func TestARoundThatSlowsDownOnAnEdgeGetsAwayFromIt(t *testing.T) {
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		for _, radius := range []float32{0, tiniest, 1e-17} {
+			w := probeWorld(t, c, 100, func(k *salvo.Kind) { k.SpeedLoss, k.Radius = 0.1, radius })
+			add(w, spatial.Collider{Shape: slab(1, 2)})
+			must(w.Fire(salvo.Shot{Kind: "probe", From: salvo.V(2, 0), Dir: salvo.V(1, 1)}))
+			if got := outcomesOf(finish(w)); !slices.Equal(got, []string{"pierced", "exit", "end"}) {
+				t.Errorf("with the radius %g: %v, want one hit", radius, got)
+			}
+		}
+	})
+}
+
+func TestDragsAddUpWithoutOverflow(t *testing.T) {
+	c := salvo.Config{Arsenal: salvo.Arsenal{Materials: []salvo.Material{{Name: "tar", Drag: hugest}}}}
+	w := probeWorld(t, c, 100, func(k *salvo.Kind) { k.Drag, k.Acceleration = hugest, salvo.V(0, 1) })
+	add(w, spatial.Collider{Shape: slab(-1, 1), Material: "tar", Sensor: true})
+	add(w, spatial.Collider{Shape: wall(1.05), Velocity: salvo.V(-10, 0)})
+	must(w.Fire(east("probe")))
+	if hit := finish(w)[1]; hit.Type != salvo.Hit || !near(hit.seconds, 0.105, 1/w.Rate()) {
+		t.Errorf("%+v, want the body to reach it after 0.105 s", hit)
+	}
+}
+
 func TestARoundWithDragMeetsAMoverAtTheRightPlaceWhateverComesFirst(t *testing.T) {
 	firsts := map[string]spatial.Collider{
 		"nothing":          {Shape: wall(-5)},
