@@ -21,6 +21,9 @@ func (f *flight) look(crossings []collision.Crossing, complete bool, clearance c
 		f.recast()
 		return
 	}
+	for k := 0; f.w.rules.Frozen && k < len(crossings); k++ {
+		crossings[k].Moved = false
+	}
 	slows := f.leg.glide.keep < 1
 	if f.passed < 0 && slows && f.skewed() {
 		f.planLeg((f.leg.start + f.leg.finish) / 2)

@@ -30,7 +30,7 @@ const maxPushes = 32
 
 // cannotPush reports whether a projectile at rest passes a crossing by.
 func (f *flight) cannotPush(c *collision.Crossing) bool {
-	if f.w.rules.Frozen || !c.Moved && !f.push.active {
+	if !c.Moved && !f.push.active {
 		return true
 	}
 	motion := f.w.view.Motion(c.Handle)

@@ -90,6 +90,18 @@ func TestPreviewIsTheRealFlight(t *testing.T) {
 	})
 }
 
+func TestPreviewTakesWallsThatHaveJustMovedAsStill(t *testing.T) {
+	w := probeWorld(t, salvo.Config{}, 100, func(k *salvo.Kind) { k.Penetration = 2 })
+	for _, tile := range []spatial.Shape{slab(1, 2), slab(2, 3)} {
+		check(w.Space().Move(add(w, spatial.Collider{Shape: tile}), salvo.V(1, 0)))
+	}
+	var path salvo.Path
+	check(w.Preview(&path, east("probe")))
+	if last := path.Events[len(path.Events)-1]; last.End != salvo.EndExpired {
+		t.Errorf("%+v, want it to pierce both tiles as one surface", last)
+	}
+}
+
 func TestFlightsDoNotDependOnTheRate(t *testing.T) {
 	shots, unlike := 0, 0
 	roll.Check(t, []float32{64}, func(t *rapid.T, d *roll.Dice) {
