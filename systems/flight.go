@@ -144,6 +144,9 @@ func (f *flight) takeMove() {
 	l.glide, l.drag = glide{travel: m.Travel[i], keep: m.Keep[i]}, f.tuning.spec.Drag
 	l.flown, l.length = f.flown, m.Distance[i]
 	l.end, l.resting = 0, f.velocity.IsZero()
+	if l.resting {
+		l.glide = glide{keep: 1} // as restUntil has it
+	}
 	f.push.active = false
 	f.beginLeg()
 }

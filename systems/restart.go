@@ -17,10 +17,10 @@ func (f *flight) outdated() bool { return f.owed > 0 || f.newMedium || f.tooLong
 // else is too close for that, it reports false: the change then waits for the next chance.
 func (f *flight) restart() bool {
 	const maxRestarts = 1024 // in a tick: a crawling projectile could go in and out of an edge without end
-	if f.restarts == maxRestarts || f.leavesAtOnce() {
+	at := max(f.at, f.passed)
+	if f.restarts == maxRestarts || f.meetsBy(at) || f.leavesAtOnce() {
 		return false
 	}
-	at := max(f.at, f.passed)
 	point, found := f.freshStart(at, f.onwards)
 	if !found {
 		at, point, found = f.startPastVertex(at)
@@ -32,6 +32,11 @@ func (f *flight) restart() bool {
 	f.pass(at, point)
 	f.proceed()
 	return true
+}
+
+// meetsBy reports whether there is more to meet by a fraction of the leg, as there may be just past a link.
+func (f *flight) meetsBy(fraction float32) bool {
+	return f.next < len(f.crossings) && f.crossings[f.next].Enter <= fraction
 }
 
 // leavesAtOnce reports whether a solid or a sensor that the projectile is in ends where it is.
@@ -59,7 +64,7 @@ func (f *flight) endsHere(s *stay) bool {
 // itself does not, so it tries a little further on. One side or the other avoids what the leg only just misses.
 func (f *flight) startPastVertex(fraction float32) (at float32, point geom.Vec, found bool) {
 	at = fraction + 2*f.leg.tolerance()/f.leg.length
-	if !f.complete || !(at < 1) || f.next < len(f.crossings) && f.crossings[f.next].Enter <= at {
+	if !f.complete || !(at < 1) || f.meetsBy(at) {
 		return at, point, false
 	}
 	left := f.leg.to.Sub(f.leg.from).Wide().Unit().Perp().Narrow()
@@ -76,7 +81,7 @@ func (f *flight) freshStart(fraction float32, normal geom.Vec) (point geom.Vec, 
 	point, found = f.standOff(fraction, normal)
 	for k := 0; k < f.next && found; k++ {
 		c := &f.crossings[k]
-		justLeft := !c.Open && c.Exit <= fraction && fraction-c.Exit <= f.tieReach
+		justLeft := !c.Open && f.reaches(fraction, c.Exit) && fraction-c.Exit <= f.tieReach
 		liftedOff := c.Handle == f.beside && c.ExitNormal == normal && !normal.IsZero() && !c.Intricate
 		if justLeft && !liftedOff && !f.staysIn(c.Handle) {
 			found = !f.touchesAtOnce(c, point, fraction)

@@ -172,9 +172,14 @@ func (f *flight) nextExit() (first int, exit float32) {
 func (f *flight) markEndingStays() {
 	for i := range f.stays {
 		s := &f.stays[i]
-		gap := s.exit - f.passed
-		s.ending = s.exit <= 1 && (gap <= 0 || gap*f.leg.length <= f.leg.tolerance())
+		s.ending = s.exit <= 1 && f.reaches(f.passed, s.exit)
 	}
+}
+
+// reaches reports whether a fraction of the leg is past an exit, or short of it by no more than a tolerance.
+func (f *flight) reaches(fraction, exit float32) bool {
+	gap := exit - fraction
+	return gap <= 0 || gap*f.leg.length <= f.leg.tolerance()
 }
 
 // leaveEnding leaves the stays that end at the present tie.

@@ -84,6 +84,31 @@ func TestARoundThatPiercesACornerSlowsDownThere(t *testing.T) {
 	})
 }
 
+func TestSlowingDownAtALinkChangesNothingThatIsMetThere(t *testing.T) {
+	tiles := map[string]struct {
+		floors layers.Mask
+		want   []string
+	}{
+		"on both floors":   {layers.On(0, 1), []string{"pierced", "exit", "floor", "end"}},
+		"on the new floor": {layers.On(1), []string{"floor", "pierced", "exit", "end"}},
+	}
+	eachSetup(t, func(t *testing.T, c salvo.Config) {
+		for name, tile := range tiles {
+			for steps := range 4 { // of float32, by which the tile goes past the link
+				w := probeWorld(t, c, 100, func(k *salvo.Kind) { k.SpeedLoss = 0.1 })
+				add(w, spatial.Collider{Shape: slab(2, 3+float32(steps)*0x1p-22), Mask: tile.floors | layers.Solid, Material: "wood"})
+				add(w, spatial.Collider{Shape: wall(3), Link: true, ToFloor: 1})
+				pane := add(w, spatial.Collider{Shape: wall(3), Material: "glass"}) // which slows it down there
+				must(w.Fire(east("probe")))
+				events := slices.DeleteFunc(finish(w), func(e timed) bool { return e.Collider == pane })
+				if got := outcomesOf(events); !slices.Equal(got, tile.want) {
+					t.Errorf("a tile %s that ends %d steps past the link: %v, want %v", name, steps, got, tile.want)
+				}
+			}
+		}
+	})
+}
+
 func TestARoundThatSlowsDownOnAnEdgeGetsAwayFromIt(t *testing.T) {
 	eachSetup(t, func(t *testing.T, c salvo.Config) {
 		for _, radius := range []float32{0, tiniest, 1e-17} {
@@ -95,6 +120,23 @@ func TestARoundThatSlowsDownOnAnEdgeGetsAwayFromIt(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestDragDoesNotChangeHowARoundAtRestIsPushed(t *testing.T) {
+	pushed := func(drag float32) []salvo.Vec {
+		w := probeWorld(t, salvo.Config{}, 1, func(k *salvo.Kind) { k.Drag = drag })
+		door := add(w, spatial.Collider{Shape: spatial.Segment(salvo.V(-1, -1), salvo.V(1, 1))})
+		for i := range 100 {
+			must(w.Fire(salvo.Shot{Kind: "probe", From: salvo.V(0.2+float32(i)/100, 0.1), Dir: salvo.V(1, 0)}))
+		}
+		clear(w.Projectiles().Velocity)
+		check(w.Space().Move(door, salvo.V(1.3, 0.1)))
+		w.Step()
+		return w.Projectiles().Position
+	}
+	if got, want := pushed(30), pushed(0); !slices.Equal(got, want) {
+		t.Errorf("they are pushed to %v, and without drag to %v", got, want)
+	}
 }
 
 func TestDragsAddUpWithoutOverflow(t *testing.T) {
