@@ -61,7 +61,7 @@ type tally struct {
 	bouncedAt float32 // as flown
 	turnedAt  float32 // likewise, by any bounce or link
 	turns     uint8   // bounces and links
-	restarts  uint16
+	restarts  uint16  // legs begun because the last was outdated
 	pushes    uint8
 	nudges    uint8 // in a row
 	cornered  bool  // a wall met at once is the rest of a corner
