@@ -81,8 +81,8 @@ func (f *flight) pushedBy(c *collision.Crossing) {
 	}
 }
 
-// tryCarryTo is tryGoTo for a projectile that a wall carries. If that turns,
-// the leg is only a chord of its way, and may cut through the wall.
+// tryCarryTo is goTo for a projectile that a wall carries, but does nothing if something is in
+// the way. If that wall turns, the leg is only a chord of its way, and may cut through it.
 func (f *flight) tryCarryTo(fraction float32) bool {
 	if !f.push.active || !f.push.carried {
 		return false

@@ -58,18 +58,11 @@ func (f *flight) lag(fraction float32) float32 {
 
 // goTo puts the projectile at a fraction of the leg, on the side of a normal, which may be zero.
 func (f *flight) goTo(fraction float32, normal geom.Vec) {
-	if !f.tryGoTo(fraction, normal) {
+	if point, found := f.standOff(fraction, normal); found {
+		f.pass(fraction, point)
+	} else {
 		f.backOff(fraction, geom.Vec{})
 	}
-}
-
-// tryGoTo is like goTo, but does nothing if something is in the way.
-func (f *flight) tryGoTo(fraction float32, normal geom.Vec) bool {
-	point, found := f.standOff(fraction, normal)
-	if found {
-		f.pass(fraction, point)
-	}
-	return found
 }
 
 // standOff returns the point for a fraction of the leg, on the side of a normal, unless something is in the way.
