@@ -25,7 +25,7 @@ type clientWalls struct {
 
 // newClientWalls takes the walls of a space for the level.
 func newClientWalls(space *spatial.Space) *clientWalls {
-	m := &clientWalls{space: space, handles: map[uint64][]spatial.Handle{}, diff: wallDiff{}, pending: wallDiff{}}
+	m := &clientWalls{space: space, handles: map[uint64][]spatial.Handle{}, diff: newWallDiff(), pending: newWallDiff()}
 	for h, digest := range wallsOf(space) {
 		m.handles[digest] = append(m.handles[digest], h)
 		m.level = append(m.level, digest)
@@ -37,10 +37,7 @@ func newClientWalls(space *spatial.Space) *clientWalls {
 // queueUndo queues the edits that bring the level back, for the edits of a first frame to start from.
 func (m *clientWalls) queueUndo() {
 	m.starting = true
-	clear(m.pending)
-	for digest, s := range m.diff {
-		m.pending[digest] = wallCount{-s.count, s.wall}
-	}
+	m.pending.invert(&m.diff)
 }
 
 // queue takes an encoded edit.
@@ -91,15 +88,15 @@ const manyEdits = 1024
 // clearPending lets go of the memory of a great many edits, which would slow every later tick.
 func (m *clientWalls) clearPending() {
 	if len(m.edits) > manyEdits {
-		m.pending, m.edits = wallDiff{}, nil
+		m.pending, m.edits = newWallDiff(), nil
 	}
-	clear(m.pending)
+	m.pending.clear()
 }
 
 // applyPending makes the queued edits, and appends an event for each.
 func (m *clientWalls) applyPending(events []Event, time float64) ([]Event, error) {
 	m.starting = false
-	if len(m.pending) == 0 {
+	if m.pending.len() == 0 {
 		return events, nil
 	}
 	defer m.clearPending()

@@ -63,6 +63,27 @@ func TestBytesOfASlidingDoor(t *testing.T) {
 	}
 }
 
+func TestASlidingDoorAllocatesNothingAtEitherEnd(t *testing.T) {
+	r := newRig(t, doorAt(salvo.V(7, 3)))
+	door := slices.Collect(r.world.Space().All())[0]
+	p := r.join(salvo.Vec{}, clean)
+	r.run(30)
+	down := func(packet []byte) { check(p.Receive(packet)) }
+	up := func(packet []byte) { check(p.peer.Receive(packet)) }
+	tick := func() { // without the rig's own records
+		check(r.world.Space().Move(door, salvo.V(7, 3).Add(slides["eased"](r.world.Tick()))))
+		r.server.Step()
+		p.peer.Flush(down)
+		p.Advance(tickTime)
+		p.Flush(up)
+	}
+	for range 300 {
+		tick()
+	}
+	equal(t, "allocations in a tick", testing.AllocsPerRun(100, tick), 0)
+	check(p.Err())
+}
+
 func TestManyDoorsAreRightByTheTimeTheyAreNear(t *testing.T) {
 	var level []spatial.Collider
 	for i := range 150 {

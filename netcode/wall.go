@@ -1,7 +1,6 @@
 package netcode
 
 import (
-	"cmp"
 	"hash/fnv"
 	"iter"
 	"math"
@@ -113,48 +112,6 @@ func levelDigest(walls []uint64) (sum uint64) {
 		sum += digest
 	}
 	return sum
-}
-
-// A wallDiff says how the walls differ from the level that both ends began with.
-type wallDiff map[uint64]wallCount
-
-type wallCount struct {
-	count int
-	wall  spatial.Collider
-}
-
-// note counts an edit in. Its wall may be missing, if it is a removal.
-func (l wallDiff) note(e *wallEdit) {
-	s := l[e.digest]
-	if s.count--; e.add {
-		s.count += 2
-	}
-	if e.wall.Shape.Form() != 0 {
-		s.wall = e.wall
-	}
-	if l[e.digest] = s; s.count == 0 {
-		delete(l, e.digest)
-	}
-}
-
-// appendEdits appends those that make the level into the walls, the removals first.
-func (l wallDiff) appendEdits(edits []wallEdit) []wallEdit {
-	start := len(edits)
-	for digest, s := range l {
-		for range max(s.count, -s.count) {
-			edits = append(edits, wallEdit{s.count > 0, digest, s.wall})
-		}
-	}
-	slices.SortFunc(edits[start:], func(a, b wallEdit) int {
-		switch {
-		case a.add == b.add:
-			return cmp.Compare(a.digest, b.digest)
-		case a.add:
-			return 1
-		}
-		return -1
-	})
-	return edits
 }
 
 // codeRemovals codes which of the level's walls are gone, as the lengths of
