@@ -17,41 +17,9 @@ type clientMover struct {
 	sweptTo  uint64 // the time at which its last move ended, or 0
 }
 
-// clientMovers are in no order, so that one comes or goes without moving the others.
-type clientMovers struct {
-	all   []clientMover
-	index map[int]int // by ID
-}
+func (m clientMover) key() int { return m.id }
 
-// find returns a mover, which is valid until one is added or removed, or nil.
-func (ms *clientMovers) find(id int) *clientMover {
-	if i, ok := ms.index[id]; ok {
-		return &ms.all[i]
-	}
-	return nil
-}
-
-func (ms *clientMovers) add(id int) *clientMover {
-	if ms.index == nil {
-		ms.index = map[int]int{}
-	}
-	ms.index[id] = len(ms.all)
-	ms.all = append(ms.all, clientMover{id: id})
-	return &ms.all[len(ms.all)-1]
-}
-
-func (ms *clientMovers) remove(id int) {
-	i, last := ms.index[id], len(ms.all)-1
-	ms.all[i] = ms.all[last]
-	ms.index[ms.all[i].id] = i
-	ms.all = ms.all[:last]
-	delete(ms.index, id)
-}
-
-func (ms *clientMovers) clear() {
-	ms.all = ms.all[:0]
-	clear(ms.index)
-}
+type clientMovers = keyedList[int, clientMover]
 
 // Bodies returns the first hitboxes of the replicated bodies in sight, as they
 // were at [Client.Time]: draw them there, for that is where this client's shots
@@ -105,7 +73,7 @@ func (w *replica) updateMover(r bitpack.Coder) error {
 	case m != nil:
 		w.lift(m)
 	case u.defined:
-		m = w.movers.add(u.id)
+		m = w.movers.add(clientMover{id: u.id})
 	default:
 		return fmt.Errorf("there is no mover %d", u.id)
 	}

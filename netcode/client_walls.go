@@ -25,7 +25,7 @@ type clientWalls struct {
 
 // newClientWalls takes the walls of a space for the level.
 func newClientWalls(space *spatial.Space) *clientWalls {
-	m := &clientWalls{space: space, handles: map[uint64][]spatial.Handle{}, diff: newWallDiff(), pending: newWallDiff()}
+	m := &clientWalls{space: space, handles: map[uint64][]spatial.Handle{}}
 	for h, digest := range wallsOf(space) {
 		m.handles[digest] = append(m.handles[digest], h)
 		m.level = append(m.level, digest)
@@ -88,7 +88,7 @@ const manyEdits = 1024
 // clearPending lets go of the memory of a great many edits, which would slow every later tick.
 func (m *clientWalls) clearPending() {
 	if len(m.edits) > manyEdits {
-		m.pending, m.edits = newWallDiff(), nil
+		m.pending, m.edits = wallDiff{}, nil
 	}
 	m.pending.clear()
 }
@@ -96,7 +96,7 @@ func (m *clientWalls) clearPending() {
 // applyPending makes the queued edits, and appends an event for each.
 func (m *clientWalls) applyPending(events []Event, time float64) ([]Event, error) {
 	m.starting = false
-	if m.pending.len() == 0 {
+	if len(m.pending.all) == 0 {
 		return events, nil
 	}
 	defer m.clearPending()

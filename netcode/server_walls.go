@@ -30,7 +30,7 @@ type serverWalls struct {
 
 // newServerWalls takes the walls of a space for the level.
 func newServerWalls(space *spatial.Space, movers *serverMovers) *serverWalls {
-	s := &serverWalls{space: space, movers: movers, digests: map[spatial.Handle]uint64{}, added: newWallDiff()}
+	s := &serverWalls{space: space, movers: movers, digests: map[spatial.Handle]uint64{}}
 	for h, digest := range wallsOf(space) {
 		s.digests[h] = digest
 		s.level = append(s.level, digest)
@@ -99,7 +99,7 @@ func (s *serverWalls) remove(h spatial.Handle) {
 // note counts an edit in. One that removes or restores a wall of the level only marks that.
 func (s *serverWalls) note(e wallEdit) {
 	s.edits = append(s.edits, e)
-	if !s.added.has(e.digest) {
+	if s.added.find(e.digest) == nil {
 		i, _ := slices.BinarySearch(s.level, e.digest)
 		for ; i < len(s.level) && s.level[i] == e.digest; i++ {
 			if s.removed[i] == e.add {
@@ -113,7 +113,7 @@ func (s *serverWalls) note(e wallEdit) {
 
 // joinCost returns about how many records of walls and movers start a client.
 func (s *serverWalls) joinCost(version bitpack.Version) int {
-	records := s.added.len() + len(s.movers.byID)
+	records := len(s.added.all) + len(s.movers.byID)
 	if version == bitpack.Version1 {
 		records += max(len(s.level)-len(s.digests), 0)
 	}
