@@ -135,6 +135,11 @@ func (f *flight) takeMove() {
 	life, m := &w.rows.Life[i], &w.motion
 	f.now, f.until = life.Wait, 1
 	spendTick(life)
+	f.push.active = false
+	if f.velocity.IsZero() {
+		f.restUntil(f.until, f.position)
+		return
+	}
 
 	l := &f.leg
 	l.from, l.to = f.position, w.rays.to[i]
@@ -143,11 +148,7 @@ func (f *flight) takeMove() {
 	l.carry = geom.V(m.Carry[2*i], m.Carry[2*i+1])
 	l.glide, l.drag = glide{travel: m.Travel[i], keep: m.Keep[i]}, f.tuning.spec.Drag
 	l.flown, l.length = f.flown, m.Distance[i]
-	l.end, l.resting = 0, f.velocity.IsZero()
-	if l.resting {
-		l.glide = glide{keep: 1} // as restUntil has it
-	}
-	f.push.active = false
+	l.end, l.resting = 0, false
 	f.beginLeg()
 }
 

@@ -21,8 +21,10 @@ func (f *flight) look(crossings []collision.Crossing, complete bool, clearance c
 		f.recast()
 		return
 	}
-	for k := 0; f.w.rules.Frozen && k < len(crossings); k++ {
-		crossings[k].Moved = false
+	if f.w.rules.Frozen {
+		for k := range crossings {
+			crossings[k].Moved = false
+		}
 	}
 	slows := f.leg.glide.keep < 1
 	if f.passed < 0 && slows && f.skewed() {

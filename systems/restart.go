@@ -51,13 +51,13 @@ func (f *flight) leavesAtOnce() bool {
 }
 
 func (f *flight) endsHere(s *stay) bool {
-	left := s.exit - max(f.at, f.passed)
+	at := max(f.at, f.passed)
 	if s.exitNormal.IsZero() {
-		return left*f.leg.length <= f.leg.tolerance()
+		return f.reaches(at, s.exit)
 	}
 	// A new leg starts up to a tolerance further in, whatever its angle.
 	way := f.wayPast(collision.Handle(s.Collider), s.exit)
-	return left*across(way, s.exitNormal) <= 2*f.leg.tolerance()
+	return (s.exit-at)*across(way, s.exitNormal) <= 2*f.leg.tolerance()
 }
 
 // startPastVertex is for a fraction at which the way off one surface leads into another. The leg
