@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -120,6 +121,23 @@ func TestARoundThatSlowsDownOnAnEdgeGetsAwayFromIt(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestPastTheLimitOfNewLegsARoundSlowsDownAtTheTicksEnd(t *testing.T) {
+	const limit, panes = 1024, 1100
+	c := salvo.Config{Arsenal: salvo.Arsenal{Materials: []salvo.Material{{Name: "film", Cost: 1}}}}
+	w := probeWorld(t, c, 1000, func(k *salvo.Kind) { k.SpeedLoss, k.Penetration = 0.001, 2*panes })
+	for i := range panes {
+		add(w, spatial.Collider{Shape: wall(1 + float32(i)/1000), Material: "film"})
+	}
+	must(w.Fire(east("probe")))
+	hits := w.Step()
+	if before, at, last := hits[limit-1].Velocity.X, hits[limit].Velocity.X, hits[panes-1].Velocity.X; at >= before || last != at {
+		t.Errorf("the speeds are %g, %g at the limit, and then %g: want it to stop slowing there", before, at, last)
+	}
+	if speed := w.Projectiles().Velocity[0].X; !near(speed, 1000*math.Pow(0.999, panes), 0.1) {
+		t.Errorf("it ends the tick at %g, without all that it owes", speed)
+	}
 }
 
 func TestDragDoesNotChangeHowARoundAtRestIsPushed(t *testing.T) {
